@@ -1,0 +1,87 @@
+"""A case and its judgments, as frozen values. `aggregation.parsing` builds them from JSON."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, Literal, TypeAlias
+
+from aggregation.labels import Kind, NLILabel, Verdict
+
+AnswerType: TypeAlias = Literal["auto", "number", "choice", "math", "text"]
+
+LIST_NAMES = {Kind.CLAIM: "evidence", Kind.VIDEO: "frames", Kind.QUESTION: "candidates"}
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """A passage judged against a claim. Parsing fills in `label` and `confidence` from `scores`."""
+
+    label: NLILabel
+    confidence: float | None = None
+    scores: dict[str, float] | None = None
+    text: str = ""
+    url: str = ""
+    published_at: datetime | None = None
+    key: str = ""
+    source: str = ""
+    metadata: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """One detector's view of one frame. Parsing fills in `label` and `confidence` from `score`."""
+
+    label: Verdict | None = None
+    confidence: float | None = None
+    score: float | None = None
+    index: int | None = None
+    time: float | None = None
+    indicators: tuple[str, ...] = ()
+    recommendations: tuple[str, ...] = ()
+    reasoning: str = ""
+    image_url: str = ""
+    error: str = ""
+    key: str = ""
+    source: str = ""
+    metadata: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """One model's completion for a question. A given `answer` is used instead of reading `text`."""
+
+    text: str = ""
+    answer: str | None = None
+    score: float | None = None
+    tokens: int | None = None
+    created_at: datetime | None = None
+    finish_reason: str = ""
+    key: str = ""
+    source: str = ""
+    metadata: dict[str, Any] = field(default_factory=dict)
+
+
+Judgment: TypeAlias = Evidence | Frame | Candidate
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """What a sender posted. None stands for a field that was not sent."""
+
+    id: str
+    kind: Kind
+    judgments: tuple[Judgment, ...]
+    text: str | None = None
+    gold: str | None = None
+    metadata: dict[str, Any] | None = None
+    media_url: str | None = None
+    answer_type: AnswerType | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Edits:
+    """What analysts changed about how a stored case is counted."""
+
+    # A judgment's key, to the analyst's reason for leaving it out.
+    left_out: dict[str, str] = field(default_factory=dict)
+    # An answer, to the answer that it is counted as.
+    merged: dict[str, str] = field(default_factory=dict)
