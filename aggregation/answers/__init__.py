@@ -1,0 +1,5 @@
+"""Finding the answer in a completion, and deciding when two answers are the same."""
+
+from aggregation.answers.reading import Answer, Reading, canonical, is_cut_off, matches_gold, read_answers
+
+__all__ = ["Answer", "Reading", "canonical", "is_cut_off", "matches_gold", "read_answers"]
