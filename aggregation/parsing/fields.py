@@ -1,0 +1,95 @@
+"""Field types for input. They settle here what SQLite and PostgreSQL would treat differently."""
+
+import math
+from datetime import UTC, datetime
+from decimal import Decimal
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field, PlainValidator, WithJsonSchema
+
+from aggregation.limits import MAX_NAME_LENGTH, MAX_TEXT_LENGTH
+from aggregation.text import clean_text, quote
+
+# Smaller numbers are likelier a year or 20260304 than a moment in early 1973.
+_EARLIEST_TIMESTAMP = 100_000_000
+
+
+def _limited(text: str, limit: int) -> str:
+    if len(text) > limit:
+        raise ValueError(f"has {len(text):,} characters, and the limit is {limit:,}")
+    return clean_text(text)
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str):
+        raise ValueError(f"should be text, not {quote(value)}")
+    return _limited(value, MAX_TEXT_LENGTH)
+
+
+def _spelled(value: object) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        if isinstance(value, int):
+            return format(Decimal(value), "f")
+        if math.isfinite(value):
+            return format(Decimal(repr(value)).normalize(), "f")
+    raise ValueError(f"should be text or a number, not {quote(value)}")
+
+
+def read_name(value: object) -> str:
+    """An id, key or source. They are text, so 7 is "7"."""
+    return _limited(_spelled(value), MAX_NAME_LENGTH)
+
+
+def _text_or_number(value: object) -> str:
+    return _limited(_spelled(value), MAX_TEXT_LENGTH)
+
+
+def _texts(value: object) -> tuple[str, ...]:
+    items = [value] if isinstance(value, str) else value
+    if not isinstance(items, list | tuple):
+        raise ValueError(f"should be a list of texts, not {quote(value)}")
+    return tuple(map(_text, items))
+
+
+def _not_boolean(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError(f"should be a number, not {quote(value)}")
+    return value
+
+
+def read_moment(value: object) -> datetime | None:
+    """A moment in UTC. One without a time zone is taken to be in UTC already."""
+    try:
+        if isinstance(value, str):
+            if not value.strip():
+                return None
+            value = datetime.fromisoformat(value.strip())
+        if isinstance(value, datetime):
+            return value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC)
+        if isinstance(value, int | float) and value >= _EARLIEST_TIMESTAMP:
+            return datetime.fromtimestamp(value, UTC)
+    except (ValueError, OverflowError, OSError):
+        pass
+    raise ValueError(f"should be a date like 2026-03-04 or 2026-03-04T10:30:00Z, not {quote(value)}")
+
+
+def _text_schema(limit: int, *, or_number: bool = False) -> WithJsonSchema:
+    text = {"type": "string", "maxLength": limit}
+    return WithJsonSchema({"anyOf": [text, {"type": "number"}]} if or_number else text)
+
+
+Text = Annotated[str, PlainValidator(_text), _text_schema(MAX_TEXT_LENGTH)]
+Name = Annotated[str, PlainValidator(read_name), _text_schema(MAX_NAME_LENGTH, or_number=True)]
+TextOrNumber = Annotated[str, PlainValidator(_text_or_number), _text_schema(MAX_TEXT_LENGTH, or_number=True)]
+Texts = Annotated[tuple[str, ...], PlainValidator(_texts, json_schema_input_type=list[str] | str)]
+Number = Annotated[float, Field(allow_inf_nan=False), BeforeValidator(_not_boolean)]
+Fraction = Annotated[float, Field(ge=0, le=1, allow_inf_nan=False), BeforeValidator(_not_boolean)]
+Seconds = Annotated[float, Field(ge=0, allow_inf_nan=False), BeforeValidator(_not_boolean)]
+Count = Annotated[int, Field(ge=0, le=2**53), BeforeValidator(_not_boolean)]
+Moment = Annotated[
+    datetime | None,
+    PlainValidator(read_moment, json_schema_input_type=str | float),
+    Field(description="ISO 8601 (UTC unless it says otherwise), or seconds since 1970."),
+]

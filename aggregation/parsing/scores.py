@@ -1,0 +1,96 @@
+"""NLI labels and scores, in the forms that models emit them."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias
+
+from pydantic import TypeAdapter, ValidationError
+
+from aggregation.errors import InvalidInput, problems_in
+from aggregation.labels import NLILabel, nli_label
+from aggregation.parsing.fields import Fraction, Number
+from aggregation.text import quote, shorten
+
+LabelOrder: TypeAlias = tuple[NLILabel, ...]
+
+_NUMBERED = re.compile(r"(?:label[_ -]?)?([0-9])", re.IGNORECASE)
+_DECLARE_ORDER = (
+    "NLI models order their labels in different ways, so declare yours: "
+    'add "label_order": ["entailment", "neutral", "contradiction"] to the case, or use the label-order option'
+)
+_FRACTION: TypeAdapter[float] = TypeAdapter(Fraction)
+_NUMBER: TypeAdapter[float] = TypeAdapter(Number)
+
+
+def parse_label_order(names: object) -> LabelOrder:
+    """A model's labels in the order of its outputs, as a list or separated by commas."""
+    listed = names.split(",") if isinstance(names, str) else names
+    if isinstance(listed, list | tuple) and len(listed) == len(NLILabel):
+        order = tuple(filter(None, (nli_label(name) for name in listed if isinstance(name, str))))
+        if len(set(order)) == len(NLILabel):
+            return order
+    raise InvalidInput.at("label_order", "should name entailment, neutral and contradiction, once each")
+
+
+def read_label(name: str, order: LabelOrder | None, path: str = "label") -> NLILabel:
+    if label := nli_label(name):
+        return label
+    if numbered := _NUMBERED.fullmatch(name.strip()):
+        if order is None:
+            raise InvalidInput.at(path, f"{quote(name)} does not say which label it is. {_DECLARE_ORDER}")
+        if int(numbered[1]) < len(order):
+            return order[int(numbered[1])]
+    raise InvalidInput.at(path, f"should be entailment, contradiction or neutral, not {quote(name)}")
+
+
+def read_scores(scores: object, order: LabelOrder | None) -> dict[str, float]:
+    """Scores by label, from an object, a text-classification pipeline's output, or a bare vector."""
+    if isinstance(scores, Mapping):
+        pairs = [(scores["label"], scores["score"])] if _is_labelled_score(scores) else list(scores.items())
+    elif not isinstance(scores, list | tuple):
+        raise InvalidInput.at("scores", f"should be an object of scores by label, not {quote(scores)}")
+    elif all(map(_is_labelled_score, scores)):
+        pairs = [(item["label"], item["score"]) for item in scores]
+    else:
+        pairs = _name_vector(scores, order)
+    named: dict[str, float] = {}
+    for name, score in pairs:
+        label = read_label(str(name), order, "scores")
+        if label in named:
+            raise InvalidInput.at("scores", f"gives {label} twice")
+        named[label.value] = _number(_FRACTION, score, f"scores.{shorten(str(name), 40)}")
+    return dict(sorted(named.items()))
+
+
+def top_score(scores: Mapping[str, float]) -> tuple[NLILabel, float]:
+    """The label with the highest score. Scores that cannot choose between two labels are neutral."""
+    best = max(scores.values())
+    leaders = [name for name, score in scores.items() if score == best]
+    return (NLILabel(leaders[0]) if len(leaders) == 1 else NLILabel.NEUTRAL), best
+
+
+def _is_labelled_score(item: object) -> bool:
+    return isinstance(item, Mapping) and item.keys() == {"label", "score"}
+
+
+def _name_vector(vector: Sequence[object], order: LabelOrder | None) -> list[tuple[Any, Any]]:
+    if order is None:
+        raise InvalidInput.at("scores", f"has no label names. {_DECLARE_ORDER}")
+    if len(vector) != len(order):
+        raise InvalidInput.at("scores", f"should have {len(order)} numbers, not {len(vector)}")
+    values = [_number(_NUMBER, value, f"scores[{place}]") for place, value in enumerate(vector)]
+    are_probabilities = all(0 <= value <= 1 for value in values) and abs(sum(values) - 1) <= 0.02
+    return list(zip(order, values if are_probabilities else _softmax(values), strict=True))
+
+
+def _softmax(logits: list[float]) -> list[float]:
+    powers = [math.exp(logit - max(logits)) for logit in logits]
+    return [power / math.fsum(powers) for power in powers]
+
+
+def _number(adapter: TypeAdapter[float], value: object, path: str) -> float:
+    try:
+        return adapter.validate_python(value)
+    except ValidationError as error:
+        raise InvalidInput(problem.under(path) for problem in problems_in(error)) from None
