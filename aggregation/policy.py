@@ -1,0 +1,168 @@
+"""A policy: the strategy, thresholds and weights by which cases are decided and sent to review."""
+
+from collections.abc import Collection, Mapping
+from difflib import get_close_matches
+from typing import Annotated, Self, TypeAlias
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
+
+from aggregation.errors import MAX_PROBLEMS, InvalidInput, Problem, problems_in
+from aggregation.flags import Flag
+from aggregation.labels import Kind
+from aggregation.limits import MAX_JUDGMENTS, MAX_NAME_LENGTH
+from aggregation.text import clean_text, quote, shorten
+
+# Each kind's default comes first.
+STRATEGIES: dict[Kind, tuple[str, ...]] = {
+    Kind.CLAIM: (
+        "weighted_vote",
+        "majority_vote",
+        "confidence_threshold",
+        "decisive_evidence",
+        "strict_consensus",
+    ),
+    Kind.VIDEO: ("majority_vote", "weighted_vote", "any_positive", "unanimous"),
+    Kind.QUESTION: ("majority_vote", "best_of_n", "weighted_vote", "ensemble"),
+}
+ENSEMBLE_MEMBERS = ("majority_vote", "best_of_n", "weighted_vote")
+MAX_WEIGHT = 1_000_000
+MAX_WEIGHTED_SOURCES = 10_000
+
+_ALL_STRATEGIES = tuple(dict.fromkeys(name for names in STRATEGIES.values() for name in names))
+_MIN_CONFIDENCE = {Kind.CLAIM: 0.5, Kind.VIDEO: 0.0, Kind.QUESTION: 0.0}
+# The API adds these to a policy that it serves, and what it serves can be sent back.
+_READ_ONLY = frozenset({"version", "kind", "created_at", "created_by"})
+
+
+def _cleaned(value: object) -> object:
+    return clean_text(value) if isinstance(value, str) else value
+
+
+Name: TypeAlias = Annotated[str, Field(strict=True, max_length=MAX_NAME_LENGTH), BeforeValidator(_cleaned)]
+Proportion: TypeAlias = Annotated[float, Field(strict=True, ge=0, le=1)]
+Count: TypeAlias = Annotated[int, Field(strict=True, ge=1, le=MAX_JUDGMENTS)]
+Weight: TypeAlias = Annotated[float, Field(strict=True, ge=0, le=MAX_WEIGHT)]
+Days: TypeAlias = Annotated[float, Field(strict=True, gt=0, le=1_000_000)]
+
+
+class Policy(BaseModel):
+    """How a case's judgments become a verdict, and which verdicts go to a person."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    strategy: Name | None = Field(
+        default=None,
+        description="How judgments are combined. By default, weighted_vote for claims and majority_vote "
+        "for videos and questions.",
+    )
+    min_confidence: Proportion | None = Field(
+        default=None,
+        description="Evidence and frames under this confidence are left out. By default, 0.5 for claims "
+        "and 0 for videos.",
+    )
+    high_confidence: Proportion = Field(
+        default=0.75, description="The confidence from which confidence_threshold counts evidence."
+    )
+    conflict_threshold: Proportion = Field(
+        default=0.3, description="Two opposing sides are in conflict when both have at least this share."
+    )
+    min_evidence: Count = Field(
+        default=1, description="With fewer counted judgments than this, the case is left undecided."
+    )
+    min_judgments: Count = Field(
+        default=2, description="With fewer counted judgments than this, the evidence is flagged as thin."
+    )
+    review_below: Proportion = Field(
+        default=0.6, description="A conflict goes to review when the winner's share is under this."
+    )
+    min_segment_frames: Count = Field(
+        default=3, description="How many consecutive AI_GENERATED frames from one source make a segment."
+    )
+    uncertain_below: Proportion | None = Field(
+        default=None,
+        description="A video is UNCERTAIN when the winner's share is under this. Off by default.",
+    )
+    source_weights: dict[Name, Weight] = Field(
+        default={},
+        max_length=MAX_WEIGHTED_SOURCES,
+        description="A factor on each source's votes. A source that is not listed has 1; 0 leaves it out.",
+    )
+    half_life_days: Days | None = Field(
+        default=None,
+        description="Evidence loses half of its weight for each such span by which it is older than the "
+        "newest in its case. Off by default.",
+    )
+    ensemble: dict[Name, Weight] = Field(
+        default={"majority_vote": 0.5, "best_of_n": 0.5},
+        description="The strategies of an ensemble, each with its weight. They are scaled to add up to 1.",
+    )
+    review_flags: tuple[Flag, ...] = Field(
+        default=tuple(Flag), max_length=100, description="The flags that send a case to review."
+    )
+
+    @field_validator("strategy")
+    @classmethod
+    def _check_strategy(cls, strategy: str | None) -> str | None:
+        if strategy is not None and strategy not in _ALL_STRATEGIES:
+            raise ValueError(_not_among(strategy, "a strategy", _ALL_STRATEGIES))
+        return strategy
+
+    @field_validator("ensemble")
+    @classmethod
+    def _check_members(cls, members: dict[str, float]) -> dict[str, float]:
+        for name in members:
+            if name not in ENSEMBLE_MEMBERS:
+                raise ValueError(_not_among(name, "a strategy for an ensemble", ENSEMBLE_MEMBERS))
+        if not any(members.values()):
+            raise ValueError("needs at least one strategy with a weight above 0")
+        # A fixed order, since PostgreSQL reorders the keys of a stored policy.
+        return {name: members[name] for name in ENSEMBLE_MEMBERS if name in members}
+
+    @field_validator("review_flags")
+    @classmethod
+    def _order_flags(cls, flags: tuple[Flag, ...]) -> tuple[Flag, ...]:
+        return tuple(flag for flag in Flag if flag in flags)
+
+    def for_kind(self, kind: Kind) -> Self:
+        """This policy with the kind's defaults filled in. Free of cost once they are."""
+        if self.strategy is not None and self.strategy not in STRATEGIES[kind]:
+            raise InvalidInput([_foreign_strategy(self.strategy, kind)])
+        if self.strategy is not None and self.min_confidence is not None:
+            return self
+        minimum = _MIN_CONFIDENCE[kind] if self.min_confidence is None else self.min_confidence
+        strategy = self.strategy or STRATEGIES[kind][0]
+        return self.model_copy(update={"strategy": strategy, "min_confidence": minimum})
+
+
+def parse_policy(data: object, kind: Kind | None = None) -> Policy:
+    """A policy from JSON, or InvalidInput. Given a kind, it comes back with that kind's defaults filled in."""
+    if not isinstance(data, Mapping):
+        raise InvalidInput.at("", f"a policy should be an object, not {quote(data)}")
+    fields = {name: data[name] for name in Policy.model_fields if name in data}
+    unknown = [name for name in data if name not in fields and name not in _READ_ONLY]
+    problems = [_unknown_field(str(name)) for name in unknown[:MAX_PROBLEMS]]
+    strategy = fields.get("strategy")
+    if kind is not None and isinstance(strategy, str) and strategy not in STRATEGIES[kind]:
+        problems.append(_foreign_strategy(fields.pop("strategy"), kind))
+    try:
+        policy = Policy.model_validate(fields)
+    except ValidationError as error:
+        raise InvalidInput([*problems, *problems_in(error)]) from None
+    if problems:
+        raise InvalidInput(problems)
+    return policy if kind is None else policy.for_kind(kind)
+
+
+def _unknown_field(name: str) -> Problem:
+    name = clean_text(shorten(name, 60))
+    near = get_close_matches(name, Policy.model_fields, n=1)
+    advice = f"did you mean {quote(near[0])}?" if near else f"the fields are {', '.join(Policy.model_fields)}"
+    return Problem(name, f"is not a field of a policy; {advice}")
+
+
+def _foreign_strategy(name: str, kind: Kind) -> Problem:
+    return Problem("strategy", _not_among(name, f"a strategy for {kind}s", STRATEGIES[kind]))
+
+
+def _not_among(name: str, what: str, choices: Collection[str]) -> str:
+    return f"{quote(name)} is not {what}; choose from {', '.join(choices)}"
