@@ -135,7 +135,7 @@ class Policy(BaseModel):
 
 
 def parse_policy(data: object, kind: Kind | None = None) -> Policy:
-    """A policy from JSON, or InvalidInput. Given a kind, it comes back with that kind's defaults filled in."""
+    """A policy from JSON, or InvalidInput. Given a kind, its defaults are filled in."""
     if not isinstance(data, Mapping):
         raise InvalidInput.at("", f"a policy should be an object, not {quote(data)}")
     fields = {name: data[name] for name in Policy.model_fields if name in data}

@@ -1,0 +1,74 @@
+"""The sentences that every kind of case has. Each function gives "" when it has nothing to say."""
+
+from collections.abc import Mapping, Sequence
+
+from aggregation.flags import LOW_CONFIDENCE
+from aggregation.policy import Policy
+from aggregation.result import Reason
+from aggregation.ruling import Ruling
+from aggregation.tally import reaches
+from aggregation.wording import amount, listing, percent, was
+
+HIGH_CONFIDENCE = 0.75
+
+_EXCLUDED = {
+    Reason.LOW_CONFIDENCE: "due to low confidence",
+    Reason.NEUTRAL: "as neutral",
+    Reason.DETECTOR_ERROR: "after a detector error",
+    Reason.NO_ANSWER: "for giving no readable answer",
+    Reason.CUT_OFF: "for being cut off",
+    Reason.NO_SCORE: "for having no score",
+    Reason.SOURCE_WEIGHT: "by a source weight of 0",
+    Reason.ANALYST: "by an analyst",
+}
+
+
+def paragraph(*sentences: str) -> str:
+    return " ".join(filter(None, sentences))
+
+
+def headline(verdict: str | None, ruling: Ruling) -> str:
+    confidence = ruling.pick.confidence
+    degree = "" if confidence is None else f" with {percent(confidence)} confidence"
+    return f"{verdict}{degree}, by {spoken(ruling.strategy)}."
+
+
+def spoken(strategy: str) -> str:
+    return "best of N" if strategy == "best_of_n" else strategy.replace("_", " ")
+
+
+def exclusions(ruling: Ruling, left_out: Mapping[str, int], noun: str) -> str:
+    if not left_out:
+        return ""
+    total = ruling.tally.counted + sum(left_out.values())
+    parts = [
+        f"{was(left_out[reason])} excluded {why}" for reason, why in _EXCLUDED.items() if reason in left_out
+    ]
+    return f"Of {amount(total, noun)} in all, {listing(parts)}."
+
+
+def shortfall(ruling: Ruling, policy: Policy, noun: str) -> str:
+    """Why judgments that were counted still could not decide the case."""
+    tally = ruling.tally
+    if 0 < tally.counted < policy.min_evidence:
+        return f"The policy needs {amount(policy.min_evidence, noun)} for a verdict."
+    return "What was counted carries no weight at all." if tally.counted and not tally.leaders else ""
+
+
+def weighting(factors: Sequence[float] | None, by: str = "source") -> str:
+    return f"Votes were weighted by {by}." if factors and min(factors) != max(factors) else ""
+
+
+def strength(ruling: Ruling, policy: Policy, noun: str, advice: str, *, about: str = "") -> str:
+    """How far to lean on the verdict. A lone judgment is always called thin, whatever the policy flags."""
+    confidence, counted = ruling.pick.confidence, ruling.tally.counted
+    thin = ""
+    if counted < max(policy.min_judgments, 2):
+        thin = f"only {amount(counted, noun)} counted" if counted else "nothing counted"
+    if confidence is not None and reaches(confidence, HIGH_CONFIDENCE):
+        return f"High confidence{about}, but thin evidence ({thin})." if thin else f"High confidence{about}."
+    if confidence is not None and not reaches(confidence, LOW_CONFIDENCE):
+        return (
+            f"Low confidence and thin evidence ({thin}): {advice}." if thin else f"Low confidence: {advice}."
+        )
+    return f"This rests on thin evidence ({thin})." if thin else ""

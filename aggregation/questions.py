@@ -1,0 +1,129 @@
+"""Questions: read each candidate's answer, let a strategy choose, and report on every distinct answer."""
+
+from collections.abc import Iterable, Sequence
+from typing import cast
+
+from aggregation.answers import Answer, Reading, is_cut_off, matches_gold, read_answers
+from aggregation.assembly import assemble
+from aggregation.ballots import STRATEGIES, Ballot, Choice, Poll
+from aggregation.cases import Candidate, Case, Edits
+from aggregation.exclusions import Objection, count_reasons, set_aside, sift
+from aggregation.explanations import explain_question
+from aggregation.merges import merge_answers
+from aggregation.policy import Policy
+from aggregation.result import Member, Reason, Result, Share
+from aggregation.ruling import NO_PICK, Ruling
+from aggregation.tally import Tally
+from aggregation.weights import source_factors
+
+_CUT_OFF = Objection(Reason.CUT_OFF, "It was cut off before it stated an answer.")
+_NO_ANSWER = Objection(Reason.NO_ANSWER, "No answer could be read from it.")
+_NO_SCORE = Objection(Reason.NO_SCORE, "It has no score, and this strategy goes by scores.")
+
+
+def aggregate_question(case: Case, policy: Policy, edits: Edits) -> Result:
+    candidates = cast(Sequence[Candidate], case.judgments)
+    name = cast(str, policy.strategy)
+    strategy = STRATEGIES[name]
+    reading = read_answers(candidates, case.answer_type or "auto")
+    answers = merge_answers(reading, edits.merged)
+    rows = list(zip(candidates, answers, set_aside(candidates, policy, edits), strict=True))
+    poll = Poll(
+        ballots=[Ballot(candidate, answer) for candidate, answer, aside in rows if answer and not aside],
+        silent=[candidate for candidate, answer, aside in rows if not answer and not aside],
+        raw_scores=any(not 0 <= (candidate.score or 0) <= 1 for candidate in candidates),
+        policy=policy,
+    )
+    objections = [aside or _objection(one, answer, strategy.needs_scores) for one, answer, aside in rows]
+    counted, excluded = sift(candidates, objections)
+
+    choice = strategy.choose(poll)
+    if choice.tally.counted < policy.min_evidence:
+        choice = choice._replace(pick=NO_PICK, winner=None)
+    tally, pick, winner = choice.tally, choice.pick, choice.winner
+    ruling = Ruling(
+        name, strategy.basis, tally, pick, pick.label, _conflict(tally, policy), error=choice.error
+    )
+
+    voters = (
+        ballot for ballot in poll.ballots if ballot.candidate.score is not None or not strategy.needs_scores
+    )
+    breakdown = _breakdown(tally, voters, winner)
+    members = _members(choice, breakdown)
+    verdict = winner.answer.spelling if winner else None
+    explanation = explain_question(
+        ruling,
+        policy,
+        count_reasons(excluded),
+        source_factors(counted, policy),
+        breakdown=breakdown,
+        members=members,
+        winner=winner.candidate if winner else None,
+    )
+    result = assemble(
+        case,
+        policy,
+        ruling,
+        verdict=verdict,
+        breakdown=list(breakdown.values()),
+        excluded=excluded,
+        explanation=explanation,
+    )
+    result["winner"] = winner.candidate.key if winner else None
+    result["answer_type"] = reading.answer_type
+    if members:
+        result["members"] = members
+    if case.gold is not None:
+        result["correct"] = winner is not None and _is_gold(winner.answer, case.gold, reading, answers)
+    return result
+
+
+def _objection(candidate: Candidate, answer: Answer | None, needs_scores: bool) -> Objection | None:
+    if answer is None:
+        return _CUT_OFF if is_cut_off(candidate) else _NO_ANSWER
+    return _NO_SCORE if needs_scores and candidate.score is None else None
+
+
+def _ranked(tally: Tally) -> list[str]:
+    """The answers' keys, largest share first, and in order of appearance among equals."""
+    return sorted(tally.shares, key=tally.shares.__getitem__, reverse=True)
+
+
+def _conflict(tally: Tally, policy: Policy) -> bool:
+    ranked = _ranked(tally)
+    return len(ranked) > 1 and tally.in_conflict(ranked[0], ranked[1], policy.conflict_threshold)
+
+
+def _breakdown(tally: Tally, voters: Iterable[Ballot], winner: Ballot | None) -> dict[str, Share]:
+    """By canonical key. An answer is spelled as the winner wrote it, or else as it was first written."""
+    entries: dict[str, Share] = {}
+    for candidate, answer in voters:
+        if answer.key not in entries:
+            count, share = tally.count(answer.key), tally.shares[answer.key]
+            entries[answer.key] = {"label": answer.spelling, "count": count, "share": share, "keys": []}
+        entries[answer.key]["keys"].append(candidate.key)
+    if winner:
+        entries[winner.answer.key]["label"] = winner.answer.spelling
+    return {key: entries[key] for key in _ranked(tally)}
+
+
+def _members(choice: Choice, breakdown: dict[str, Share]) -> list[Member]:
+    return [
+        {
+            "strategy": name,
+            "weight": weight,
+            "answer": breakdown[own.winner.answer.key]["label"] if own.winner else None,
+            "error": own.error,
+        }
+        for name, weight, own in choice.members
+    ]
+
+
+def _is_gold(winning: Answer, gold: str, reading: Reading, merged: Sequence[Answer | None]) -> bool:
+    """Whether the verdict matches the gold, or an answer that an analyst merged into it does."""
+    spellings = {
+        read.spelling
+        for read, counted_as in zip(reading.answers, merged, strict=True)
+        if read and counted_as and counted_as.key == winning.key != read.key
+    }
+    return any(matches_gold(one, gold, reading.answer_type) for one in (winning.spelling, *spellings))
