@@ -1,0 +1,49 @@
+import pytest
+from rest_framework.test import APIClient
+
+from tests.builders import make_person, make_project
+from verdicts.models import Role
+from verdicts.usecases.keys import create_key
+
+
+@pytest.fixture
+def claims(db):
+    return make_project("claims", "claim")
+
+
+@pytest.fixture
+def videos(db):
+    return make_project("videos", "video")
+
+
+@pytest.fixture
+def questions(db):
+    return make_project("questions", "question")
+
+
+@pytest.fixture
+def api_as(db):
+    """Makes an API client with a new key: an administrator's, unless a project is given."""
+
+    def make(project=None, role=Role.LEAD, name="pipeline"):
+        client = APIClient(HTTP_AUTHORIZATION=f"Bearer {create_key(name=name, project=project, role=role)}")
+        client.default_format = "json"
+        return client
+
+    return make
+
+
+@pytest.fixture
+def api(api_as):
+    return api_as()
+
+
+@pytest.fixture
+def browser_as(db, client):
+    """Signs Django's test client in as a new person: an administrator, unless a project is given."""
+
+    def make(project=None, role=Role.ANALYST, username="analyst"):
+        client.force_login(make_person(username, project, role))
+        return client
+
+    return make

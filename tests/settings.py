@@ -1,0 +1,25 @@
+"""The real settings, pointed at a scratch folder so that tests never touch a developer's own desk."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+_scratch = tempfile.mkdtemp(prefix="verdicts-tests-")
+atexit.register(shutil.rmtree, _scratch, ignore_errors=True)
+for _name in ("DATABASE_URL", "REDIS_URL", "PUBLIC_URL", "SECRET_KEY"):
+    os.environ.pop(_name, None)
+os.environ["VERDICTS_DATA_DIR"] = _scratch
+if _url := os.environ.get("TEST_DATABASE_URL"):
+    os.environ["DATABASE_URL"] = _url
+
+from verdicts.site.settings import *  # noqa: E402, F403
+from verdicts.site.settings import DATABASES  # noqa: E402
+
+os.environ.pop("DATABASE_URL", None)
+if not _url:
+    # A file, as in production: SQLite's shared in-memory database locks differently under threads.
+    DATABASES["default"]["TEST"] = {"NAME": f"{_scratch}/test.sqlite3"}
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
+DATABASES["default"]["CONN_MAX_AGE"] = 0
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

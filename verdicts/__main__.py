@@ -1,0 +1,3 @@
+from verdicts.cli import main
+
+main()

@@ -1,0 +1,31 @@
+from verdicts.models.access import ApiKey, Invitation, Membership, Role
+from verdicts.models.cases import Case, Claim, Hold, Question, Status, Video
+from verdicts.models.history import Event, EventKind, VerificationResult, attach_results
+from verdicts.models.judgments import Candidate, Evidence, Frame, Judgment, judgment_model
+from verdicts.models.projects import Policy, Project
+from verdicts.models.users import User
+
+__all__ = [
+    "ApiKey",
+    "Candidate",
+    "Case",
+    "Claim",
+    "Event",
+    "EventKind",
+    "Evidence",
+    "Frame",
+    "Hold",
+    "Invitation",
+    "Judgment",
+    "Membership",
+    "Policy",
+    "Project",
+    "Question",
+    "Role",
+    "Status",
+    "User",
+    "VerificationResult",
+    "Video",
+    "attach_results",
+    "judgment_model",
+]

@@ -1,0 +1,50 @@
+"""Column types that behave the same on SQLite and PostgreSQL."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from django.db import models
+from django.db.models.lookups import Contains
+
+_encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
+
+
+class JSONTextField(models.Field[Any, Any]):
+    """JSON kept as text. PostgreSQL's jsonb would reorder keys and respell numbers, and nothing queries inside."""
+
+    def get_internal_type(self) -> str:
+        return "TextField"
+
+    def get_prep_value(self, value: Any) -> str | None:
+        return None if value is None else _encode(value)
+
+    def from_db_value(self, value: str | None, *_: object) -> Any:
+        return None if value is None else json.loads(value)
+
+    def value_to_string(self, obj: models.Model) -> Any:
+        return self.value_from_object(obj)
+
+
+class NameSetField(models.Field[Iterable[str], tuple[str, ...]]):
+    """A few fixed names, kept as `,tie,undecided,` so that `field__has="tie"` needs no join."""
+
+    def get_internal_type(self) -> str:
+        return "TextField"
+
+    def get_prep_value(self, value: Iterable[str] | None) -> str:
+        return f",{names}," if (names := ",".join(dict.fromkeys(value or ()))) else ""
+
+    def from_db_value(self, value: str | None, *_: object) -> tuple[str, ...]:
+        return tuple(value.strip(",").split(",")) if value else ()
+
+    def value_to_string(self, obj: models.Model) -> Any:
+        return list(self.value_from_object(obj))
+
+
+@NameSetField.register_lookup
+class Has(Contains):
+    lookup_name = "has"
+
+    def as_sql(self, compiler: Any, connection: Any) -> Any:
+        return Contains(self.lhs, f",{self.rhs},").as_sql(compiler, connection)

@@ -1,0 +1,53 @@
+from functools import cached_property
+
+from django.db import models
+from django.utils import timezone
+
+from aggregation import policy as rules
+from aggregation.labels import Kind
+from aggregation.limits import MAX_NAME_LENGTH
+from verdicts.models.append_only import AppendOnly
+from verdicts.models.fields import JSONTextField
+from verdicts.models.users import User
+
+
+class Project(models.Model):
+    """Cases of one kind, the people who work on them, and the policy that decides them."""
+
+    slug = models.SlugField(max_length=64, unique=True)
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
+    kind = models.CharField(max_length=16, choices=[(kind.value, kind.title()) for kind in Kind])
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    class Meta:
+        ordering = ["name", "slug"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @cached_property
+    def policy(self) -> "Policy":
+        """The policy in force."""
+        policy: Policy = self.policies.latest("version")
+        return policy
+
+
+class Policy(AppendOnly):
+    """One numbered version of a project's strategy and thresholds, with every default written out."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="policies", db_index=False)
+    version = models.PositiveIntegerField()
+    settings = JSONTextField()
+    created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        verbose_name_plural = "policies"
+        constraints = [models.UniqueConstraint(fields=["project", "version"], name="one_policy_per_version")]
+
+    def __str__(self) -> str:
+        return f"policy {self.version}"
+
+    @cached_property
+    def rules(self) -> rules.Policy:
+        return rules.parse_policy(self.settings)

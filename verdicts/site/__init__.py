@@ -1,0 +1,1 @@
+"""Settings, URLs, and the web server and worker that run them."""

@@ -1,0 +1,50 @@
+"""What is kept on disk. It is made on first use, so that commands with no database write nothing."""
+
+import secrets
+from functools import cache
+from pathlib import Path
+
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import call_command
+from django.db import OperationalError, connection
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+
+
+def make_data_dir() -> Path:
+    folder: Path = settings.DATA_DIR
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise ImproperlyConfigured(f"cannot use {folder} as VERDICTS_DATA_DIR: {error.strerror}") from None
+    return folder
+
+
+@cache
+def stored_secret_key() -> str:
+    path = make_data_dir() / "secret-key"
+    with FileLock(path.with_suffix(".lock")):
+        if not path.exists() or not path.stat().st_size:
+            path.touch(mode=0o600)
+            path.write_text(secrets.token_urlsafe(48))
+        return path.read_text().strip()
+
+
+def prepare_database(*, migrate: bool = False) -> None:
+    """Have the tables ready. A database server is only migrated when asked, since others may be using it."""
+    folder = make_data_dir()
+    if not _migrations_due():
+        return
+    if not migrate and connection.vendor != "sqlite":
+        raise ImproperlyConfigured("the database is not up to date; run `verdicts migrate` first")
+    with FileLock(folder / "migrate.lock"):
+        call_command("migrate", interactive=False, verbosity=0)
+
+
+def _migrations_due() -> bool:
+    try:
+        executor = MigrationExecutor(connection)
+    except OperationalError as error:
+        raise ImproperlyConfigured(f"cannot open the database: {error}") from None
+    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))

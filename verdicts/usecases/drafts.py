@@ -1,0 +1,131 @@
+"""The rules for sending a case again, applied in memory to what is stored."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from aggregation import cases as values
+from aggregation.errors import InvalidInput, Problem
+from aggregation.limits import MAX_JUDGMENTS
+from aggregation.text import quote
+from verdicts.models import Case
+from verdicts.usecases.errors import Conflict
+
+_HOW_TO_RESEND = (
+    "A case that is sent again can add judgments under new keys (a missing key is the position, from 0) "
+    "and update gold and metadata. To make it exactly what you send, use replace."
+)
+# The fields beside the judgments, with what they hold when they were never sent.
+CASE_FIELDS: dict[str, Any] = {"text": "", "gold": "", "answer_type": "auto", "media_url": "", "metadata": {}}
+_AFFECT_THE_RESULT = {"gold", "answer_type"}
+
+
+class Outcome(StrEnum):
+    ADDED = "added"
+    UPDATED = "updated"
+    UNCHANGED = "unchanged"
+    REPLACED = "replaced"
+
+
+@dataclass(slots=True)
+class Held:
+    """A judgment in a case. `row` is None until it has been stored."""
+
+    value: values.Judgment
+    position: int
+    added_in: int
+    row: int | None = None
+    replaced_in: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Post:
+    """What one sent case did."""
+
+    case: Case
+    outcome: Outcome
+    revision: int
+    judgments: Counter[Outcome]
+    previous: dict[str, Any]
+
+
+@dataclass(slots=True)
+class Draft:
+    """A case with the posts of one request applied. `current` has at least the keys that they name."""
+
+    case: Case
+    current: dict[str, Held] = field(default_factory=dict)
+    added: list[Held] = field(default_factory=list)
+    replaced: list[Held] = field(default_factory=list)
+
+    def post(self, sent: values.Case, *, replace: bool) -> Post:
+        is_new = self.case.revision == 0
+        if not is_new and not replace:
+            self._refuse_conflicts(sent)
+        previous = self._take_fields(sent, replace=replace)
+        revision = self.case.revision + 1
+        counts = self._replace(sent, revision) if replace else self._append(sent, revision)
+        judgments_differ = bool(counts[Outcome.ADDED] or counts[Outcome.REPLACED])
+        if judgments_differ or previous.keys() & _AFFECT_THE_RESULT:
+            self.case.revision = revision
+        if is_new:
+            return Post(self.case, Outcome.ADDED, revision, counts, {})
+        changed = Outcome.REPLACED if replace else Outcome.UPDATED
+        outcome = changed if judgments_differ or previous else Outcome.UNCHANGED
+        return Post(self.case, outcome, self.case.revision, counts, previous)
+
+    def _refuse_conflicts(self, sent: values.Case) -> None:
+        places = [("text", "text")] if sent.text and self.case.text and sent.text != self.case.text else []
+        for position, judgment in enumerate(sent.judgments):
+            if (held := self.current.get(judgment.key)) and held.value != judgment:
+                places.append((f"{values.LIST_NAMES[sent.kind]}[{position}]", f"key {quote(judgment.key)}"))
+        if places:
+            raise Conflict(
+                Problem(path, f"{what} is already stored with other content. {_HOW_TO_RESEND}", sent.id)
+                for path, what in places
+            )
+
+    def _take_fields(self, sent: values.Case, *, replace: bool) -> dict[str, Any]:
+        """Gives the old value of each field that changed."""
+        previous = {}
+        for name, unset in CASE_FIELDS.items():
+            value, stored = getattr(sent, name) or unset, getattr(self.case, name)
+            was_sent = getattr(sent, name) not in (None, "")
+            if (replace or was_sent) and value != stored:
+                previous[name] = stored
+                setattr(self.case, name, value)
+        return previous
+
+    def _append(self, sent: values.Case, revision: int) -> Counter[Outcome]:
+        new = [judgment for judgment in sent.judgments if judgment.key not in self.current]
+        total = self.case.judgment_count + len(new)
+        if total > MAX_JUDGMENTS:
+            message = f"would bring the case to {total:,} judgments, and the limit is {MAX_JUDGMENTS:,}"
+            raise InvalidInput.at(values.LIST_NAMES[sent.kind], message, case=sent.id)
+        for position, judgment in enumerate(new, self.case.judgment_count):
+            self._add(Held(judgment, position, revision))
+        self.case.judgment_count = total
+        return Counter({Outcome.ADDED: len(new), Outcome.UNCHANGED: len(sent.judgments) - len(new)})
+
+    def _replace(self, sent: values.Case, revision: int) -> Counter[Outcome]:
+        old, self.current = self.current, {}
+        counts: Counter[Outcome] = Counter()
+        for position, judgment in enumerate(sent.judgments):
+            held = old.get(judgment.key)
+            if held and held.value == judgment and held.position == position:
+                self.current[judgment.key] = old.pop(judgment.key)
+                counts[Outcome.UNCHANGED] += 1
+            else:
+                self._add(Held(judgment, position, revision))
+                counts[Outcome.ADDED] += held is None
+        for held in old.values():
+            held.replaced_in = revision
+        self.replaced += old.values()
+        counts[Outcome.REPLACED] = len(old)
+        self.case.judgment_count = len(sent.judgments)
+        return counts
+
+    def _add(self, held: Held) -> None:
+        self.current[held.value.key] = held
+        self.added.append(held)

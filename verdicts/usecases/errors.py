@@ -1,0 +1,7 @@
+"""The refusals of a use case, beside `aggregation.errors.InvalidInput`."""
+
+from aggregation.errors import InvalidInput
+
+
+class Conflict(InvalidInput):
+    """The request is well formed, but does not fit what is stored."""

@@ -1,0 +1,149 @@
+"""Storing the cases that were sent: all of them or none, and nothing twice."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from operator import attrgetter
+
+from django.db import transaction
+from django.utils import timezone
+
+from aggregation import cases as values
+from aggregation.errors import MAX_PROBLEMS, InvalidInput, Problem
+from verdicts.models import Case, Event, EventKind, Project, User, judgment_model
+from verdicts.models.bulk import insert_rows, update_rows
+from verdicts.usecases.drafts import CASE_FIELDS, Draft, Held, Outcome, Post
+from verdicts.usecases.errors import Conflict
+from verdicts.usecases.projects import lock_project
+from verdicts.usecases.search import fold
+from verdicts.usecases.wake import wake_worker
+
+_SAVED = (*CASE_FIELDS, "search_text", "revision", "judgment_count", "updated_at", *Case.STANDING_FIELDS)
+# With more keys than this, reading a case's judgments whole is cheaper than naming them.
+_MAX_NAMED_KEYS = 1_000
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """One post for each case that was sent, in order."""
+
+    posts: list[Post]
+
+    @property
+    def cases(self) -> Counter[Outcome]:
+        return Counter(post.outcome for post in self.posts)
+
+    @property
+    def judgments(self) -> Counter[Outcome]:
+        total: Counter[Outcome] = Counter()
+        for post in self.posts:
+            total.update(post.judgments)
+        return total
+
+
+def ingest(
+    *, project: Project, cases: Sequence[values.Case], by: User | None, replace: bool = False
+) -> Receipt:
+    """Store up to a request's worth of cases. A problem's path starts with its case's place, as in `[3].text`."""
+    _refuse_other_kinds(project, cases)
+    with transaction.atomic():
+        lock_project(project)
+        drafts = _stored_drafts(project, cases, whole=replace)
+        posts = _post_all(project, drafts, cases, replace=replace)
+        if changes := [post for post in posts if post.outcome is not Outcome.UNCHANGED]:
+            changed = [drafts[id_] for id_ in dict.fromkeys(post.case.external_id for post in changes)]
+            _save_cases(project, [draft.case for draft in changed])
+            _save_judgments(project, changed)
+            _record(changes, by)
+            wake_worker()
+    return Receipt(posts)
+
+
+def wrong_kind(project: Project, case: values.Case) -> Problem | None:
+    if case.kind == project.kind:
+        return None
+    message = f"makes this a {case.kind}, and project '{project.slug}' takes {project.kind}s"
+    return Problem(values.LIST_NAMES[case.kind], message, case.id)
+
+
+def _refuse_other_kinds(project: Project, cases: Sequence[values.Case]) -> None:
+    found = ((place, wrong_kind(project, case)) for place, case in enumerate(cases))
+    if problems := [problem.under(f"[{place}]") for place, problem in found if problem]:
+        raise InvalidInput(problems)
+
+
+def _stored_drafts(project: Project, cases: Sequence[values.Case], *, whole: bool) -> dict[str, Draft]:
+    stored = project.cases.filter(external_id__in={case.id for case in cases}).locked()
+    drafts = {case.external_id: Draft(case) for case in stored}
+    if not drafts:
+        return drafts
+    by_row = {draft.case.pk: draft for draft in drafts.values()}
+    rows = judgment_model(project.kind).objects.current().filter(case__in=by_row)
+    keys = {judgment.key for case in cases if case.id in drafts for judgment in case.judgments}
+    if not whole and len(keys) * len(drafts) <= _MAX_NAMED_KEYS:
+        rows = rows.filter(key__in=keys)
+    for (case_row, position, added_in, row), value in rows.with_values("case", "position", "added_in", "pk"):
+        by_row[case_row].current[value.key] = Held(value, position, added_in, row)
+    return drafts
+
+
+def _post_all(
+    project: Project, drafts: dict[str, Draft], cases: Sequence[values.Case], *, replace: bool
+) -> list[Post]:
+    posts: list[Post] = []
+    conflicts: list[Problem] = []
+    for place, sent in enumerate(cases):
+        if sent.id not in drafts:
+            drafts[sent.id] = Draft(Case(project_id=project.pk, external_id=sent.id, revision=0))
+        try:
+            posts.append(drafts[sent.id].post(sent, replace=replace))
+        except InvalidInput as error:
+            problems = [problem.under(f"[{place}]") for problem in error.problems]
+            if not isinstance(error, Conflict):
+                raise InvalidInput(problems) from None
+            conflicts += problems
+            if len(conflicts) >= MAX_PROBLEMS:
+                break
+    if conflicts:
+        raise Conflict(conflicts)
+    return posts
+
+
+def _save_cases(project: Project, cases: list[Case]) -> None:
+    now = timezone.now()
+    for case in cases:
+        case.search_text = fold(f"{case.external_id}\n{case.text}")
+        case.updated_at = now
+        case.update_standing()
+    update_rows([case for case in cases if case.pk], _SAVED)
+    if new := {case.external_id: case for case in cases if not case.pk}:
+        names = ("external_id", *_SAVED)
+        fields_of = attrgetter(*names)
+        insert_rows(Case, ("project", *names), ((project.pk, *fields_of(case)) for case in new.values()))
+        for external_id, row in project.cases.filter(external_id__in=new).values_list("external_id", "pk"):
+            new[external_id].pk = row
+
+
+def _save_judgments(project: Project, drafts: list[Draft]) -> None:
+    model = judgment_model(project.kind)
+    replaced = [held for draft in drafts for held in draft.replaced if held.row]
+    update_rows([model(pk=held.row, replaced_in=held.replaced_in) for held in replaced], ["replaced_in"])
+    fields_of = attrgetter(*model.VALUE_FIELDS)
+    insert_rows(
+        model,
+        ("case", "position", "added_in", "replaced_in", *model.VALUE_FIELDS),
+        (
+            (draft.case.pk, held.position, held.added_in, held.replaced_in, *fields_of(held.value))
+            for draft in drafts
+            for held in draft.added
+        ),
+    )
+
+
+def _record(posts: list[Post], by: User | None) -> None:
+    rows = []
+    for post in posts:
+        counts = {outcome.value: post.judgments[outcome] for outcome in (Outcome.ADDED, Outcome.REPLACED)}
+        details = counts | {"previous": post.previous} if post.previous else counts
+        rows.append((post.case.pk, EventKind.RECEIVED, post.revision, by.pk if by else None, details))
+    insert_rows(Event, ("case", "kind", "revision", "by", "details"), rows)

@@ -1,0 +1,60 @@
+"""Creating projects and changing their policies."""
+
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+from django.db.models import F
+from django.utils import timezone
+
+from aggregation.errors import InvalidInput, Problem
+from aggregation.labels import Kind
+from aggregation.policy import parse_policy
+from aggregation.text import clean_text, quote
+from verdicts.models import Policy, Project, Status, User
+from verdicts.usecases.errors import Conflict
+from verdicts.usecases.wake import wake_worker
+
+
+def create_project(*, slug: str, kind: str, name: str = "", by: User | None) -> Project:
+    project = Project(slug=slug, name=clean_text(name) or slug, kind=kind)
+    try:
+        project.clean_fields()
+        with transaction.atomic():
+            project.save()
+            set_policy(project=project, settings={}, by=by)
+    except ValidationError as error:
+        raise InvalidInput(
+            Problem(field, " ".join(found)) for field, found in error.message_dict.items()
+        ) from None
+    except IntegrityError:
+        raise Conflict.at("slug", f"there is already a project {quote(slug)}") from None
+    return project
+
+
+def lock_project(project: Project) -> None:
+    """Wait for other transactions that add to the project."""
+    Project.objects.select_for_update(no_key=True).get(pk=project.pk)
+
+
+@transaction.atomic
+def set_policy(*, project: Project, settings: object, by: User | None) -> Policy:
+    """Put a policy in force, as a new version if it differs. Stored cases keep their results."""
+    rules = parse_policy(settings, Kind(project.kind))
+    lock_project(project)
+    policy: Policy | None = project.policies.order_by("version").last()
+    if policy is None or policy.rules != rules:
+        version = policy.version + 1 if policy else 1
+        policy = project.policies.create(
+            version=version, settings=rules.model_dump(mode="json"), created_by=by
+        )
+    project.policy = policy
+    return policy
+
+
+@transaction.atomic
+def aggregate_again(*, project: Project, only_failed: bool = False) -> int:
+    """Have stored cases aggregated under the policy in force. Gives the number of cases."""
+    lock_project(project)
+    cases = project.cases.filter(has_failed=True) if only_failed else project.cases.all()
+    count = cases.update(revision=F("revision") + 1, status=Status.PENDING, updated_at=timezone.now())
+    wake_worker()
+    return count
