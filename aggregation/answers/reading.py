@@ -1,57 +1,76 @@
-"""Reading the answers of a case's candidates."""
+"""Reading the answers of a case's candidates, and comparing one with the gold answer."""
 
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from decimal import Decimal
+from collections.abc import Iterator, Sequence
 
+from aggregation.answers.edges import trimmed
+from aggregation.answers.finding import explicit_answers, possible_answers
+from aggregation.answers.keys import to_answer
+from aggregation.answers.picking import pick
+from aggregation.answers.shapes import Shape, prevailing_type, shape_of
+from aggregation.answers.values import Answer, Found, Origin, Reading
 from aggregation.cases import AnswerType, Candidate
 
-_EXPLICIT = re.compile(r'(?:"answer":|answer is:?|answer:|####|\\boxed\{)\s*([^\n}]+)', re.IGNORECASE)
-_NUMBER = re.compile(r"-?\d{1,20}(?:\.\d{1,8})?")
-
-
-@dataclass(frozen=True, slots=True)
-class Answer:
-    key: str
-    spelling: str
-    span: tuple[int, int] | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Reading:
-    answer_type: AnswerType
-    answers: tuple[Answer | None, ...]
+_CUT_OFF_REASONS = frozenset(("length", "content_filter"))
 
 
 def read_answers(candidates: Sequence[Candidate], answer_type: AnswerType = "auto") -> Reading:
-    resolved: AnswerType = "text" if answer_type == "auto" else answer_type
-    return Reading(resolved, tuple(_read(candidate, resolved) for candidate in candidates))
+    """Finds each candidate's answer, and reads them all as one type."""
+    searches = [_search(candidate) for candidate in candidates]
+    firsts = [next(search, None) for search in searches]
+    declared = answer_type != "auto"
+    wanted = answer_type if declared else prevailing_type(filter(None, firsts))
+    picks = [
+        pick(first, others, wanted, declared=declared) if first and not _is_given(candidate) else first
+        for candidate, first, others in zip(candidates, firsts, searches, strict=True)
+    ]
+    compared_as = answer_type if declared else _compared_as(wanted, list(filter(None, picks)))
+    answers = (
+        found
+        and to_answer(found.text, compared_as, None if _is_given(candidate) else (found.start, found.end))
+        for candidate, found in zip(candidates, picks, strict=True)
+    )
+    return Reading(compared_as, tuple(answers))
 
 
 def canonical(answer: str, answer_type: AnswerType) -> Answer | None:
-    spelling = answer.strip(" \n\t*\"'.!$()")
-    if _NUMBER.fullmatch(spelling):
-        spelling = f"{Decimal(spelling).normalize():f}"
-    return Answer(spelling.casefold(), spelling) if spelling else None
+    """Reads a bare answer, without looking for markers in it. None if nothing is inside its edges."""
+    return read_answers([Candidate(answer=answer)], answer_type).answers[0]
 
 
 def matches_gold(answer: str, gold: str, answer_type: AnswerType) -> bool:
-    ours, theirs = canonical(answer, answer_type), canonical(gold, answer_type)
-    return ours is not None and theirs is not None and ours.key.rstrip("%") == theirs.key.rstrip("%")
+    """`gold` may be a worked solution. A percent sign on one side only is no error."""
+    stated = next(explicit_answers(gold), None)
+    right = Candidate(text=gold) if stated else Candidate(answer=gold)
+    ours, theirs = read_answers([Candidate(answer=answer), right], answer_type).answers
+    if ours is None or theirs is None:
+        return False
+    return ours.key.removesuffix("%").rstrip() == theirs.key.removesuffix("%").rstrip()
 
 
 def is_cut_off(candidate: Candidate) -> bool:
-    return candidate.finish_reason in ("length", "content_filter")
+    return candidate.finish_reason.lower() in _CUT_OFF_REASONS
 
 
-def _read(candidate: Candidate, answer_type: AnswerType) -> Answer | None:
-    if candidate.answer is not None:
-        return canonical(candidate.answer, answer_type)
-    text = candidate.text.rstrip()
-    spans = [match.span(1) for match in _EXPLICIT.finditer(text)]
-    if not spans and is_cut_off(candidate):
-        return None
-    start, end = spans[-1] if spans else (text.rfind("\n") + 1, len(text))
-    answer = canonical(text[start:end], answer_type)
-    return answer and replace(answer, span=(start, end))
+def _is_given(candidate: Candidate) -> bool:
+    return bool(candidate.answer and not candidate.answer.isspace())
+
+
+def _search(candidate: Candidate) -> Iterator[Found]:
+    if candidate.answer and _is_given(candidate):
+        given = trimmed(Found(candidate.answer, 0, len(candidate.answer), Origin.LABELLED))
+        return iter([given] if given else [])
+    return possible_answers(candidate.text, cut_off=is_cut_off(candidate))
+
+
+def _compared_as(guessed: AnswerType, answers: list[Found]) -> AnswerType:
+    """`math` compares numbers by value and words as words, so it serves where a guess would lose something."""
+    if guessed == "number" and any(_is_percentage(found.text) for found in answers):
+        return "math"  # Only a declared `number` makes 25% the same as 25.
+    if guessed == "text" and sum(shape_of(found.text) is Shape.NUMBER for found in answers) > 1:
+        return "math"
+    return guessed
+
+
+def _is_percentage(text: str) -> bool:
+    answer = None if text.isdigit() else to_answer(text, "math")
+    return answer is not None and answer.key.endswith("%")

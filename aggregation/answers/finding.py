@@ -1,0 +1,68 @@
+"""Listing what a completion may have meant as its answer, the most likely first."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from aggregation.answers.cleaning import turns
+from aggregation.answers.edges import trimmed
+from aggregation.answers.endings import concluded_answer, last_line, unmarked_answers
+from aggregation.answers.json_field import json_answers
+from aggregation.answers.markers import marked_answers
+from aggregation.answers.placeholders import is_placeholder
+from aggregation.answers.values import Found
+
+_CLOSING_LINE = re.compile(
+    r"""
+      \s*+ (?: So | Thus | Therefore | Hence ) \b .* [^:\s] \s*+
+    | \W*+ (?: [\d.,/]++ | [A-Z] ) [^\w:]*+         # a number or a letter by itself
+    """,
+    re.VERBOSE,
+)
+
+
+def possible_answers(text: str, *, cut_off: bool) -> Iterator[Found]:
+    """Reads the first turn that gives an answer: what follows it is the model talking to itself."""
+    unanswered: tuple[int, str] | None = None
+    for offset, turn in turns(text):
+        if not turn or turn.isspace():
+            continue
+        explicit = explicit_answers(turn, cut_off=cut_off)
+        if first := next(explicit, None):
+            unmarked = () if cut_off else _usable(unmarked_answers(turn))
+            return _moved(chain([first], explicit, unmarked), offset)
+        if unanswered is None or not turn.rstrip().endswith("?"):
+            unanswered = offset, turn
+        if _concludes(turn):
+            break
+    if unanswered is None or cut_off:
+        return iter(())
+    return _moved(_usable(unmarked_answers(unanswered[1])), unanswered[0])
+
+
+def explicit_answers(text: str, *, cut_off: bool = False) -> Iterator[Found]:
+    has_field = False
+    for field in _usable(json_answers(text, cut_off=cut_off)):
+        has_field = True
+        inner = None if field.text.isalnum() else next(marked_answers(field.text), None)
+        yield field.narrowed(inner.start, inner.end) if inner else field
+    if not has_field:
+        yield from marked_answers(text)
+
+
+def _concludes(turn: str) -> bool:
+    line = last_line(turn)
+    return bool(concluded_answer(turn) or (line and _CLOSING_LINE.fullmatch(line.text)))
+
+
+def _usable(answers: Iterable[Found]) -> Iterator[Found]:
+    for answer in answers:
+        found = trimmed(answer)
+        if found and not is_placeholder(found.text):
+            yield found
+
+
+def _moved(answers: Iterator[Found], offset: int) -> Iterator[Found]:
+    if not offset:
+        return answers
+    return (found._replace(start=found.start + offset, end=found.end + offset) for found in answers)

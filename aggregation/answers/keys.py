@@ -1,0 +1,28 @@
+"""Reducing an answer to the key that it is compared by, and to the spelling of a verdict."""
+
+from aggregation.answers.choices import read_choice
+from aggregation.answers.maths import maths_key, without_presentation
+from aggregation.answers.numbers import is_plain_integer, read_number
+from aggregation.answers.text import text_key
+from aggregation.answers.values import Answer, Span
+from aggregation.cases import AnswerType
+
+
+def to_answer(text: str, answer_type: AnswerType, span: Span | None = None) -> Answer | None:
+    """`text` has lost its edges. One that is not of the type keeps a key of its own."""
+    if is_plain_integer(text):
+        return Answer(text, text, span)
+    key, spelling = (text_key(text), text) if answer_type == "text" else _by_value(text, answer_type)
+    return Answer(key, spelling, span) if key else None
+
+
+def _by_value(text: str, answer_type: AnswerType) -> tuple[str, str]:
+    plain = without_presentation(text)
+    if number := read_number(plain):
+        number = number.removesuffix("%") if answer_type == "number" else number
+        return number, number
+    # Competition maths has options too, written (B). Anything looser could be a variable.
+    is_option = answer_type == "choice" or (len(plain) == 3 and plain[0] == "(" and plain.isupper())
+    if is_option and (choice := read_choice(plain)):
+        return choice, choice
+    return maths_key(plain), text

@@ -1,0 +1,55 @@
+"""What is found in a completion, and what is made of it."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple, TypeAlias
+
+from aggregation.cases import AnswerType
+
+Span: TypeAlias = tuple[int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """Answers with equal keys are the same answer. `span` is its place in the candidate's text."""
+
+    key: str
+    spelling: str
+    span: tuple[int, int] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """One answer per candidate (None where there is none), and the type that `auto` came to."""
+
+    answer_type: AnswerType
+    answers: tuple[Answer | None, ...]
+
+
+class Origin(Enum):
+    """How a completion offered a piece of text as its answer."""
+
+    LABELLED = auto()  # A JSON field, a box, a tag, or a label such as "Answer:".
+    SAID = auto()  # "The answer is ..."
+    ASIDE = auto()  # A remark about the answer: "the answer is not listed".
+    CONCLUSION = auto()  # "Therefore: ..."
+    QUOTED = auto()
+    LAST_LINE = auto()
+
+
+EXPLICIT = (Origin.LABELLED, Origin.SAID, Origin.ASIDE)
+
+
+class Found(NamedTuple):
+    """A possible answer. `text` is what lies from `start` to `end`, with any JSON escapes decoded."""
+
+    text: str
+    start: int
+    end: int
+    origin: Origin
+
+    def narrowed(self, start: int, end: int) -> "Found":
+        """A part of this text. Decoded escapes shift positions, so there the whole place is kept."""
+        if len(self.text) != self.end - self.start:
+            return Found(self.text[start:end], self.start, self.end, self.origin)
+        return Found(self.text[start:end], self.start + start, self.start + end, self.origin)
