@@ -1,0 +1,40 @@
+"""Turns many noisy model judgments into one explained verdict. It does no I/O and never imports Django."""
+
+from aggregation.cases import Candidate
+from aggregation.engine import aggregate
+from aggregation.errors import InvalidInput
+from aggregation.faces.claims import (
+    AggregationStrategy,
+    NLIResult,
+    VerdictAggregationService,
+    VerdictResult,
+    get_verdict_aggregation_service,
+)
+from aggregation.faces.questions import Aggregator, BestOfN, MajorityVote, Outcome, Weighted
+from aggregation.faces.videos import AnalysisResult, aggregate_results
+from aggregation.labels import NLILabel, Verdict, VerdictLabel
+from aggregation.policy import Policy
+from aggregation.result import Result
+
+__all__ = [
+    "AggregationStrategy",
+    "Aggregator",
+    "AnalysisResult",
+    "BestOfN",
+    "Candidate",
+    "InvalidInput",
+    "MajorityVote",
+    "NLILabel",
+    "NLIResult",
+    "Outcome",
+    "Policy",
+    "Result",
+    "Verdict",
+    "VerdictAggregationService",
+    "VerdictLabel",
+    "VerdictResult",
+    "Weighted",
+    "aggregate",
+    "aggregate_results",
+    "get_verdict_aggregation_service",
+]

@@ -84,7 +84,7 @@ def tally_votes(
     *,
     weighted: bool,
 ) -> Tally:
-    """The tally of (label, confidence) pairs. `labels` holds all that they can name, in the order for ties."""
+    """The tally of (label, confidence) pairs. `labels` has all that they can name, in tie order."""
     confidences: dict[str, list[float]] = {label: [] for label in labels}
     for label, confidence in votes:
         confidences[label].append(confidence)

@@ -54,7 +54,8 @@ def _outcome(ruling: Ruling, policy: Policy, left_out: Mapping[str, int]) -> str
         if Reason.NEUTRAL in left_out:
             return "Nothing that is left supports or refutes the claim."
         if Reason.LOW_CONFIDENCE in left_out:
-            return f"No evidence met the minimum confidence threshold of {percent(policy.min_confidence or 0.0)}."
+            minimum = percent(policy.min_confidence or 0.0)
+            return f"No evidence met the minimum confidence threshold of {minimum}."
         return ""
     if ruling.pick.tie:
         return f"The {listing([_SIDES[label] for label in tally.leaders])} sides are tied."

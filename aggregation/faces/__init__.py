@@ -1,0 +1,1 @@
+"""The typed Python interface to each kind. Import its names from `aggregation`."""
