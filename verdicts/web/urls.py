@@ -1,1 +1,15 @@
-urlpatterns = []
+from django.contrib.auth.views import LogoutView
+from django.urls import path
+
+from verdicts.web import accounts, case_list, case_page, projects
+
+urlpatterns = [
+    path("", projects.home, name="home"),
+    path("sign-in/", accounts.SignInView.as_view(), name="sign-in"),
+    path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("join/<str:token>/", accounts.join, name="join"),
+    path("projects/<slug:slug>/", projects.overview, name="overview"),
+    path("projects/<slug:slug>/cases/", case_list.case_list, name="case-list"),
+    path("projects/<slug:slug>/cases/<int:pk>/", case_page.case_page, name="case"),
+    path("projects/<slug:slug>/cases/<int:pk>/flag/", case_page.flag, name="flag-case"),
+]

@@ -1,0 +1,67 @@
+"""Signing in, and joining by a link that works once."""
+
+from typing import Any
+
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.forms import UserCreationForm
+from django.contrib.auth.views import LoginView
+from django.db import IntegrityError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
+
+from verdicts.models import Invitation, User
+from verdicts.usecases.errors import Conflict
+from verdicts.usecases.invitations import accept, find_invitation, has_people
+
+
+class SignInView(LoginView):
+    template_name = "accounts/sign_in.html"
+    redirect_authenticated_user = True
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(has_people=has_people(), **kwargs)
+
+
+class AccountForm(UserCreationForm[User]):
+    class Meta:
+        model = User
+        fields = ("username",)
+        help_texts = {"username": "It is shown beside everything that you do here."}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["password1"].help_text = "At least 8 characters, not a common one, and not only digits."
+        self.fields["password2"].label = "Password again"
+        self.fields["password2"].help_text = ""
+
+
+@login_not_required
+@never_cache
+@sensitive_post_parameters()
+def join(request: HttpRequest, token: str) -> HttpResponse:
+    invitation = find_invitation(token)
+    if invitation is None:
+        return _spent(request)
+    form = AccountForm(request.POST if request.method == "POST" else None)
+    if request.method == "POST" and (request.user.is_authenticated or form.is_valid()):
+        try:
+            return _admit(request, invitation, form)
+        except Conflict:
+            return _spent(request)
+        except IntegrityError:
+            form.add_error("username", "Someone has just taken that username.")
+    return render(request, "accounts/join.html", {"invitation": invitation, "form": form})
+
+
+def _admit(request: HttpRequest, invitation: Invitation, form: AccountForm) -> HttpResponse:
+    user = request.user if request.user.is_authenticated else form.save(commit=False)
+    accept(invitation=invitation, user=user)
+    login(request, user)
+    return redirect("overview", invitation.project.slug) if invitation.project else redirect("home")
+
+
+def _spent(request: HttpRequest) -> HttpResponse:
+    return render(request, "accounts/spent_link.html", {"has_people": has_people()}, status=410)

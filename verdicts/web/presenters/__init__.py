@@ -1,0 +1,1 @@
+"""Turning stored cases and results into what templates show. Nothing here writes."""

@@ -1,0 +1,87 @@
+"""The top of a case's page: its numbers, its breakdown and why it waits for a person."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from aggregation.result import Result, Share
+from verdicts.models import Case, EventKind, Hold
+from verdicts.usecases.history import Entry
+from verdicts.web.wording import BASES, FLAG_MEANINGS, JUDGMENT_NOUNS, counted, percent, words
+
+_BARS_SHOWN = 6
+
+
+@dataclass(frozen=True)
+class Number:
+    name: str
+    value: str
+    meaning: str
+
+
+@dataclass(frozen=True)
+class Summary:
+    numbers: list[Number]
+    bars: list[Share]
+    # The answers that have no bar of their own, added up.
+    others: Share | None
+
+
+@dataclass(frozen=True)
+class ReviewReason:
+    title: str
+    text: str
+
+
+def summarise(result: Result) -> Summary:
+    bars, rest = result["breakdown"][:_BARS_SHOWN], result["breakdown"][_BARS_SHOWN:]
+    others: Share = {
+        "label": counted(len(rest), "other answer"),
+        "count": sum(each["count"] for each in rest),
+        "share": sum(each["share"] for each in rest),
+    }
+    return Summary(_numbers(result), bars, others if rest else None)
+
+
+def confidence_value(result: Result) -> str:
+    """A score is no share of anything, so it gets no percent sign."""
+    confidence = result["confidence"]
+    if confidence is None:
+        return "–"
+    return f"{confidence:.2f}" if result["confidence_basis"] == "score" else percent(confidence)
+
+
+def review_reasons(case: Case, newest_first: Sequence[Entry]) -> list[ReviewReason]:
+    reasons = {name: ReviewReason(words(name), FLAG_MEANINGS[name]) for name in case.review_reasons}
+    flagged = next((entry for entry in newest_first if entry.kind == EventKind.FLAGGED), None)
+    if flagged and Hold.FLAGGED in reasons:
+        reasons[Hold.FLAGGED] = ReviewReason(f"Flagged by {flagged.by}", flagged.note)
+    return list(reasons.values())
+
+
+def _numbers(result: Result) -> list[Number]:
+    judgments = counted(result["counted"], f"counted {JUDGMENT_NOUNS[result['kind']]}")
+    agreeing = round(result["agreement"] * result["counted"])
+    name = BASES[result["confidence_basis"]].capitalize()
+    numbers = [
+        Number(name, confidence_value(result), _confidence_meaning(result, judgments)),
+        Number("Agreement", percent(result["agreement"]), f"{agreeing:,} of {judgments} voted for it."),
+    ]
+    if result["probability"] is not None:
+        chance = percent(result["probability"])
+        numbers.append(Number("Probability", chance, "The calibrated chance that the verdict is right."))
+    return numbers
+
+
+def _confidence_meaning(result: Result, judgments: str) -> str:
+    if not result["counted"]:
+        return "Nothing was counted."
+    if result["confidence"] is None:
+        return "The scores are raw rewards, so they give no confidence."
+    meanings = {
+        "weight_share": f"Confidence, as the leading share of the weight of {judgments}.",
+        "vote_share": "Confidence, as the leading share of the votes.",
+        "mean_confidence": "The mean of the confidences that the models reported.",
+        "score": "Confidence, as the score of the winning candidate.",
+        "member_weight": "Confidence, as the weight of the strategies that picked it.",
+    }
+    return f"{meanings[result['confidence_basis']]} Not a probability."

@@ -1,0 +1,51 @@
+"""The list of a person's projects, and each project's overview."""
+
+from collections import Counter, defaultdict
+
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from aggregation.cases import LIST_NAMES
+from aggregation.labels import Kind
+from verdicts.models import Case, Status
+from verdicts.usecases.access import Action, projects_of
+from verdicts.usecases.stats import project_stats
+from verdicts.web.access import Visit, in_project, person
+from verdicts.web.presenters import overview as figures
+from verdicts.web.presenters.policy import describe_policy
+
+_WAITING_SHOWN = 6
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    projects = list(projects_of(person(request)))
+    counts: defaultdict[int, Counter[str]] = defaultdict(Counter)
+    groups = Case.objects.filter(project__in=projects).values_list("project", "status")
+    for project_row, status, count in groups.annotate(cases=Count("*")):
+        counts[project_row][status] = count
+    context = {
+        "projects": [(project, counts[project.pk]) for project in projects],
+        "is_live": any(each[Status.PENDING] for each in counts.values()),
+    }
+    return render(request, "projects/home.html", context)
+
+
+@require_safe
+@in_project(Action.READ)
+def overview(visit: Visit) -> HttpResponse:
+    project = visit.project
+    stats = project_stats(project)
+    waiting = project.cases.filter(status=Status.NEEDS_REVIEW).defer("search_text", "metadata")
+    context = {
+        "stats": stats,
+        "statuses": figures.status_figures(stats),
+        "verdicts": figures.verdict_figures(stats),
+        "flags": figures.flag_figures(stats, project.kind),
+        "waiting": waiting.order_by("pk")[:_WAITING_SHOWN],
+        "settings": describe_policy(project.policy.rules, project.kind),
+        "list_name": LIST_NAMES[Kind(project.kind)],
+    }
+    return visit.render("projects/overview.html", context)

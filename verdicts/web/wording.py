@@ -1,0 +1,52 @@
+"""The words that pages use for the names in a result."""
+
+from aggregation.flags import Flag
+from aggregation.labels import Kind, Verdict
+from verdicts.models import Hold
+
+JUDGMENT_NOUNS: dict[str, str] = {Kind.CLAIM: "passage", Kind.VIDEO: "frame", Kind.QUESTION: "candidate"}
+
+# What `confidence` is, by its `confidence_basis`.
+BASES = {
+    "weight_share": "share of weight",
+    "vote_share": "share of votes",
+    "mean_confidence": "mean confidence",
+    "score": "best score",
+    "member_weight": "ensemble weight",
+}
+
+FLAG_MEANINGS: dict[str, str] = {
+    Flag.CONFLICT: "Opposing sides each have a large share.",
+    Flag.TIE: "First place is shared.",
+    Flag.LOW_CONFIDENCE: "The confidence is under 50%.",
+    Flag.THIN_EVIDENCE: "Too few judgments were counted to rely on.",
+    Flag.UNDECIDED: "The judgments do not settle it.",
+    Flag.SYNTHETIC_SEGMENT: "A run of generated frames hides behind the verdict.",
+    Hold.FLAGGED: "Someone asked for a closer look.",
+}
+
+
+def words(name: str) -> str:
+    """`thin_evidence` as "Thin evidence"."""
+    return "Best of N" if name == "best_of_n" else name.replace("_", " ").capitalize()
+
+
+def verdict_words(verdict: str) -> str:
+    return "AI-generated" if verdict == Verdict.AI_GENERATED else words(verdict)
+
+
+def percent(share: float) -> str:
+    """Rounded, but never to 0% or 100% unless it is exactly that."""
+    if 0 < share < 0.01:
+        return "<1%"
+    return ">99%" if 0.99 < share < 1 else f"{share:.0%}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def clock(seconds: float) -> str:
+    """83.5 as `1:23.5`."""
+    minutes, rest = divmod(round(seconds, 2), 60)
+    return f"{minutes:.0f}:{rest:05.2f}".rstrip("0").rstrip(".")
