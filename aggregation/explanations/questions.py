@@ -42,6 +42,9 @@ def explain_question(
     else:
         cause = f": {_FAILURES[ruling.error]}" if ruling.error else ""
         opening = f"No answer was chosen by {spoken(ruling.strategy)}{cause}."
+    advice = "gather more candidates before relying on this"
+    if ruling.error == "no_scores":
+        advice = "send scores, or use the majority vote"
     return paragraph(
         opening,
         _counts(ruling, breakdown),
@@ -52,7 +55,7 @@ def explain_question(
         _members(members) if members and breakdown else "",
         _tie(ruling) if ruling.pick.tie else "",
         _conflict(breakdown) if ruling.conflict else "",
-        strength(ruling, policy, "candidate", "gather more candidates before relying on this"),
+        strength(ruling, policy, "candidate", advice),
     )
 
 

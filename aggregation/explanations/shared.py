@@ -11,6 +11,11 @@ from aggregation.wording import amount, listing, percent, was
 
 HIGH_CONFIDENCE = 0.75
 
+_SPOKEN = {
+    "best_of_n": "best of N",
+    "any_positive": "the any-positive rule",
+    "unanimous": "the unanimity rule",
+}
 _EXCLUDED = {
     Reason.LOW_CONFIDENCE: "due to low confidence",
     Reason.NEUTRAL: "as neutral",
@@ -34,7 +39,7 @@ def headline(verdict: str | None, ruling: Ruling) -> str:
 
 
 def spoken(strategy: str) -> str:
-    return "best of N" if strategy == "best_of_n" else strategy.replace("_", " ")
+    return _SPOKEN.get(strategy) or strategy.replace("_", " ")
 
 
 def exclusions(ruling: Ruling, left_out: Mapping[str, int], noun: str) -> str:

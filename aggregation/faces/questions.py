@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from math import fsum, inf
 from numbers import Real
 from typing import Any, Protocol, cast, runtime_checkable
@@ -11,6 +11,7 @@ from aggregation.answers import Answer, read_answers
 from aggregation.ballots import pool
 from aggregation.cases import Candidate, Case
 from aggregation.engine import aggregate_case
+from aggregation.errors import InvalidInput
 from aggregation.labels import Kind
 from aggregation.merges import AnswerIndex
 from aggregation.parsing import parse_case
@@ -160,5 +161,12 @@ def _case(candidates: list[Candidate]) -> Case:
     for index, candidate in enumerate(candidates):
         if not isinstance(candidate, Candidate):
             raise ValueError(f"Candidate at index {index} is not a Candidate")
-    sent = [{name: getattr(candidate, name) for name in _VOTING_FIELDS} for candidate in candidates]
-    return parse_case({"id": "candidates", "candidates": sent})
+    try:
+        return parse_case({"id": "candidates", "candidates": [_as_sent(one) for one in candidates]})
+    except InvalidInput as error:
+        # The caller knows of no case, so the message names none.
+        raise InvalidInput(replace(problem, case=None) for problem in error.problems) from None
+
+
+def _as_sent(candidate: Candidate) -> dict[str, object]:
+    return {name: value for name in _VOTING_FIELDS if (value := getattr(candidate, name)) is not None}
