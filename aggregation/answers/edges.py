@@ -54,6 +54,10 @@ def trimmed(found: Found) -> Found | None:
     return found if span == (0, len(found.text)) else found.narrowed(*span)
 
 
+def part_of(found: Found, span: Span | None) -> Found | None:
+    return trimmed(found.narrowed(*span)) if span else None
+
+
 def _inside_marks(text: str) -> Span:
     start, end = len(text) - len(text.lstrip(_LEADING)), len(text.rstrip(_TRAILING))
     if start >= end or (start, end) == (0, len(text)):

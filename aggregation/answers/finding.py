@@ -47,7 +47,7 @@ def explicit_answers(text: str, *, cut_off: bool = False) -> Iterator[Found]:
         inner = None if field.text.isalnum() else next(marked_answers(field.text), None)
         yield field.narrowed(inner.start, inner.end) if inner else field
     if not has_field:
-        yield from marked_answers(text)
+        yield from marked_answers(text, cut_off=cut_off)
 
 
 def _concludes(turn: str) -> bool:

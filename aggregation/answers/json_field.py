@@ -7,19 +7,18 @@ refuses all of that, so only the field itself is read.
 import json
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from aggregation.answers.brackets import closing_brace
+from aggregation.answers.text import lowered
 from aggregation.answers.values import Found, Origin
 from aggregation.text import clean_text
 
-_KEY = re.compile(
-    r"""
-    [{,"'“] (?: (?<=["'“]) | \s*+ )                  # a quoted key, or a bare one after { or a comma
-    (?P<final> (?i:final) [_ ]? )? (?i:answer)
-    ["'”]? \s*+ : \s*+
-    """,
-    re.VERBOSE,
-)
+# Searching for the fixed word and then looking back is several times faster than searching for its quote.
+_KEY = re.compile(r"""answer(?P<quote>["'”])?\s*+:\s*+""")
+_KEY_OPENING = re.compile(r"""(?:["'“]|[{,]\s*+)(?P<final>final[_ ]?)?\Z""")
+# Keys without quotes count only where the object opens with one, which LaTeX's \text{Answer: 5} does not.
+_BARE_OBJECT = re.compile(r"(?<![\w}])\{\s{0,40}\w{1,40} ?:")
 # A quote closes the string only where JSON could go on, so that bare quotes inside it are kept.
 _STRING_END = {
     opener: re.compile(
@@ -39,27 +38,45 @@ _ESCAPE = re.compile(
 )
 
 
+class _Key(NamedTuple):
+    start: int
+    end: int
+    is_final: bool  # `final_answer` stands in where there is no `answer`.
+
+
 def json_answers(text: str, *, cut_off: bool) -> Iterator[Found]:
     """The values of `answer` fields: the outermost first, and among those the last."""
     opening = text.find("{")
     if opening < 0:
         return
-    keys = list(_KEY.finditer(text, opening))
-    ends = [key.start() for key in keys[1:]] + [len(text)]
-    for index in _ranked(text, keys):
-        if found := _value(text, keys[index].end(), ends[index], cut_off):
+    keys = list(_keys(lowered(text), opening))
+    limits = [key.start for key in keys[1:]] + [len(text)]
+    for index in _ranked(text, keys) if len(keys) > 1 else range(len(keys)):
+        if found := _value(text, keys[index].end, limits[index], cut_off):
             yield found
 
 
-def _ranked(text: str, keys: list[re.Match[str]]) -> list[int]:
+def _keys(text: str, start: int) -> Iterator[_Key]:
+    for key in _KEY.finditer(text, start):
+        position = key.start()
+        if key["quote"] and text[position - 1] == key["quote"]:
+            yield _Key(position - 1, key.end(), is_final=False)
+        elif (key["quote"] or _BARE_OBJECT.match(text, start)) and (
+            opening := _KEY_OPENING.search(text, max(start, position - 40), position)
+        ):
+            yield _Key(opening.start(), key.end(), is_final=bool(opening["final"]))
+
+
+def _ranked(text: str, keys: list[_Key]) -> list[int]:
     balanced = text.count("{") == text.count("}")  # Otherwise depth means nothing.
     ranks = []
     depth = position = 0
     for index, key in enumerate(keys):
-        depth += text.count("{", position, key.end()) - text.count("}", position, key.end())
-        position = key.end()
+        if balanced:
+            depth += text.count("{", position, key.end) - text.count("}", position, key.end)
+            position = key.end
         if depth > 0 or not balanced:
-            ranks.append((depth if balanced else 0, bool(key["final"]), -index))
+            ranks.append((depth, key.is_final, -index))
     return [-index for _, _, index in sorted(ranks)]
 
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from aggregation.answers.brackets import closing_brace, without_stray_closers
 from aggregation.answers.edges import trimmed
 from aggregation.answers.placeholders import is_placeholder
+from aggregation.answers.text import lowered
 from aggregation.answers.values import Found, Origin, Span
 
 _MARKER = re.compile(
     r"""
-    (?=[\\<\#arocAROC答])     # Lets the search pass over most characters at once.
     (?: (?P<box> \\ (?: boxed | fbox ) \ ? \{ )
       | (?P<tag> < (?:final_)? answer > )
       | (?P<hashes> (?<!\#) \#{4} (?!\#) )
@@ -31,10 +31,25 @@ _MARKER = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+# Every marker starts with one of these. Finding them first is many times faster than trying every position.
+_OPENINGS = (
+    "answer",
+    "result",
+    "option",
+    "choice",
+    "\\boxed",
+    "\\fbox",
+    "<answer",
+    "<final",
+    "####",
+    "答案",
+    "a:",
+    "a*",
+)
 _LINE_OPENING = re.compile(r"(?:\A|\n)[ \t#*_>]*+(?:(?:the )?(?:final|correct) )?\Z", re.IGNORECASE)
 _CLOSING_TAG = re.compile(r"</(?:final_)?answer>", re.IGNORECASE)
 # What lies between a marker and its answer. A dash is a bullet only before a word: "- 5" is negative.
-_FILLER = re.compile(r"(?:[\s:：*_}>]|[-•—] (?=[*(A-Za-z]{3}|[A-Z]\b)|(?<=\n)- |=(?= ))*+")
+_FILLER = re.compile(r"(?:[\s:：*_}]|\.\.\. |(?<=\n)> |[-•—] (?=[*(A-Za-z]{3}|[A-Z]\b)|(?<=\n)- |=(?= ))*+")
 _BLOCK = re.compile(r"\$\$|\\\[|```[\w+-]*+[ \r]*+\n")
 _BLOCK_ENDS = {"$": "$$", "\\": "\\]", "`": "```"}
 # A full stop ends the answer only before a likely new sentence, since "St. Louis" has one too.
@@ -65,29 +80,32 @@ _ASIDE = re.compile(
     re.VERBOSE,
 )
 _WORD = re.compile(r"[^\W\d]{2}")
-_EMPHASISED = re.compile(r"([^*\n]++)\*\*(?=[ .,])")
+# Bold type shows where the answer ends, unless a list goes on after it.
+_EMPHASISED = re.compile(r"(?<=\*\*)([^*\n]++)\*\*(?=[ .,])(?!,? (?:\*\*|or |and ))")
 
 
-def marked_answers(text: str) -> Iterator[Found]:
+def marked_answers(text: str, *, cut_off: bool = False) -> Iterator[Found]:
     """Explicit answers from the last to the first, and then any remarks about the answer."""
     last_line = text.rfind("\n", 0, len(text.rstrip().rstrip("`").rstrip())) + 1
-    markers = [marker for marker in _MARKER.finditer(text) if _is_in_place(marker, last_line)]
+    markers = [marker for marker in _markers(text) if _is_in_place(marker, last_line)]
     asides = []
     # An answer ends at the next marker at the latest, so no character is read once per marker.
     limit = len(text)
     for marker in reversed(markers):
         found = _answer_after(marker, limit, last_line)
         limit = marker.start()
-        if found and found.origin is Origin.ASIDE:
+        if found is None or (cut_off and _is_unfinished(marker, found)):
+            continue
+        if found.origin is Origin.ASIDE:
             asides.append(found)
-        elif found:
+        else:
             yield found
     yield from asides
 
 
 def is_empty_marker(line: str) -> bool:
     """Whether the line announces an answer and gives none, or only a placeholder."""
-    has_marker = any(marker.lastgroup in ("box", "tag", "said", "label") for marker in _MARKER.finditer(line))
+    has_marker = any(marker.lastgroup in ("box", "tag", "said", "label") for marker in _markers(line))
     return has_marker and next(marked_answers(line), None) is None
 
 
@@ -101,12 +119,30 @@ def answer_span(text: str, start: int, limit: int) -> Span:
             return block.end(), end
     end = text.find("\n", start, limit)
     end = limit if end < 0 else end
-    if text.endswith("**", 0, start) and (emphasised := _EMPHASISED.match(text, start, end)):
-        if not text.startswith((" **", " or ", " and ", ", **"), emphasised.end()):
-            return emphasised.span(1)
+    if emphasised := _EMPHASISED.match(text, start, end):
+        return emphasised.span(1)
     if sentence_end := _SENTENCE_END.search(text, start, end):
         end = sentence_end.start()
     return start, start + len(without_stray_closers(text[start:end]).rstrip("( "))
+
+
+def _markers(text: str) -> Iterator[re.Match[str]]:
+    lower, positions = lowered(text), []
+    for opening in _OPENINGS:
+        position = lower.find(opening)
+        while position >= 0:
+            positions.append(position)
+            position = lower.find(opening, position + len(opening))
+    end = 0
+    for position in sorted(positions):
+        if position >= end and (marker := _MARKER.match(text, position)):
+            end = marker.end()
+            yield marker
+
+
+def _is_unfinished(marker: re.Match[str], found: Found) -> bool:
+    """A tag or a JSON field shows where it ends. Without that, 12 may be the start of 125."""
+    return found.end == len(marker.string) and (marker.lastgroup == "tag" or '"' in marker[0])
 
 
 def _is_in_place(marker: re.Match[str], last_line: int) -> bool:

@@ -43,7 +43,7 @@ _HALF_OF_DAY = re.compile(r"(?<=\d)([ap])\.?m\b\.?", re.IGNORECASE)
 _WORD = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{3,}")
 _NOTATION = re.compile(
     r"""
-      [\\=<>^√π∞≤≥≠±×÷·∪∩]
+      [\\=≈<>^√π∞≤≥≠±×÷·∪∩]
     | [\d)] \ ? [-+*/] \ ? [\w(]                      # 2 + x, but neither C++ nor well-known
     | \b [A-Za-z] \ ? [-+*/] \ ? (?: [\d(] | [A-Za-z]\b )
     | \b \d++ [A-Za-z] \b  |  \b [a-z] \(             # 4t  f(x)

@@ -38,6 +38,8 @@ _NUMBER = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+# A whole amount of money, the commonest answer after a plain integer, needs no arithmetic.
+_SIMPLE = re.compile(r"\$?([1-9][0-9]{0,2}(?:(?:,[0-9]{3}){1,9}|[0-9]{0,27}))(?:\.0{1,9})?")
 # A comma inside brackets makes a point or an interval: (1,100) is not 1100.
 _BRACKETED = re.compile(r"\( ?([^(),]++)\)|\[ ?([^\[\],]++)\]|\{ ?([^{},]++)\}")
 
@@ -49,6 +51,8 @@ def is_plain_integer(text: str) -> bool:
 
 def read_number(plain: str) -> str | None:
     """The number in plain digits, with its percent sign. None unless the text is just one number."""
+    if simple := _SIMPLE.fullmatch(plain):
+        return simple[1].replace(",", "")
     if bracketed := _BRACKETED.fullmatch(plain):
         plain = (bracketed[1] or bracketed[2] or bracketed[3]).strip()
     match = _NUMBER.match(plain)

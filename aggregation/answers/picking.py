@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from itertools import chain
 
 from aggregation.answers.choices import mentioned_choice, read_choice
-from aggregation.answers.edges import trimmed
+from aggregation.answers.edges import part_of
 from aggregation.answers.maths import without_presentation
 from aggregation.answers.numbers import is_plain_integer
-from aggregation.answers.quantities import last_quantity, result_of_equation, stated_quantity
-from aggregation.answers.shapes import Shape, shape_of
-from aggregation.answers.values import EXPLICIT, Found, Origin, Span
+from aggregation.answers.quantities import last_quantity, stated_quantity
+from aggregation.answers.shapes import Shape, equation_result, shape_of
+from aggregation.answers.values import EXPLICIT, Found, Origin
 from aggregation.cases import AnswerType
 
 
@@ -42,15 +42,15 @@ def _pick_number(first: Found, others: Iterable[Found]) -> Found | None:
 def _as_number(found: Found) -> Found | None:
     shape = shape_of(found.text)
     if shape is Shape.MATHS:
-        return _equation_result(found) or found
+        return equation_result(found) or found
     if found.origin in (Origin.LAST_LINE, Origin.CONCLUSION):
         is_whole_answer = shape is Shape.NUMBER and found.origin is Origin.CONCLUSION
         return found if is_whole_answer else _last_number(found, shape)
     if shape is Shape.NUMBER:
         return found
     if shape is Shape.SENTENCE and found.origin in (Origin.LABELLED, Origin.SAID):
-        quantity = _equation_result(found) or _part(found, stated_quantity(found.text))
-        return quantity and (_equation_result(quantity) or quantity)
+        quantity = equation_result(found) or part_of(found, stated_quantity(found.text))
+        return quantity and (equation_result(quantity) or quantity)
     return None
 
 
@@ -58,27 +58,18 @@ def _last_number(line: Found, shape: Shape) -> Found | None:
     # A line that is one number may be written in ways that the search through prose does not know.
     if shape is Shape.NUMBER and line.text.count(" ") < 3:
         return line
-    quantity = _part(line, last_quantity(line.text))
-    return quantity and (_equation_result(quantity) or quantity)
-
-
-def _equation_result(found: Found) -> Found | None:
-    result = _part(found, result_of_equation(found.text))
-    return result if result and shape_of(result.text) is Shape.NUMBER else None
+    quantity = part_of(line, last_quantity(line.text))
+    return quantity and (equation_result(quantity) or quantity)
 
 
 def _as_choice(found: Found) -> Found | None:
     if read_choice(without_presentation(found.text)):
         return found
-    return _part(found, mentioned_choice(found.text))
+    return part_of(found, mentioned_choice(found.text))
 
 
 def _as_maths(found: Found) -> Found:
     if found.origin is Origin.ASIDE or shape_of(found.text) is not Shape.SENTENCE:
         return found
     quantity = stated_quantity if found.origin in EXPLICIT else last_quantity
-    return _part(found, quantity(found.text)) or found
-
-
-def _part(found: Found, span: Span | None) -> Found | None:
-    return trimmed(found.narrowed(*span)) if span else None
+    return part_of(found, quantity(found.text)) or found

@@ -6,7 +6,7 @@ from aggregation.answers.edges import trimmed
 from aggregation.answers.finding import explicit_answers, possible_answers
 from aggregation.answers.keys import to_answer
 from aggregation.answers.picking import pick
-from aggregation.answers.shapes import Shape, prevailing_type, shape_of
+from aggregation.answers.shapes import Shape, equation_result, prevailing_type, shape_of
 from aggregation.answers.values import Answer, Found, Origin, Reading
 from aggregation.cases import AnswerType, Candidate
 
@@ -44,11 +44,20 @@ def matches_gold(answer: str, gold: str, answer_type: AnswerType) -> bool:
     ours, theirs = read_answers([Candidate(answer=answer), right], answer_type).answers
     if ours is None or theirs is None:
         return False
-    return ours.key.removesuffix("%").rstrip() == theirs.key.removesuffix("%").rstrip()
+    keys = [ours.key, theirs.key]
+    if answer_type == "math" and ("=" in ours.key) != ("=" in theirs.key):
+        keys = [_solved(ours), _solved(theirs)]
+    return len({key.removesuffix("%").rstrip() for key in keys}) == 1
 
 
 def is_cut_off(candidate: Candidate) -> bool:
     return candidate.finish_reason.lower() in _CUT_OFF_REASONS
+
+
+def _solved(answer: Answer) -> str:
+    """The key of the 5 in "x = 5", which is how the two would be read side by side in a case."""
+    result = equation_result(Found(answer.spelling, 0, len(answer.spelling), Origin.LABELLED))
+    return ((result and to_answer(result.text, "math")) or answer).key
 
 
 def _is_given(candidate: Candidate) -> bool:

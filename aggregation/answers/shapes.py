@@ -6,16 +6,20 @@ from collections.abc import Iterable
 from enum import Enum, auto
 
 from aggregation.answers.choices import mentioned_choice, read_choice
+from aggregation.answers.edges import part_of
 from aggregation.answers.maths import looks_like_maths, without_presentation
 from aggregation.answers.numbers import is_plain_integer, read_number
-from aggregation.answers.quantities import last_quantity, stated_quantity
+from aggregation.answers.quantities import last_quantity, result_of_equation, stated_quantity
 from aggregation.answers.values import EXPLICIT, Found
 from aggregation.cases import AnswerType
 
 _WORD = re.compile(r"(?<![\\\w])[^\W\d_]{2,}")
 _FUNCTIONS = frozenset(("sin", "cos", "tan", "log", "ln", "exp", "sqrt", "or", "and"))
 _SENTENCE_WORDS = 3
-_CLAUSE = re.compile(r"\b(?:is|are|was|has|have|gets?|equals|so|[Ii]t's|So|Thus|Therefore),? [-$\d]")
+# A few words that lead up to a number, unlike the name in "Apollo 11".
+_CLAUSE = re.compile(
+    r"(?:\b(?:is|equals|[Ii]t's|So|Thus|Therefore),?|[A-Za-z]{2} (?!and|mod)[a-z]{3,20}|[a-z]:) [-$\d]"
+)
 _REFUSAL = re.compile(
     r"(?:I(?:'\w+| \w+)|sorry|unfortunately|cannot|can't|unable|unknown|unsure|no idea|not sure)\b",
     re.IGNORECASE,
@@ -48,6 +52,12 @@ def shape_of(text: str) -> Shape:
     return Shape.MATHS if is_maths else Shape.TEXT
 
 
+def equation_result(found: Found) -> Found | None:
+    """The number that "x = 5" or "9 * 2 = 18" comes to."""
+    result = part_of(found, result_of_equation(found.text))
+    return result if result and shape_of(result.text) is Shape.NUMBER else None
+
+
 def prevailing_type(answers: Iterable[Found]) -> AnswerType:
     """The type with the most support. Only counts matter, so the order of the candidates cannot."""
     support: Counter[AnswerType] = Counter()
@@ -67,8 +77,8 @@ def _support(found: Found) -> tuple[AnswerType, int]:
             return "number", 2
         case Shape.CHOICE:
             return "choice", 2
-        case Shape.MATHS:
-            return "math", 2
+        case Shape.MATHS:  # A calculation on the last line is there for its result.
+            return "number" if found.origin not in EXPLICIT and equation_result(found) else "math", 2
         case Shape.TEXT:
             return "text", 2
     if mentioned_choice(found.text):

@@ -21,6 +21,11 @@ def plain_unicode(text: str) -> str:
     return _normalised(text).translate(_LOOKALIKES)
 
 
+def lowered(text: str) -> str:
+    """Lower case with every position kept: İ is the one letter that would become two."""
+    return text.replace("İ", "i").lower()
+
+
 def text_key(text: str) -> str:
     # Folding the case can undo the normal form, as it does for ǰ.
     return " ".join(_normalised(plain_unicode(text).casefold()).split())

@@ -33,6 +33,7 @@ _MEANINGFUL = re.compile(
       | (?-i: Jan(?:uary)? | Feb(?:ruary)? | March | April | May | June | July | Aug(?:ust)?
             | Sept(?:ember)? | Oct(?:ober)? | Nov(?:ember)? | Dec(?:ember)? )
     ) \b
+    | ^\ ? [十百千万萬亿億]
     | ^\ (?: squared | cubed ) \b     # but "5 metres squared" is a unit
     | ^\ times \ [b-z] \b
     """,
