@@ -1,6 +1,6 @@
 """How fast aggregation is, and that its time grows linearly. Exits with 1 if a target is missed.
 
-python benchmarks/aggregation_speed.py
+From the top of the repository: python -m benchmarks.aggregation_speed
 """
 
 import random
