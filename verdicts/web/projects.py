@@ -7,8 +7,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from aggregation.cases import LIST_NAMES
-from aggregation.labels import Kind
 from verdicts.models import Case, Status
 from verdicts.usecases.access import Action, projects_of
 from verdicts.usecases.stats import project_stats
@@ -25,7 +23,7 @@ def home(request: HttpRequest) -> HttpResponse:
     counts: defaultdict[int, Counter[str]] = defaultdict(Counter)
     groups = Case.objects.filter(project__in=projects).values_list("project", "status")
     for project_row, status, count in groups.annotate(cases=Count("*")):
-        counts[project_row][status] = count
+        counts[project_row].update({status: count, "all": count})
     context = {
         "projects": [(project, counts[project.pk]) for project in projects],
         "is_live": any(each[Status.PENDING] for each in counts.values()),
@@ -46,6 +44,5 @@ def overview(visit: Visit) -> HttpResponse:
         "flags": figures.flag_figures(stats, project.kind),
         "waiting": waiting.order_by("pk")[:_WAITING_SHOWN],
         "settings": describe_policy(project.policy.rules, project.kind),
-        "list_name": LIST_NAMES[Kind(project.kind)],
     }
     return visit.render("projects/overview.html", context)
