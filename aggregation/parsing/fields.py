@@ -61,10 +61,10 @@ def _not_boolean(value: object) -> object:
 
 def read_moment(value: object) -> datetime | None:
     """A moment in UTC. One without a time zone is taken to be in UTC already."""
+    if value is None or value == "":
+        return None
     try:
         if isinstance(value, str):
-            if not value.strip():
-                return None
             value = datetime.fromisoformat(value.strip())
         if isinstance(value, datetime):
             return value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC)
@@ -90,6 +90,6 @@ Seconds = Annotated[float, Field(ge=0, allow_inf_nan=False), BeforeValidator(_no
 Count = Annotated[int, Field(ge=0, le=2**53), BeforeValidator(_not_boolean)]
 Moment = Annotated[
     datetime | None,
-    PlainValidator(read_moment, json_schema_input_type=str | float),
+    PlainValidator(read_moment, json_schema_input_type=str | float | None),
     Field(description="ISO 8601 (UTC unless it says otherwise), or seconds since 1970."),
 ]
