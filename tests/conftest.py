@@ -2,6 +2,7 @@ import pytest
 from rest_framework.test import APIClient
 
 from tests.builders import make_person, make_project
+from tests.programs import Desk
 from verdicts.models import Role
 from verdicts.usecases.keys import create_key
 
@@ -47,3 +48,11 @@ def browser_as(db, client):
         return client
 
     return make
+
+
+@pytest.fixture
+def desk(tmp_path):
+    """A separate installation, whose commands run as processes."""
+    desk = Desk(tmp_path)
+    yield desk
+    desk.stop()

@@ -1,1 +1,38 @@
-urlpatterns = []
+from csp.constants import SELF, UNSAFE_INLINE
+from csp.decorators import csp_update
+from django.urls import URLPattern, URLResolver, include, path, re_path
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+from rest_framework.negotiation import DefaultContentNegotiation
+
+from verdicts.api import aggregate, cases, errors, health, projects
+
+in_a_project = [
+    path("", projects.ProjectDetailView.as_view(), name="api-project"),
+    path("policy/", projects.PolicyView.as_view(), name="api-policy"),
+    path("aggregate-again/", projects.AggregateAgainView.as_view(), name="api-aggregate-again"),
+    path("stats/", projects.StatsView.as_view(), name="api-stats"),
+    path("cases/", cases.CasesView.as_view(), name="api-cases"),
+    path("cases/<int:pk>/", cases.CaseView.as_view(), name="api-case"),
+    path("cases/<int:pk>/flag/", cases.FlagView.as_view(), name="api-flag"),
+]
+v1: list[URLPattern | URLResolver] = [
+    path("aggregate/", aggregate.AggregateView.as_view(), name="api-aggregate"),
+    path("projects/", projects.ProjectsView.as_view(), name="api-projects"),
+    path("projects/<slug:slug>/", include(in_a_project)),
+    re_path("", errors.unknown_route),
+]
+# Swagger UI styles its elements inline. Its page shows nothing that users wrote.
+docs = csp_update({"style-src": [SELF, UNSAFE_INLINE]})(
+    SpectacularSwaggerSplitView.as_view(url_name="api-schema")
+)
+
+urlpatterns = [
+    path("api/v1/", include(v1)),
+    path(
+        "api/schema/",
+        SpectacularAPIView.as_view(content_negotiation_class=DefaultContentNegotiation),
+        name="api-schema",
+    ),
+    path("api/docs/", docs, name="api-docs"),
+    path("healthz", health.healthz, name="healthz"),
+]

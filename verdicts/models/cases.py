@@ -110,6 +110,12 @@ class Case(models.Model):
         result: VerificationResult | None = self.results.filter(revision=self.decided_revision).first()
         return result
 
+    @property
+    def full_verdict(self) -> str | None:
+        """The final verdict, not shortened."""
+        result = self.latest_result.data if self.latest_result else None
+        return result["verdict"] if result else None
+
     def update_standing(self) -> None:
         """The one place where status is worked out. The caller saves `STANDING_FIELDS`."""
         self.final_verdict = self.verdict
@@ -131,7 +137,7 @@ class KindManager(models.Manager["Case"]):
 class Claim(Case):
     """A case whose judgments are `evidence`."""
 
-    objects = KindManager()  # type: ignore[assignment,misc]
+    objects = KindManager()  # type: ignore[misc]
 
     class Meta:
         proxy = True
@@ -140,7 +146,7 @@ class Claim(Case):
 class Video(Case):
     """A case whose judgments are `frames`."""
 
-    objects = KindManager()  # type: ignore[assignment,misc]
+    objects = KindManager()  # type: ignore[misc]
 
     class Meta:
         proxy = True
@@ -149,7 +155,7 @@ class Video(Case):
 class Question(Case):
     """A case whose judgments are `candidates`."""
 
-    objects = KindManager()  # type: ignore[assignment,misc]
+    objects = KindManager()  # type: ignore[misc]
 
     class Meta:
         proxy = True

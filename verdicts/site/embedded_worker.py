@@ -2,7 +2,7 @@
 
 from threading import Thread
 
-from celery.beat import EmbeddedService, Scheduler
+from celery.beat import Scheduler, Service
 from celery.worker import WorkController
 
 from verdicts.site.celery import app
@@ -22,4 +22,4 @@ def start() -> None:
         without_mingle=True,
     )
     Thread(target=worker.start, name="worker", daemon=True).start()
-    EmbeddedService(app, thread=True, scheduler_cls=Scheduler).start()
+    Thread(target=Service(app, scheduler_cls=Scheduler).start, name="beat", daemon=True).start()

@@ -5,7 +5,8 @@ from datetime import datetime
 from operator import attrgetter
 from typing import Any
 
-from verdicts.models import Case, Event, VerificationResult
+from aggregation.parsing import judgment_to_json
+from verdicts.models import Case, Event, VerificationResult, judgment_model
 
 RESULT = "result"
 
@@ -22,11 +23,21 @@ class Entry:
     details: dict[str, Any] = field(default_factory=dict)
 
 
-def history_of(case: Case) -> list[Entry]:
-    """Oldest first."""
-    events = map(_event, case.events.select_related("by").order_by("pk"))
+def history_of(case: Case, *, with_replaced: bool = False) -> list[Entry]:
+    """Oldest first. `with_replaced` lists the judgments that a post replaced in its details."""
+    events = [_event(event) for event in case.events.select_related("by").order_by("pk")]
+    if with_replaced:
+        _add_replaced(case, events)
     results = map(_result, case.results.select_related("policy").defer("policy__settings"))
     return sorted([*events, *results], key=attrgetter("revision", "at"))
+
+
+def _add_replaced(case: Case, events: list[Entry]) -> None:
+    posts = {entry.revision: entry for entry in events if entry.details.get("replaced")}
+    if posts:
+        rows = judgment_model(case.project.kind).objects.filter(case=case, replaced_in__isnull=False)
+        for (revision,), value in rows.order_by("position").with_values("replaced_in"):
+            posts[revision].details.setdefault("replaced_judgments", []).append(judgment_to_json(value))
 
 
 def _event(event: Event) -> Entry:

@@ -1,0 +1,46 @@
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from aggregation.engine import aggregate_case
+from aggregation.parsing import CaseInput, LabelOrder, parse_case, parse_label_order
+from aggregation.policy import Policy, parse_policy
+from verdicts.api.base import DeskView
+from verdicts.api.case_serializers import CaseResult
+from verdicts.api.schema import IN_A_PROJECT, WITH_A_BODY, errors
+from verdicts.usecases.access import Action, open_project
+
+
+class ReadingOptions(serializers.Serializer[None]):
+    label_order = serializers.CharField(
+        required=False, help_text="The NLI model's labels in order, as in `entailment,neutral,contradiction`."
+    )
+
+    def validate_label_order(self, names: str) -> LabelOrder:
+        return parse_label_order(names)
+
+
+class AggregateOptions(ReadingOptions):
+    project = serializers.SlugField(required=False, help_text="Use this project's policy, not the defaults.")
+    strategy = serializers.CharField(required=False, help_text="Use this strategy, not the policy's.")
+
+
+class AggregateView(DeskView):
+    @extend_schema(
+        operation_id="aggregate",
+        parameters=[AggregateOptions],
+        request=CaseInput,
+        responses={200: CaseResult, **errors(*WITH_A_BODY, *IN_A_PROJECT)},
+    )
+    def post(self, request: Request) -> Response:
+        """The result of one case. Nothing is stored."""
+        options = self.checked(AggregateOptions, request.query_params)
+        case = parse_case(self.body, label_order=options.get("label_order"))
+        policy = Policy()
+        if "project" in options:
+            project, _ = open_project(slug=options["project"], user=self.user, action=Action.READ)
+            policy = project.policy.rules
+        if "strategy" in options:
+            policy = parse_policy(policy.model_dump() | {"strategy": options["strategy"]}, case.kind)
+        return Response(aggregate_case(case, policy))

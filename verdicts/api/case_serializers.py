@@ -1,0 +1,142 @@
+"""Stored cases as the API shows them."""
+
+from functools import cached_property
+from typing import Any
+
+from django.urls import reverse
+from drf_spectacular.utils import extend_schema_field
+from pydantic import RootModel
+from rest_framework import serializers
+
+from aggregation import result
+from aggregation.cases import LIST_NAMES
+from aggregation.labels import Kind
+from aggregation.parsing import judgment_to_json
+from aggregation.parsing.judgments import CandidateInput, EvidenceInput, FrameInput
+from verdicts.models import Case, EventKind, Status
+from verdicts.usecases.drafts import Outcome, Post
+from verdicts.usecases.history import RESULT, history_of
+from verdicts.usecases.ingest import Receipt
+from verdicts.usecases.loading import load_value
+
+
+class CaseResult(RootModel[result.Result]):
+    """A case's verdict, with how it was reached."""
+
+
+@extend_schema_field(CaseResult)  # type: ignore[arg-type]
+class ResultField(serializers.JSONField):
+    pass
+
+
+class CaseLink(serializers.URLField):
+    """An absolute URL of the case at `source`, by the name of its route."""
+
+    def __init__(self, route: str, **kwargs: Any) -> None:
+        super().__init__(read_only=True, **kwargs)
+        self.route = route
+
+    @cached_property
+    def _start(self) -> str:
+        # Reversed once, since a reply may list thousands of cases.
+        path = reverse(self.route, args=[self.context["project"].slug, 0])
+        return f"{self.context['origin']}{path.removesuffix('0/')}"
+
+    def to_representation(self, value: Any) -> str:
+        return f"{self._start}{value}/"
+
+
+class OptionalText(serializers.CharField):
+    """Null where the column is empty."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(allow_null=True, **kwargs)
+
+    def to_representation(self, value: Any) -> Any:
+        return value or None
+
+
+class CaseSerializer(serializers.Serializer[Case]):
+    id = serializers.CharField(source="external_id", help_text="The sender's id.")
+    url = CaseLink("api-case", source="pk")
+    page = CaseLink("case", source="pk", help_text="The case in a browser.")
+    status = serializers.ChoiceField(Status.choices)
+    revision = serializers.IntegerField()
+    text = serializers.CharField()
+    gold = OptionalText()
+    media_url = OptionalText()
+    answer_type = serializers.CharField()
+    metadata = serializers.DictField()
+    result = ResultField(source="latest_result.data", allow_null=True)
+    failure = OptionalText(source="latest_result.failure", help_text="Why aggregation failed, if it did.")
+    policy_version = serializers.IntegerField(source="latest_result.policy.version", allow_null=True)
+    final_verdict = serializers.CharField(source="full_verdict", allow_null=True)
+    review_reasons = serializers.ListField(
+        child=serializers.CharField(), help_text="Why it waits for a person."
+    )
+    created_at = serializers.DateTimeField()
+    updated_at = serializers.DateTimeField()
+
+
+class EntrySerializer(serializers.Serializer[Any]):
+    kind = serializers.ChoiceField([RESULT, *EventKind.values])
+    at = serializers.DateTimeField()
+    revision = serializers.IntegerField()
+    by = serializers.CharField(allow_null=True)
+    note = serializers.CharField()
+    details = serializers.DictField()
+
+
+def _judgments(shape: type) -> serializers.ListField:
+    field = extend_schema_field(shape)(type("JudgmentField", (serializers.JSONField,), {}))
+    return serializers.ListField(child=field(), required=False, source="absent")
+
+
+class CaseDetailSerializer(CaseSerializer):
+    """A case with its history, and one of `evidence`, `frames` and `candidates`."""
+
+    evidence = _judgments(EvidenceInput)
+    frames = _judgments(FrameInput)
+    candidates = _judgments(CandidateInput)
+    history = serializers.SerializerMethodField()
+
+    def to_representation(self, instance: Case) -> dict[str, Any]:
+        judgments = [judgment_to_json(judgment) for judgment in load_value(instance).judgments]
+        return super().to_representation(instance) | {LIST_NAMES[Kind(instance.project.kind)]: judgments}
+
+    @extend_schema_field(EntrySerializer(many=True))
+    def get_history(self, case: Case) -> Any:
+        return EntrySerializer(history_of(case, with_replaced=True), many=True).data
+
+
+class CasePageSerializer(serializers.Serializer[dict[str, Any]]):
+    results = CaseSerializer(many=True)
+    next = serializers.URLField(allow_null=True)
+
+
+class JudgmentCountsSerializer(serializers.Serializer[Any]):
+    added = serializers.IntegerField()
+    unchanged = serializers.IntegerField()
+    replaced = serializers.IntegerField()
+
+
+class CaseCountsSerializer(JudgmentCountsSerializer):
+    updated = serializers.IntegerField(help_text="Stored cases that got new judgments, gold or metadata.")
+
+
+class CountsSerializer(serializers.Serializer[Receipt]):
+    cases = CaseCountsSerializer()
+    judgments = JudgmentCountsSerializer()
+
+
+class PostSerializer(serializers.Serializer[Post]):
+    id = serializers.CharField(source="case.external_id")
+    url = CaseLink("api-case", source="case.pk")
+    page = CaseLink("case", source="case.pk")
+    outcome = serializers.ChoiceField([outcome.value for outcome in Outcome])
+    revision = serializers.IntegerField()
+
+
+class ReceiptSerializer(serializers.Serializer[Receipt]):
+    counts = CountsSerializer(source="*")
+    cases = PostSerializer(source="posts", many=True, help_text="One for each case that was sent, in order.")

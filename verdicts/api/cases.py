@@ -1,0 +1,155 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from pydantic import RootModel
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
+
+from aggregation import cases as values
+from aggregation.errors import MAX_PROBLEMS, InvalidInput, Problem
+from aggregation.limits import MAX_REQUEST_CASES
+from aggregation.parsing import CaseInput, LabelOrder, parse_case
+from verdicts.api.aggregate import ReadingOptions
+from verdicts.api.base import ProjectView, TextField, origin
+from verdicts.api.case_serializers import (
+    CaseDetailSerializer,
+    CasePageSerializer,
+    CaseSerializer,
+    ReceiptSerializer,
+)
+from verdicts.api.schema import IN_A_PROJECT, WITH_A_BODY, errors
+from verdicts.models import Case, attach_results
+from verdicts.usecases.access import Action
+from verdicts.usecases.flag import flag_case
+from verdicts.usecases.ingest import ingest
+from verdicts.usecases.search import CaseFilter
+
+FILTERS = [
+    OpenApiParameter(
+        name,
+        description=each.extra.get("help_text", ""),
+        enum=[value for value, _ in each.extra.get("choices", ())] or None,
+    )
+    for name, each in CaseFilter.base_filters.items()
+]
+
+
+class OneOrMoreCases(RootModel[CaseInput | list[CaseInput]]):
+    """One case, or a list of at most 5,000."""
+
+
+class IngestOptions(ReadingOptions):
+    replace = serializers.BooleanField(default=False, help_text="Make each case exactly what is sent.")
+
+
+class Paging(serializers.Serializer[None]):
+    cursor = serializers.IntegerField(default=0, min_value=0, max_value=2**62, help_text="Taken from `next`.")
+    page_size = serializers.IntegerField(default=50, min_value=1, max_value=1000)
+
+
+class ReasonSerializer(serializers.Serializer[None]):
+    reason = TextField(help_text="What the reviewer should look at.")
+
+
+class CasesView(ProjectView):
+    needs = {"GET": Action.READ, "POST": Action.INGEST}
+
+    @extend_schema(
+        operation_id="list_cases",
+        parameters=[*FILTERS, Paging],
+        responses={200: CasePageSerializer, **errors(400, *IN_A_PROJECT)},
+    )
+    def get(self, request: Request, slug: str) -> Response:
+        """Cases in the order in which they first arrived. Following `next` never skips or repeats one."""
+        paging = self.checked(Paging, request.query_params)
+        size = paging["page_size"]
+        found = list(filtered_cases(self).filter(pk__gt=paging["cursor"]).order_by("pk")[: size + 1])
+        cases, link = found[:size], None
+        attach_results(cases)
+        if len(found) > size:
+            link = replace_query_param(origin(request) + request.get_full_path(), "cursor", cases[-1].pk)
+        return Response(CasePageSerializer({"results": cases, "next": link}, context=self.context).data)
+
+    @extend_schema(
+        operation_id="send_cases",
+        parameters=[IngestOptions],
+        request=OneOrMoreCases,
+        responses={202: ReceiptSerializer, **errors(409, *WITH_A_BODY, *IN_A_PROJECT)},
+    )
+    def post(self, request: Request, slug: str) -> Response:
+        """Store cases, all or nothing. A 202 means stored for good; results follow. Sending again is safe."""
+        options = self.checked(IngestOptions, request.query_params)
+        with _as_list(self.body) as sent:
+            cases = _parse_all(sent, options.get("label_order"))
+            receipt = ingest(project=self.project, cases=cases, by=self.user, replace=options["replace"])
+        return Response(ReceiptSerializer(receipt, context=self.context).data, 202)
+
+
+class CaseView(ProjectView):
+    needs = {"GET": Action.READ}
+
+    @extend_schema(operation_id="get_case", responses={200: CaseDetailSerializer, **errors(*IN_A_PROJECT)})
+    def get(self, request: Request, slug: str, pk: int) -> Response:
+        """A case with its judgments and history."""
+        return Response(CaseDetailSerializer(self.case(pk), context=self.context).data)
+
+
+class FlagView(ProjectView):
+    needs = {"POST": Action.REVIEW}
+
+    @extend_schema(
+        operation_id="flag_case",
+        request=ReasonSerializer,
+        responses={200: CaseSerializer, **errors(*WITH_A_BODY, *IN_A_PROJECT)},
+    )
+    def post(self, request: Request, slug: str, pk: int) -> Response:
+        """Send the case to review."""
+        case = flag_case(case=self.case(pk), by=self.user, **self.checked(ReasonSerializer, self.body))
+        return Response(CaseSerializer(case, context=self.context).data)
+
+
+def filtered_cases(view: ProjectView) -> QuerySet[Case]:
+    search = CaseFilter(view.request.query_params, project=view.project)
+    if not search.is_valid():
+        raise serializers.ValidationError(search.errors)
+    cases: QuerySet[Case] = search.qs
+    return cases
+
+
+@contextmanager
+def _as_list(body: Any) -> Iterator[list[Any]]:
+    """A lone case is handled as a list of one, but its errors' paths do not start with `[0]`."""
+    try:
+        yield body if isinstance(body, list) else [body]
+    except InvalidInput as error:
+        if isinstance(body, list):
+            raise
+        moved = (
+            replace(each, path=each.path.removeprefix("[0]").removeprefix(".")) for each in error.problems
+        )
+        raise type(error)(moved) from None
+
+
+def _parse_all(sent: list[Any], order: LabelOrder | None) -> list[values.Case]:
+    if len(sent) > MAX_REQUEST_CASES:
+        raise InvalidInput.at(
+            "", f"the request has {len(sent):,} cases, and the limit is {MAX_REQUEST_CASES:,}"
+        )
+    cases: list[values.Case] = []
+    problems: list[Problem] = []
+    for place, data in enumerate(sent):
+        try:
+            cases.append(parse_case(data, label_order=order))
+        except InvalidInput as error:
+            problems += (problem.under(f"[{place}]") for problem in error.problems)
+            if len(problems) >= MAX_PROBLEMS:
+                break
+    if problems:
+        raise InvalidInput(problems)
+    return cases

@@ -1,0 +1,128 @@
+from datetime import datetime
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from aggregation.policy import Policy
+from verdicts.api.base import DeskView, ProjectView
+from verdicts.api.schema import IN_A_PROJECT, WITH_A_BODY, errors
+from verdicts.models import Project
+from verdicts.usecases.access import Action, projects_of, require_administrator
+from verdicts.usecases.projects import aggregate_again, create_project, set_policy
+from verdicts.usecases.stats import Stats, project_stats
+
+
+class ProjectSerializer(serializers.ModelSerializer[Project]):
+    class Meta:
+        model = Project
+        fields = ["slug", "name", "kind", "created_at"]
+        # A slug that is taken is a 409, which the use case finds without a race.
+        extra_kwargs: dict[str, Any] = {"slug": {"validators": []}, "name": {"required": False}}
+
+
+class ProjectListSerializer(serializers.Serializer[dict[str, Any]]):
+    results = ProjectSerializer(many=True)
+    next = serializers.URLField(allow_null=True, help_text="Null: all projects come at once.")
+
+
+class StoredPolicy(Policy):
+    """The policy in force. It can be edited and sent back as it is."""
+
+    version: int
+    created_at: datetime
+    created_by: str | None
+
+
+class AgainOptions(serializers.Serializer[None]):
+    only_failed = serializers.BooleanField(default=False, help_text="Retry only the cases that failed.")
+
+
+class AgainSerializer(serializers.Serializer[dict[str, int]]):
+    cases = serializers.IntegerField(help_text="How many cases are now pending.")
+
+
+class StatsSerializer(serializers.Serializer[Stats]):
+    total = serializers.IntegerField()
+    pending = serializers.IntegerField(source="statuses.pending")
+    decided = serializers.IntegerField(source="statuses.decided")
+    needs_review = serializers.IntegerField(source="statuses.needs_review")
+    reviewed = serializers.IntegerField(source="statuses.reviewed")
+    failed = serializers.IntegerField(source="statuses.failed")
+    verdicts = serializers.DictField(child=serializers.IntegerField(), help_text="Cases by final verdict.")
+    flags = serializers.DictField(child=serializers.IntegerField(), help_text="Cases by flag.")
+
+
+class ProjectsView(DeskView):
+    @extend_schema(operation_id="list_projects", responses={200: ProjectListSerializer, **errors()})
+    def get(self, request: Request) -> Response:
+        """The projects that this key is a member of."""
+        return Response(ProjectListSerializer({"results": projects_of(self.user), "next": None}).data)
+
+    @extend_schema(
+        operation_id="create_project",
+        request=ProjectSerializer,
+        responses={201: ProjectSerializer, **errors(403, 409, *WITH_A_BODY)},
+    )
+    def post(self, request: Request) -> Response:
+        """Create a project with the default policy. Needs an administrator's key."""
+        require_administrator(self.user)
+        project = create_project(by=self.user, **self.checked(ProjectSerializer, self.body))
+        return Response(ProjectSerializer(project).data, 201)
+
+
+class ProjectDetailView(ProjectView):
+    needs = {"GET": Action.READ}
+
+    @extend_schema(operation_id="get_project", responses={200: ProjectSerializer, **errors(*IN_A_PROJECT)})
+    def get(self, request: Request, slug: str) -> Response:
+        """One project."""
+        return Response(ProjectSerializer(self.project).data)
+
+
+class PolicyView(ProjectView):
+    needs = {"GET": Action.READ, "PUT": Action.MANAGE}
+
+    @extend_schema(operation_id="get_policy", responses={200: StoredPolicy, **errors(*IN_A_PROJECT)})
+    def get(self, request: Request, slug: str) -> Response:
+        """The policy in force."""
+        policy = self.project.policy
+        by = str(policy.created_by) if policy.created_by else None
+        stamp = {"version": policy.version, "created_at": policy.created_at, "created_by": by}
+        return Response(stamp | policy.rules.model_dump(mode="json"))
+
+    @extend_schema(
+        operation_id="set_policy",
+        request=Policy,
+        responses={200: StoredPolicy, **errors(*WITH_A_BODY, *IN_A_PROJECT)},
+    )
+    def put(self, request: Request, slug: str) -> Response:
+        """Put a new version in force; what is left out goes back to its default. Stored results stay as they are."""
+        set_policy(project=self.project, settings=self.body, by=self.user)
+        return self.get(request, slug)
+
+
+class AggregateAgainView(ProjectView):
+    needs = {"POST": Action.MANAGE}
+
+    @extend_schema(
+        operation_id="aggregate_again",
+        parameters=[AgainOptions],
+        request=None,
+        responses={202: AgainSerializer, **errors(400, *IN_A_PROJECT)},
+    )
+    def post(self, request: Request, slug: str) -> Response:
+        """Aggregate the stored cases under the policy in force. `pending` in the stats shows the progress."""
+        options = self.checked(AgainOptions, request.query_params)
+        return Response({"cases": aggregate_again(project=self.project, **options)}, 202)
+
+
+class StatsView(ProjectView):
+    needs = {"GET": Action.READ}
+
+    @extend_schema(operation_id="get_stats", responses={200: StatsSerializer, **errors(*IN_A_PROJECT)})
+    def get(self, request: Request, slug: str) -> Response:
+        """Counts of cases by status, verdict and flag."""
+        return Response(StatsSerializer(project_stats(self.project)).data)
