@@ -1,0 +1,26 @@
+"""Three projects to look around in. Every case, place, source and score in them is invented."""
+
+from django.db import transaction
+
+from aggregation.labels import Kind
+from aggregation.parsing import parse_case
+from verdicts.demo.claims import CLAIMS
+from verdicts.demo.questions import QUESTIONS
+from verdicts.demo.videos import VIDEOS
+from verdicts.models import Project
+from verdicts.usecases.decide import decide_all
+from verdicts.usecases.ingest import ingest
+from verdicts.usecases.projects import create_project
+
+_NOTE = {"note": "Invented for the demo. No model made these judgments."}
+
+
+@transaction.atomic
+def load_demo() -> None:
+    """A demo project that exists is left as its users have made it."""
+    for kind, cases in {Kind.CLAIM: CLAIMS, Kind.VIDEO: VIDEOS, Kind.QUESTION: QUESTIONS}.items():
+        slug = f"demo-{kind}s"
+        if not Project.objects.filter(slug=slug).exists():
+            project = create_project(slug=slug, name=f"Demo {kind}s (invented)", kind=kind, by=None)
+            ingest(project=project, cases=[parse_case(case | {"metadata": _NOTE}) for case in cases], by=None)
+            decide_all(project=project)

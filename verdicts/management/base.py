@@ -1,0 +1,65 @@
+"""What the commands share."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from django.core.management.base import BaseCommand, CommandError
+
+from aggregation.errors import InvalidInput
+from aggregation.limits import MAX_FILE_BYTES
+from aggregation.text import clean_text, quote
+from verdicts.models import Project
+from verdicts.site.storage import prepare_database
+
+
+class DeskCommand(BaseCommand):
+    """Bad input ends in its message and a non-zero exit, not a traceback."""
+
+    uses_database = True
+    requires_system_checks = []
+    suppressed_base_arguments = {
+        "--settings",
+        "--pythonpath",
+        "--no-color",
+        "--force-color",
+        "--verbosity",
+        "--version",
+    }
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        if self.uses_database:
+            prepare_database()
+        try:
+            return super().execute(*args, **options)
+        except InvalidInput as error:
+            raise CommandError(str(error)) from None
+
+    def say(self, message: object) -> None:
+        """Messages go to standard error, in plain colours, so that standard output holds only data."""
+        self.stderr.write(str(message), style_func=str)
+
+
+def project_named(slug: str) -> Project:
+    if project := Project.objects.filter(slug=clean_text(slug)).first():
+        return project
+    known = ", ".join(Project.objects.values_list("slug", flat=True)[:20]) or "none yet"
+    raise CommandError(f"there is no project {quote(slug)}; the projects are: {known}")
+
+
+@contextmanager
+def open_input(name: str) -> Iterator[BinaryIO]:
+    """A file by name, or standard input for `-`."""
+    if name == "-":
+        yield sys.stdin.buffer
+        return
+    try:
+        if Path(name).stat().st_size > MAX_FILE_BYTES:
+            raise CommandError(f"{name} is too large: the limit is 1 GiB")
+        file = Path(name).open("rb")  # noqa: SIM115
+    except OSError as error:
+        raise CommandError(f"cannot read {name}: {error.strerror}") from None
+    with file:
+        yield file
