@@ -1,6 +1,6 @@
 """Measures answer extraction: accuracy, speed, and how time grows on hostile text.
 
-Usage: python benchmarks/answers.py DATA_FOLDER
+Usage: python -m benchmarks.answers DATA_FOLDER
 
 The folder holds `questions-*.jsonl` files of cases with `gold`. Times are CPU time, the best of a few runs.
 """
@@ -11,13 +11,14 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 from aggregation import Candidate, aggregate
 from aggregation.answers import read_answers
 from aggregation.cases import AnswerType
 from aggregation.limits import MAX_TEXT_LENGTH
 
+ANSWER_TYPES: tuple[AnswerType, ...] = ("auto", "choice")
 # An opening, and a piece that is repeated after it up to the size of the text.
 HOSTILE = [
     *(("", piece) for piece in ("\\boxed{", "\\boxed{}", "{", '{"answer":', "Answer:", "The answer is not ")),
@@ -53,9 +54,9 @@ def report_file(path: Path) -> None:
 
 
 def slowest_reading(opening: str, piece: str, size: int) -> float:
-    """The time of the answer type that takes longest."""
+    """`choice` is tried too, since it searches on past every answer that is not an option."""
     candidates = [Candidate(text=(opening + piece * (size // len(piece)))[: size - 1] + "x")]
-    return max(cpu_seconds(partial(read_answers, candidates, each), runs=1) for each in get_args(AnswerType))
+    return max(cpu_seconds(partial(read_answers, candidates, each), runs=1) for each in ANSWER_TYPES)
 
 
 def main() -> None:

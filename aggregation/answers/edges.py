@@ -5,7 +5,7 @@ import re
 from aggregation.answers.brackets import closing_brace
 from aggregation.answers.values import Found, Span
 
-_EITHER_SIDE = "*_`\"'“”‘’„«»「」『』＂＇＊,;:，；：、\u200b\ufeff" + "".join(
+_EITHER_SIDE = "*_`\"'“”‘’„«»「」『』＂＇＊,;:，；：、✅✔✓👉\ufe0f\u200b\ufeff" + "".join(
     filter(str.isspace, map(chr, range(0x3001)))
 )
 # A leading full stop stays, for .5 and .NET.

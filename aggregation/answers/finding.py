@@ -12,6 +12,7 @@ from aggregation.answers.markers import marked_answers
 from aggregation.answers.placeholders import is_placeholder
 from aggregation.answers.values import Found
 
+_SHORTEST_MARKED = len("\\boxed{1}")
 _CLOSING_LINE = re.compile(
     r"""
       \s*+ (?: So | Thus | Therefore | Hence ) \b .* [^:\s] \s*+
@@ -44,7 +45,7 @@ def explicit_answers(text: str, *, cut_off: bool = False) -> Iterator[Found]:
     has_field = False
     for field in _usable(json_answers(text, cut_off=cut_off)):
         has_field = True
-        inner = None if field.text.isalnum() else next(marked_answers(field.text), None)
+        inner = None if len(field.text) < _SHORTEST_MARKED else next(marked_answers(field.text), None)
         yield field.narrowed(inner.start, inner.end) if inner else field
     if not has_field:
         yield from marked_answers(text, cut_off=cut_off)

@@ -2,7 +2,7 @@
 
 from aggregation.answers.choices import read_choice
 from aggregation.answers.maths import maths_key, without_presentation
-from aggregation.answers.numbers import is_plain_integer, read_number
+from aggregation.answers.numbers import read_number, simple_amount
 from aggregation.answers.text import text_key
 from aggregation.answers.values import Answer, Span
 from aggregation.cases import AnswerType
@@ -10,8 +10,8 @@ from aggregation.cases import AnswerType
 
 def to_answer(text: str, answer_type: AnswerType, span: Span | None = None) -> Answer | None:
     """`text` has lost its edges. One that is not of the type keeps a key of its own."""
-    if is_plain_integer(text):
-        return Answer(text, text, span)
+    if answer_type != "text" and (amount := simple_amount(text)):
+        return Answer(amount, amount, span)
     key, spelling = (text_key(text), text) if answer_type == "text" else _by_value(text, answer_type)
     return Answer(key, spelling, span) if key else None
 

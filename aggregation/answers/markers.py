@@ -80,8 +80,14 @@ _ASIDE = re.compile(
     re.VERBOSE,
 )
 _WORD = re.compile(r"[^\W\d]{2}")
-# Bold type shows where the answer ends, unless a list goes on after it.
-_EMPHASISED = re.compile(r"(?<=\*\*)([^*\n]++)\*\*(?=[ .,])(?!,? (?:\*\*|or |and ))")
+# Bold type or quotes show where the answer ends, unless a list goes on after it.
+_SET_OFF = re.compile(
+    r"""
+    (?: (?<=\*\*) ([^*\n]++) \*\* (?=[ .,])  |  ["“] ([^"“”\n]++) ["”] (?=[.,]) )
+    (?! ,?\ (?: [*"“] | or\  | and\  ) )
+    """,
+    re.VERBOSE,
+)
 
 
 def marked_answers(text: str, *, cut_off: bool = False) -> Iterator[Found]:
@@ -119,8 +125,8 @@ def answer_span(text: str, start: int, limit: int) -> Span:
             return block.end(), end
     end = text.find("\n", start, limit)
     end = limit if end < 0 else end
-    if emphasised := _EMPHASISED.match(text, start, end):
-        return emphasised.span(1)
+    if set_off := _SET_OFF.match(text, start, end):
+        return set_off.span(set_off.lastindex or 0)
     if sentence_end := _SENTENCE_END.search(text, start, end):
         end = sentence_end.start()
     return start, start + len(without_stray_closers(text[start:end]).rstrip("( "))

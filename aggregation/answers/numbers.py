@@ -38,21 +38,23 @@ _NUMBER = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-# A whole amount of money, the commonest answer after a plain integer, needs no arithmetic.
-_SIMPLE = re.compile(r"\$?([1-9][0-9]{0,2}(?:(?:,[0-9]{3}){1,9}|[0-9]{0,27}))(?:\.0{1,9})?")
+_SIMPLE = re.compile(r"\$?(0|[1-9][0-9]{0,29}|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,9})(\.[0-9]{1,30})?")
 # A comma inside brackets makes a point or an interval: (1,100) is not 1100.
 _BRACKETED = re.compile(r"\( ?([^(),]++)\)|\[ ?([^\[\],]++)\]|\{ ?([^{},]++)\}")
 
 
-def is_plain_integer(text: str) -> bool:
-    """Most answers are, and they are already spelled as `read_number` would spell them."""
-    return text.isascii() and text.isdigit() and (text[0] != "0" or text == "0")
+def simple_amount(text: str) -> str | None:
+    """A short cut for the commonest answers, such as 18 and $1,200.50, which need no arithmetic."""
+    if text.isdigit() and text.isascii() and text[0] != "0":
+        return text
+    match = _SIMPLE.fullmatch(text)
+    if match is None:
+        return None
+    return match[1].replace(",", "") + (match[2] or "").rstrip("0").rstrip(".")
 
 
 def read_number(plain: str) -> str | None:
     """The number in plain digits, with its percent sign. None unless the text is just one number."""
-    if simple := _SIMPLE.fullmatch(plain):
-        return simple[1].replace(",", "")
     if bracketed := _BRACKETED.fullmatch(plain):
         plain = (bracketed[1] or bracketed[2] or bracketed[3]).strip()
     match = _NUMBER.match(plain)

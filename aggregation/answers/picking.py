@@ -6,7 +6,7 @@ from itertools import chain
 from aggregation.answers.choices import mentioned_choice, read_choice
 from aggregation.answers.edges import part_of
 from aggregation.answers.maths import without_presentation
-from aggregation.answers.numbers import is_plain_integer
+from aggregation.answers.numbers import simple_amount
 from aggregation.answers.quantities import last_quantity, stated_quantity
 from aggregation.answers.shapes import Shape, equation_result, shape_of
 from aggregation.answers.values import EXPLICIT, Found, Origin
@@ -16,7 +16,7 @@ from aggregation.cases import AnswerType
 def pick(first: Found, others: Iterable[Found], wanted: AnswerType, *, declared: bool) -> Found | None:
     """A declared type makes any other answer unreadable. A guessed one must not silence a dissenter."""
     if wanted == "number":
-        picked = first if is_plain_integer(first.text) else _pick_number(first, others)
+        picked = first if simple_amount(first.text) else _pick_number(first, others)
     elif wanted == "choice":
         picked = next(filter(None, map(_as_choice, chain([first], others))), None)
     else:

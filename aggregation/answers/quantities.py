@@ -9,7 +9,8 @@ _QUANTITY = re.compile(
     rf"""
       # Inline maths is taken whole. In "$5 or $6" the dollars are money.
       (?P<maths> \\\( (?: [^\\] | \\[^()] )++ \\\)  |  (?<!\\) \$ (?!\s) [^$]{{1,200}}+ (?<![\s\\]) \$ (?!\d) )
-    | (?<![\w^{{\\]) (?<![\d)][-+*/×:.,])                    # not part of a name, a power or a longer figure
+    | (?=[-−$€£\\.√\d])
+      (?<![\w^{{\\]) (?<![\d)][-+*/×:.,])                    # not part of a name, a power or a longer figure
       (?: (?: [-−] (?<![\w)]-) )? [$€£]? -? | \\? \$ ) (?: \d++\ (?=\d++/\d) )?
       (?: \d++ | \.\d++ | \\[dt]?frac (?: \{{[^{{}}]*+\}} ){{2}} | \\sqrt \{{[^{{}}]*+\}} | √\d++ )
       (?: [-.,:/] \d++ | \{{,\}} \d++ | [eE] [-+]? \d++

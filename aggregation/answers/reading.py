@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from aggregation.answers.edges import trimmed
 from aggregation.answers.finding import explicit_answers, possible_answers
 from aggregation.answers.keys import to_answer
+from aggregation.answers.numbers import simple_amount
 from aggregation.answers.picking import pick
 from aggregation.answers.shapes import Shape, equation_result, prevailing_type, shape_of
 from aggregation.answers.values import Answer, Found, Origin, Reading
@@ -81,5 +82,5 @@ def _compared_as(guessed: AnswerType, answers: list[Found]) -> AnswerType:
 
 
 def _is_percentage(text: str) -> bool:
-    answer = None if text.isdigit() else to_answer(text, "math")
+    answer = None if simple_amount(text) else to_answer(text, "math")
     return answer is not None and answer.key.endswith("%")

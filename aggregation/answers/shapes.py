@@ -8,7 +8,7 @@ from enum import Enum, auto
 from aggregation.answers.choices import mentioned_choice, read_choice
 from aggregation.answers.edges import part_of
 from aggregation.answers.maths import looks_like_maths, without_presentation
-from aggregation.answers.numbers import is_plain_integer, read_number
+from aggregation.answers.numbers import read_number, simple_amount
 from aggregation.answers.quantities import last_quantity, result_of_equation, stated_quantity
 from aggregation.answers.values import EXPLICIT, Found
 from aggregation.cases import AnswerType
@@ -16,6 +16,7 @@ from aggregation.cases import AnswerType
 _WORD = re.compile(r"(?<![\\\w])[^\W\d_]{2,}")
 _FUNCTIONS = frozenset(("sin", "cos", "tan", "log", "ln", "exp", "sqrt", "or", "and"))
 _SENTENCE_WORDS = 3
+_LONGEST_BARE_ANSWER = 2_000
 # A few words that lead up to a number, unlike the name in "Apollo 11".
 _CLAUSE = re.compile(
     r"(?:\b(?:is|equals|[Ii]t's|So|Thus|Therefore),?|[A-Za-z]{2} (?!and|mod)[a-z]{3,20}|[a-z]:) [-$\d]"
@@ -25,7 +26,7 @@ _REFUSAL = re.compile(
     re.IGNORECASE,
 )
 # Without an option beside them, "e" is a constant and "E. coli" is a name.
-_UNLIKELY_OPTION = re.compile(r"[a-z]$|[A-Z]\. [a-z]")
+_UNLIKELY_OPTION = re.compile(r"[a-z]$|[A-Z]\. [a-z]|I, ")
 _FIGURES = re.compile(r"[-\d.][-\d.,:;/ %]*+(?:(?:and|or|to) [-\d.]++|[ap]\.?m\.?)?", re.IGNORECASE)
 
 
@@ -38,8 +39,10 @@ class Shape(Enum):
 
 
 def shape_of(text: str) -> Shape:
-    if is_plain_integer(text):
+    if simple_amount(text):
         return Shape.NUMBER
+    if len(text) > _LONGEST_BARE_ANSWER:
+        return Shape.SENTENCE
     plain = without_presentation(text)
     if read_number(plain):
         return Shape.NUMBER

@@ -8,7 +8,8 @@ _EXPLANATION = re.compile(
       [.!;] \ (?=[^\W\d]{2}|I\ )  |  。
     | \b (?: because | since | which | where | as | so | given | assuming | i\.e ) \b
     | \ [-—]\ (?=[A-Za-z]{3})  |  —
-    | \ \( (?= [^()]{0,80}? (?: [A-Za-z]{3} | = ) )    # "(9 eggs at $2)", but not "(x + 1)"
+    | \ \( (?! mod | or\  | (?:in\ )? (?: thousand | [mb]illion ) )
+      (?= [^()]{0,80}? (?: [A-Za-z]{3} | = ) )    # "(9 eggs at $2)", but not "(x + 1)"
     """,
     re.VERBOSE,
 )
@@ -36,6 +37,7 @@ _MEANINGFUL = re.compile(
     | ^\ ? [十百千万萬亿億]
     | ^\ (?: squared | cubed ) \b     # but "5 metres squared" is a unit
     | ^\ times \ [b-z] \b
+    | ^\ (?: times\  )? (?: two | three | four | five | six | seven | eight | nine | ten ) $
     """,
     re.VERBOSE | re.IGNORECASE,
 )
