@@ -17,9 +17,9 @@ VERDICTS = (sys.executable, str(ROOT / "manage.py"))
 
 
 def program(name):
-    if found := shutil.which(name):
-        return found
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+    if not (found := shutil.which(name)):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+    return found
 
 
 def free_port():
