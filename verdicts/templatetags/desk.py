@@ -10,9 +10,12 @@ from django.templatetags.static import static
 from django.utils.html import format_html
 
 from aggregation.labels import Kind
+from aggregation.text import shorten
 from verdicts.web import wording
 from verdicts.web.presenters.text import fold
 from verdicts.web.presenters.verdict import confidence_value
+
+_MAX_ANSWER = 500
 
 register = template.Library()
 
@@ -77,7 +80,7 @@ def verdict(verdict: str | None, kind: str) -> dict[str, str]:
         return {"tone": "none", "words": "No answer" if kind == Kind.QUESTION else "No verdict"}
     return {
         "tone": tone(verdict, kind),
-        "words": verdict if kind == Kind.QUESTION else wording.verdict_words(verdict),
+        "words": shorten(verdict, _MAX_ANSWER) if kind == Kind.QUESTION else wording.verdict_words(verdict),
     }
 
 

@@ -33,6 +33,7 @@ class AccountForm(UserCreationForm[User]):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.fields["username"].widget.attrs["autocomplete"] = "username"
         self.fields["password1"].help_text = "At least 8 characters, not a common one, and not only digits."
         self.fields["password2"].label = "Password again"
         self.fields["password2"].help_text = ""

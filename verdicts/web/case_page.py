@@ -6,7 +6,8 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.views.decorators.http import require_POST, require_safe
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods, require_safe
 
 from aggregation.labels import Kind
 from verdicts.models import Case
@@ -40,15 +41,19 @@ def case_page(visit: Visit, pk: int) -> HttpResponse:
     return _show(visit, case, FlagForm())
 
 
-@require_POST
+@require_http_methods(["GET", "POST"])
 @in_project(Action.REVIEW)
 def flag(visit: Visit, pk: int) -> HttpResponse:
     case, form = _find(visit, pk), FlagForm(visit.request.POST)
+    address = reverse("case", args=[visit.project.slug, pk], query=visit.request.GET)
+    # A refused form is shown at this address, so its links lead here, as does signing in again.
+    if visit.request.method == "GET":
+        return redirect(address)
     if not form.is_valid():
         return _show(visit, case, form)
     flag_case(case=case, reason=form.cleaned_data["reason"], by=person(visit.request))
     messages.success(visit.request, "Flagged for review.")
-    return redirect("case", visit.project.slug, pk)
+    return redirect(address)
 
 
 def _find(visit: Visit, pk: int) -> Case:

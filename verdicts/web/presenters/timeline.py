@@ -66,10 +66,9 @@ class Axis:
 
     @property
     def ticks(self) -> list[str]:
-        steps = min(_MAX_TICKS, self.slots) - 1
-        return [
-            self.name(self.start + (self.end - self.start) * (n / (steps or 1))) for n in range(steps + 1)
-        ]
+        steps, length = min(_MAX_TICKS, self.slots) - 1, self.end - self.start
+        digits = 0 if length >= 20 else 1 if length >= 2 else 2
+        return [self.name(round(self.start + length * (n / (steps or 1)), digits)) for n in range(steps + 1)]
 
 
 def axis_for(points: Sequence[Point], *, is_timed: bool) -> Axis:

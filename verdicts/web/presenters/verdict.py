@@ -64,7 +64,7 @@ def _numbers(result: Result) -> list[Number]:
     name = BASES[result["confidence_basis"]].capitalize()
     numbers = [
         Number(name, confidence_value(result), _confidence_meaning(result, judgments)),
-        Number("Agreement", percent(result["agreement"]), f"{agreeing:,} of {judgments} voted for it."),
+        Number("Agreement", percent(result["agreement"]), f"{agreeing:,} of {judgments}."),
     ]
     if result["probability"] is not None:
         chance = percent(result["probability"])
@@ -80,7 +80,7 @@ def _confidence_meaning(result: Result, judgments: str) -> str:
     meanings = {
         "weight_share": f"Confidence, as the leading share of the weight of {judgments}.",
         "vote_share": "Confidence, as the leading share of the votes.",
-        "mean_confidence": "The mean of the confidences that the models reported.",
+        "mean_confidence": "How sure the models were, on average. A missing confidence counts as 1.",
         "score": "Confidence, as the score of the winning candidate.",
         "member_weight": "Confidence, as the weight of the strategies that picked it.",
     }
