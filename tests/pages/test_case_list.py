@@ -95,7 +95,7 @@ def test_every_figure_of_the_overview_links_to_as_many_cases(analyst):
 
 
 def test_an_answer_on_the_overview_links_to_its_questions(browser_as, questions):
-    store(questions, question("a", "R&D", "R&D"), question("b"))
+    store(questions, question("a", candidates=[{"answer": "Rock & roll"}]), question("b"))
     client = browser_as(questions)
     link = next(link for link in links_of(client.get("/projects/questions/")) if "verdict=R" in link)
     assert listed(client.get(link)) == ["a"]

@@ -14,6 +14,12 @@ def test_one_weak_passage_does_not_read_as_certainty(browser_as, claims):
     assert "Probability" not in text
 
 
+def test_a_broken_consensus_is_not_blamed_on_unsure_models(browser_as, claims):
+    set_policy(project=claims, settings={"strategy": "strict_consensus"}, by=None)
+    case = store(claims, claim("c", "entailment", "contradiction"))
+    assert "0% The strategy reached no verdict" in text_of(browser_as(claims).get(case_url(case)))
+
+
 def test_a_score_is_not_shown_as_a_percentage(browser_as, questions):
     set_policy(project=questions, settings={"strategy": "best_of_n"}, by=None)
     case = store(

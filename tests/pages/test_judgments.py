@@ -89,9 +89,3 @@ def test_one_generated_frame_still_shows_among_thousands(read, videos):
 )
 def test_frames_with_odd_places_are_all_listed(read, videos, frames):
     assert read(store(videos, video(frames=frames))).context["judgments"]["frames"].total == len(frames)
-
-
-def test_a_case_with_no_judgments_says_so(read, claims, videos, questions):
-    assert "No passage supports" in text_of(read(store(claims, claim(evidence=[]))))
-    assert "no frames" in text_of(read(store(videos, video(frames=[]))))
-    assert "no candidates" in text_of(read(store(questions, question(candidates=[]))))

@@ -72,7 +72,7 @@ class Axis:
 
 
 def axis_for(points: Sequence[Point], *, is_timed: bool) -> Axis:
-    places = sorted({point.at for point in points}) or [0.0]
+    places = sorted({point.at for point in points})
     start, end = places[0], places[-1]
     step = median_low([later - earlier for earlier, later in pairwise(places)] or [1.0])
     slots = round(min((end - start) / step, MAX_BARS - 1)) + 1

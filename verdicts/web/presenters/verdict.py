@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from aggregation.flags import Flag
+from aggregation.labels import Kind
 from aggregation.result import Result, Share
 from verdicts.models import Case, EventKind, Hold
 from verdicts.usecases.history import Entry
@@ -77,9 +79,12 @@ def _confidence_meaning(result: Result, judgments: str) -> str:
         return "Nothing was counted."
     if result["confidence"] is None:
         return "The scores are raw rewards, so they give no confidence."
+    if not result["confidence"] and Flag.UNDECIDED in result["flags"]:
+        return "The strategy reached no verdict, which counts as 0."
+    voters = "all candidates, unreadable ones included" if result["kind"] == Kind.QUESTION else judgments
     meanings = {
         "weight_share": f"Confidence, as the leading share of the weight of {judgments}.",
-        "vote_share": "Confidence, as the leading share of the votes.",
+        "vote_share": f"Confidence, as the leading share of {voters}.",
         "mean_confidence": "How sure the models were, on average. A missing confidence counts as 1.",
         "score": "Confidence, as the score of the winning candidate.",
         "member_weight": "Confidence, as the weight of the strategies that picked it.",
