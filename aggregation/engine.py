@@ -10,6 +10,7 @@ from aggregation.parsing import parse_case
 from aggregation.policy import Policy, parse_policy
 from aggregation.questions import aggregate_question
 from aggregation.result import Result
+from aggregation.template import fill_template
 from aggregation.videos import aggregate_video
 
 NO_EDITS = Edits()
@@ -24,7 +25,10 @@ _BY_KIND: dict[Kind, Callable[[Case, Policy, Edits], Result]] = {
 
 def aggregate_case(case: Case, policy: Policy, edits: Edits = NO_EDITS) -> Result:
     """The result of a parsed case. Raises InvalidInput if its kind lacks the policy's strategy."""
-    return _BY_KIND[case.kind](case, policy.for_kind(case.kind), edits)
+    result = _BY_KIND[case.kind](case, policy.for_kind(case.kind), edits)
+    if policy.explanation_template:
+        result["explanation"] = fill_template(policy.explanation_template, case, result)
+    return result
 
 
 def aggregate(case: Mapping[str, Any], policy: Policy | Mapping[str, Any] | None = None) -> Result:

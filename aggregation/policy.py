@@ -4,12 +4,21 @@ from collections.abc import Collection, Mapping
 from difflib import get_close_matches
 from typing import Annotated, Self, TypeAlias
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    field_validator,
+)
 
 from aggregation.errors import MAX_PROBLEMS, InvalidInput, Problem, problems_in
 from aggregation.flags import Flag
-from aggregation.labels import Kind
+from aggregation.labels import VERDICTS, Kind, verdict_named
 from aggregation.limits import MAX_JUDGMENTS, MAX_NAME_LENGTH
+from aggregation.template import check_template
 from aggregation.text import clean_text, quote, shorten
 
 # Each kind's default comes first.
@@ -25,6 +34,8 @@ STRATEGIES: dict[Kind, tuple[str, ...]] = {
     Kind.QUESTION: ("majority_vote", "best_of_n", "weighted_vote", "ensemble"),
 }
 ENSEMBLE_MEMBERS = ("majority_vote", "best_of_n", "weighted_vote")
+MAX_RATINGS = 30
+MAX_TEMPLATE_LENGTH = 2_000
 MAX_WEIGHT = 1_000_000
 MAX_WEIGHTED_SOURCES = 10_000
 
@@ -43,6 +54,12 @@ Proportion: TypeAlias = Annotated[float, Field(strict=True, ge=0, le=1)]
 Count: TypeAlias = Annotated[int, Field(strict=True, ge=1, le=MAX_JUDGMENTS)]
 Weight: TypeAlias = Annotated[float, Field(strict=True, ge=0, le=MAX_WEIGHT)]
 Days: TypeAlias = Annotated[float, Field(strict=True, gt=0, le=1_000_000)]
+Template: TypeAlias = Annotated[
+    str,
+    Field(strict=True, max_length=MAX_TEMPLATE_LENGTH),
+    BeforeValidator(_cleaned),
+    AfterValidator(check_template),
+]
 
 
 class Policy(BaseModel):
@@ -99,6 +116,23 @@ class Policy(BaseModel):
     review_flags: tuple[Flag, ...] = Field(
         default=tuple(Flag), max_length=100, description="The flags that send a case to review."
     )
+    explanation_template: Template = Field(
+        default="",
+        description="The desk's own wording for explanations, with placeholders such as {verdict}. Empty for "
+        "the built-in one, which {explanation} stands for.",
+    )
+    second_review: bool = Field(
+        default=False,
+        strict=True,
+        description="Every review needs a second one, by someone who cannot see the first. If they "
+        "disagree, a lead decides.",
+    )
+    ratings: dict[Name, Name] = Field(
+        default={},
+        max_length=MAX_RATINGS,
+        description="The desk's own words for a decision on a claim or a video, each with the verdict that "
+        "it stands for.",
+    )
 
     @field_validator("strategy")
     @classmethod
@@ -115,7 +149,7 @@ class Policy(BaseModel):
                 raise ValueError(_not_among(name, "a strategy for an ensemble", ENSEMBLE_MEMBERS))
         if not any(members.values()):
             raise ValueError("needs at least one strategy with a weight above 0")
-        # A fixed order, since PostgreSQL reorders the keys of a stored policy.
+        # A fixed order, so that a result never depends on how its policy was written.
         return {name: members[name] for name in ENSEMBLE_MEMBERS if name in members}
 
     @field_validator("review_flags")
@@ -150,7 +184,24 @@ def parse_policy(data: object, kind: Kind | None = None) -> Policy:
         raise InvalidInput([*problems, *problems_in(error)]) from None
     if problems:
         raise InvalidInput(problems)
-    return policy if kind is None else policy.for_kind(kind)
+    return policy if kind is None else _with_ratings_read(policy, kind).for_kind(kind)
+
+
+def _with_ratings_read(policy: Policy, kind: Kind) -> Policy:
+    if policy.ratings and kind is Kind.QUESTION:
+        raise InvalidInput.at("ratings", "are for claims and videos: a question's verdict is its answer")
+    ratings: dict[str, str] = {}
+    for written, name in policy.ratings.items():
+        word, verdict = written.strip(), verdict_named(kind, name)
+        if verdict is None:
+            raise InvalidInput.at(f"ratings.{word}", _not_among(name, "a verdict", VERDICTS[kind]))
+        if not word or word.casefold() in map(str.casefold, ratings):
+            raise InvalidInput.at("ratings", f"{quote(written)} is empty, or is there twice")
+        # A review can give a rating in place of the verdict, so one word must not mean two things.
+        if word.upper() in VERDICTS[kind] and word.upper() != verdict:
+            raise InvalidInput.at(f"ratings.{word}", f"is itself a verdict, and cannot stand for {verdict}")
+        ratings[word] = verdict
+    return policy.model_copy(update={"ratings": ratings})
 
 
 def _unknown_field(name: str) -> Problem:

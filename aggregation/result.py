@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, NotRequired, TypeAlias
 from pydantic import WithJsonSchema
 from typing_extensions import TypedDict
 
+from aggregation.cases import AnswerType
 from aggregation.flags import Flag
 from aggregation.labels import Kind
 
@@ -102,5 +103,5 @@ class Result(TypedDict):
     segments: NotRequired[list[Segment]]
     # Questions
     winner: NotRequired[str | None]
-    answer_type: NotRequired[str]
+    answer_type: NotRequired[AnswerType]
     members: NotRequired[list[Member]]

@@ -18,7 +18,7 @@ _OPTION = re.compile(
     """,
     re.VERBOSE,
 )
-_JOINT = r"(?: ,\ ?(?:and\ )? | \ and\  | \ ?&\ ? )"
+_JOINT = r"(?: ,\ ?(?:and\ )? | \ and\  | \ &\  )"
 _SEVERAL = re.compile(rf"\(?[A-Z]\)? (?: {_JOINT} \(?[A-Z]\)? )++", re.VERBOSE)
 _ANOTHER = re.compile(
     rf"(?: {_JOINT} | ,?\ or\  | \ ?/\ ? ) (?: \([A-Z]\) | [B-HJ-Z] \b | [AI] (?![\w' ]) )", re.VERBOSE

@@ -43,7 +43,7 @@ def page(chromium, live_server, transactional_db):
 
 
 @pytest.fixture
-def desk(page):
+def tab(page):
     """A tab in which an administrator has signed in."""
     make_person("admin")
     page.goto("/sign-in/")

@@ -26,28 +26,28 @@ def test_a_newcomer_joins_finds_a_case_and_flags_it(page, claims):
     expect(page.locator("#subject")).to_contain_text("Needs review")
 
 
-def test_the_theme_follows_the_system_until_it_is_switched(desk):
+def test_the_theme_follows_the_system_until_it_is_switched(tab):
     def background():
-        return desk.locator("body").evaluate("body => getComputedStyle(body).backgroundColor")
+        return tab.locator("body").evaluate("body => getComputedStyle(body).backgroundColor")
 
     light = background()
-    desk.emulate_media(color_scheme="dark")
+    tab.emulate_media(color_scheme="dark")
     assert background() != light
-    desk.get_by_role("button", name="Switch between light and dark").click()
-    desk.reload()
+    tab.get_by_role("button", name="Switch between light and dark").click()
+    tab.reload()
     assert background() == light
 
 
-def test_a_long_completion_unfolds(desk, questions):
-    desk.goto(
+def test_a_long_completion_unfolds(tab, questions):
+    tab.goto(
         case_url(store(questions, question(candidates=[{"text": f"Opening. {'so on ' * 200}\nAnswer: 42"}])))
     )
-    expect(desk.get_by_text("Opening.")).to_be_hidden()
-    desk.get_by_text("Show more").click()
-    expect(desk.get_by_text("Opening.")).to_be_visible()
+    expect(tab.get_by_text("Opening.")).to_be_hidden()
+    tab.get_by_text("Show more").click()
+    expect(tab.get_by_text("Opening.")).to_be_visible()
 
 
-def test_unbroken_words_never_widen_a_page(desk, claims, videos, questions):
+def test_unbroken_words_never_widen_a_page(tab, claims, videos, questions):
     word = "w" * 200
     fields = {"text": word, "metadata": {word: word}}
     cases = [
@@ -61,7 +61,7 @@ def test_unbroken_words_never_widen_a_page(desk, claims, videos, questions):
         store(questions, question(word, word, gold=word, **fields)),
     ]
     for path in ["/projects/questions/", "/projects/questions/cases/", *map(case_url, cases)]:
-        desk.goto(path)
+        tab.goto(path)
         for width in (390, 1366):
-            desk.set_viewport_size({"width": width, "height": 800})
-            assert desk.locator("html").evaluate("root => root.scrollWidth") == width, path
+            tab.set_viewport_size({"width": width, "height": 800})
+            assert tab.locator("html").evaluate("root => root.scrollWidth") == width, path

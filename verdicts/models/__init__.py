@@ -2,7 +2,10 @@ from verdicts.models.access import ApiKey, Invitation, Membership, Role
 from verdicts.models.cases import Case, Claim, Hold, Question, Status, Video
 from verdicts.models.history import Event, EventKind, VerificationResult, attach_results
 from verdicts.models.judgments import Candidate, Evidence, Frame, Judgment, judgment_model
+from verdicts.models.media import Media
 from verdicts.models.projects import Policy, Project
+from verdicts.models.reviews import Review, Skip, Stage
+from verdicts.models.saved_filters import SavedFilter
 from verdicts.models.users import User
 
 __all__ = [
@@ -17,11 +20,16 @@ __all__ = [
     "Hold",
     "Invitation",
     "Judgment",
+    "Media",
     "Membership",
     "Policy",
     "Project",
     "Question",
+    "Review",
     "Role",
+    "SavedFilter",
+    "Skip",
+    "Stage",
     "Status",
     "User",
     "VerificationResult",

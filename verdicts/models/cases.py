@@ -1,3 +1,4 @@
+from datetime import timedelta
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, Self
 
@@ -8,11 +9,14 @@ from django.utils import timezone
 from aggregation.flags import Flag
 from aggregation.labels import Kind
 from aggregation.limits import MAX_NAME_LENGTH
+from aggregation.text import shorten
 from verdicts.models.fields import JSONTextField, NameSetField
 from verdicts.models.projects import Project
+from verdicts.models.users import User
 
 if TYPE_CHECKING:
     from verdicts.models.history import VerificationResult
+    from verdicts.models.reviews import Review
 
 
 class Status(models.TextChoices):
@@ -27,15 +31,28 @@ class Hold(models.TextChoices):
     """A reason for review that belongs to the case, and so outlasts any one result."""
 
     FLAGGED = "flagged", "Flagged by a person"
+    ASSIGNED = "assigned", "Assigned for review"
+    REOPENED = "reopened", "Reopened"
+    SECOND_REVIEW = "second_review", "Needs a second review"
+    DISAGREEMENT = "disagreement", "Reviewers disagree"
+    ESCALATED = "escalated", "Escalated"
 
 
 # The record of work. A broker's message only wakes a worker to look at it.
 UNDECIDED = Q(decided_revision__lt=F("revision"))
 
+# The queue is served by `due_at`: the time of joining it, less a head start. The most doubtful case overtakes
+# only those that came less than a day before it, so none starves.
+_HEAD_START_OF_DOUBT = timedelta(days=1)
+_HEAD_START_OF_A_FLAG = timedelta(days=36_500)
+
 
 class CaseQuerySet(models.QuerySet["Case"]):
     def pending(self) -> Self:
         return self.filter(UNDECIDED)
+
+    def without_texts(self) -> Self:
+        return self.defer("search_text", "text", "gold", "media_url", "metadata")
 
     def locked(self) -> Self:
         """Row locks on PostgreSQL, taken in one order. SQLite's transactions already exclude each other."""
@@ -59,14 +76,28 @@ class Case(models.Model):
     confidence = models.FloatField(null=True)
     flags = NameSetField(default=tuple)
     doubts = NameSetField(default=tuple, help_text="The flags that the policy sends to review.")
+    doubt = models.FloatField(default=1.0)
     has_failed = models.BooleanField(default=False)
+
+    # The decision that stands, and a first review that is waiting for its second.
+    review = models.ForeignKey("Review", models.DO_NOTHING, null=True, related_name="+", db_index=False)
+    review_verdict = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
+    is_overruled = models.BooleanField(default=False)
+    first_review = models.ForeignKey("Review", models.DO_NOTHING, null=True, related_name="+", db_index=False)
+
+    assignee = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", db_index=False)
+    lease_holder = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", db_index=False)
+    lease_expires_at = models.DateTimeField(null=True)
 
     # Derived from the fields above by `update_standing`.
     status = models.CharField(max_length=16, choices=Status, default=Status.PENDING)
     final_verdict = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
+    queued_at = models.DateTimeField(null=True)
+    due_at = models.DateTimeField(null=True, help_text="Its place in the queue; null when it is not in it.")
 
     # Long values come last, since SQLite reads through a row to reach a column.
     answer_type = models.CharField(max_length=16, default="auto")
+    edits = JSONTextField(default=dict, help_text="The fields of an `aggregation.cases.Edits`.")
     search_text = models.TextField(blank=True, help_text="The id and text, folded: SQLite only folds ASCII.")
     text = models.TextField(blank=True)
     gold = models.TextField(blank=True)
@@ -75,7 +106,7 @@ class Case(models.Model):
 
     objects = CaseQuerySet.as_manager()
 
-    STANDING_FIELDS: ClassVar[tuple[str, ...]] = ("status", "final_verdict")
+    STANDING_FIELDS: ClassVar[tuple[str, ...]] = ("status", "final_verdict", "queued_at", "due_at")
 
     class Meta:
         constraints = [
@@ -86,6 +117,18 @@ class Case(models.Model):
             models.Index(fields=["project", "id"], name="case_list"),
             models.Index(fields=["project", "status", "final_verdict", "flags", "holds"], name="case_counts"),
             models.Index(fields=["updated_at"], condition=UNDECIDED, name="case_pending"),
+            models.Index(
+                fields=["project", "due_at", "id"], condition=Q(due_at__isnull=False), name="case_queue"
+            ),
+            # These keys are null in most rows, so partial indexes cost ingestion nothing.
+            *(
+                models.Index(
+                    fields=[name, "project", "due_at"],
+                    condition=Q((f"{name}__isnull", False)),
+                    name=f"case_{name}",
+                )
+                for name in ("assignee", "lease_holder", "review", "first_review")
+            ),
         ]
 
     def __str__(self) -> str:
@@ -102,7 +145,11 @@ class Case(models.Model):
     @property
     def review_reasons(self) -> tuple[str, ...]:
         """Why the case is waiting for a person; empty if it is not."""
-        return self.holds + self.doubts
+        return self.holds if self.review_id else self.holds + self.doubts
+
+    @property
+    def is_leased(self) -> bool:
+        return self.lease_expires_at is not None and self.lease_expires_at > timezone.now()
 
     @cached_property
     def latest_result(self) -> "VerificationResult | None":
@@ -113,18 +160,42 @@ class Case(models.Model):
     @property
     def full_verdict(self) -> str | None:
         """The final verdict, not shortened."""
+        if self.review:
+            return self.review.verdict or None
         result = self.latest_result.data if self.latest_result else None
         return result["verdict"] if result else None
 
+    def hold(self, reason: Hold) -> None:
+        self.holds = tuple(each.value for each in Hold if each == reason or each in self.holds)
+
+    def lift(self, *reasons: Hold) -> None:
+        self.holds = tuple(each for each in self.holds if each not in reasons)
+
+    def adopt(self, review: "Review") -> None:
+        """Make this the decision that stands, which answers every reason for review."""
+        self.review, self.is_overruled, self.holds = review, review.overrules, ()
+        self.review_verdict = shorten(review.verdict, MAX_NAME_LENGTH)
+
     def update_standing(self) -> None:
-        """The one place where status is worked out. The caller saves `STANDING_FIELDS`."""
-        self.final_verdict = self.verdict
+        """The one place where status and the place in the queue are worked out. The caller saves `STANDING_FIELDS`."""
+        self.final_verdict = self.review_verdict if self.review_id else self.verdict
+        self.status = self._status()
+        self.queued_at = (self.queued_at or timezone.now()) if self.review_reasons else None
+        self.due_at = None
+        if self.queued_at and self.status == Status.NEEDS_REVIEW:
+            is_flagged = Hold.FLAGGED in self.holds
+            self.due_at = (
+                self.queued_at - _HEAD_START_OF_DOUBT * self.doubt - _HEAD_START_OF_A_FLAG * is_flagged
+            )
+
+    def _status(self) -> Status:
         if self.is_pending:
-            self.status = Status.PENDING
-        elif self.review_reasons:
-            self.status = Status.NEEDS_REVIEW
-        else:
-            self.status = Status.FAILED if self.has_failed else Status.DECIDED
+            return Status.PENDING
+        if self.review_reasons:
+            return Status.NEEDS_REVIEW
+        if self.review_id:
+            return Status.REVIEWED
+        return Status.FAILED if self.has_failed else Status.DECIDED
 
 
 class KindManager(models.Manager["Case"]):

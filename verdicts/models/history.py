@@ -6,6 +6,7 @@ from django.db import models
 from django.db.models import F
 from django.utils import timezone
 
+from aggregation.limits import MAX_NAME_LENGTH
 from verdicts.models.append_only import AppendOnly
 from verdicts.models.cases import Case
 from verdicts.models.fields import JSONTextField
@@ -41,7 +42,17 @@ def attach_results(cases: Sequence[Case]) -> None:
 
 class EventKind(models.TextChoices):
     RECEIVED = "received"
+    UPLOADED = "uploaded"
     FLAGGED = "flagged"
+    COMMENTED = "commented"
+    ASSIGNED = "assigned"
+    SKIPPED = "skipped"
+    ESCALATED = "escalated"
+    REOPENED = "reopened"
+    LEFT_OUT = "left_out"
+    COUNTED_AGAIN = "counted_again"
+    MERGED = "merged"
+    SEPARATED = "separated"
 
 
 class Event(AppendOnly):
@@ -52,6 +63,9 @@ class Event(AppendOnly):
     revision = models.PositiveIntegerField()
     # Null for the command line and for the desk itself.
     by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
+    imported_name = models.CharField(
+        max_length=MAX_NAME_LENGTH, blank=True, help_text="Who did it, if elsewhere."
+    )
     created_at = models.DateTimeField(default=timezone.now)
     details = JSONTextField(default=dict)
     note = models.TextField(blank=True)

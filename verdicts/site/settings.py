@@ -140,7 +140,7 @@ SPECTACULAR_SETTINGS = {
 }
 
 _redis = environment.url("REDIS_URL", "redis", "rediss")
-CELERY_BROKER_URL = _redis.geturl() if _redis else "memory://"
+CELERY_BROKER_URL = _redis.geturl() if _redis else "memory://localhost/"
 # The database is the record of work and a message only wakes a worker, so giving up on a message loses
 # nothing, while waiting on a hung Redis would hold up the request that sends it.
 CELERY_TASK_PUBLISH_RETRY = False

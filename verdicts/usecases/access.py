@@ -34,6 +34,10 @@ def role_in(project: Project, user: User) -> str | None:
     return Membership.objects.filter(project=project, user=user).values_list("role", flat=True).first()
 
 
+def may(user: User, action: Action, project: Project) -> bool:
+    return action in ACTIONS.get(role_in(project, user) or "", ())
+
+
 def open_project(*, slug: str, user: User, action: Action) -> tuple[Project, frozenset[Action]]:
     """The project, and all that the user may do in it. To an outsider it looks like one that does not exist."""
     project = Project.objects.filter(slug=slug).first()

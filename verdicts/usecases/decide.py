@@ -10,6 +10,7 @@ from operator import attrgetter
 from django.db import connection, transaction
 
 from aggregation import cases as values
+from aggregation.doubt import doubt_of
 from aggregation.engine import aggregate_case
 from aggregation.limits import MAX_NAME_LENGTH
 from aggregation.result import Result
@@ -18,11 +19,22 @@ from aggregation.version import VERSION
 from verdicts.models import Case, Policy, Project, VerificationResult
 from verdicts.models.bulk import insert_rows, update_rows
 from verdicts.usecases.loading import load_values
+from verdicts.usecases.reopening import reconsider
 
 BATCH_CASES = 250
 BATCH_JUDGMENTS = 10_000
 
-_SAVED = ("decided_revision", "verdict", "confidence", "flags", "doubts", "has_failed", *Case.STANDING_FIELDS)
+_SAVED = (
+    "decided_revision",
+    "verdict",
+    "confidence",
+    "flags",
+    "doubts",
+    "doubt",
+    "holds",
+    "has_failed",
+    *Case.STANDING_FIELDS,
+)
 
 logger = logging.getLogger(__name__)
 
@@ -76,7 +88,9 @@ def _attempts(cases: list[Case]) -> Iterator[_Attempt]:
 
 def _attempt(case: Case, value: values.Case, policy: Policy) -> _Attempt:
     try:
-        return _Attempt(case.pk, case.revision, policy, aggregate_case(value, policy.rules))
+        return _Attempt(
+            case.pk, case.revision, policy, aggregate_case(value, policy.rules, values.Edits(**case.edits))
+        )
     except Exception as error:
         # A failure settles its revision too, so that it can neither loop nor hold up the batch.
         logger.exception("Case %s could not be aggregated.", case.pk)
@@ -88,7 +102,7 @@ def _attempt(case: Case, value: values.Case, policy: Policy) -> _Attempt:
 def _settle(attempts: list[_Attempt]) -> None:
     """Store the results of cases that have not changed, or been decided by another, since they were read."""
     rows = Case.objects.filter(pk__in=[attempt.case_row for attempt in attempts])
-    cases = {case.pk: case for case in rows.defer("search_text", "text", "gold", "metadata").locked()}
+    cases = {case.pk: case for case in rows.without_texts().locked()}
     fresh = [
         (case, attempt)
         for attempt in attempts
@@ -102,6 +116,7 @@ def _settle(attempts: list[_Attempt]) -> None:
             for case, each in fresh
         ),
     )
+    reconsider([(case, attempt.result) for case, attempt in fresh if attempt.result])
     for case, attempt in fresh:
         _take_result(case, attempt.result)
     update_rows([case for case, _ in fresh], _SAVED)
@@ -114,4 +129,5 @@ def _take_result(case: Case, result: Result | None) -> None:
     case.confidence = result["confidence"] if result else None
     case.flags = tuple(result["flags"]) if result else ()
     case.doubts = tuple(result["review_reasons"]) if result else ()
+    case.doubt = doubt_of(result) if result else 1.0
     case.update_standing()

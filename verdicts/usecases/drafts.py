@@ -121,6 +121,7 @@ class Draft:
                 counts[Outcome.ADDED] += held is None
         for held in old.values():
             held.replaced_in = revision
+            self.case.edits.get("left_out", {}).pop(held.value.key, None)
         self.replaced += old.values()
         counts[Outcome.REPLACED] = len(old)
         self.case.judgment_count = len(sent.judgments)

@@ -1,19 +1,22 @@
 """A case's history as one list."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import takewhile
 from operator import attrgetter
 from typing import Any
 
 from aggregation.parsing import judgment_to_json
-from verdicts.models import Case, Event, VerificationResult, judgment_model
+from verdicts.models import Case, Event, Review, Stage, User, VerificationResult, judgment_model
 
 RESULT = "result"
+REVIEW = "review"
 
 
 @dataclass(frozen=True)
 class Entry:
-    """`kind` is an `EventKind`, or `result`. `by` is None for the command line and for the desk itself."""
+    """`kind` is an `EventKind`, `result` or `review`. `by` is None for the command line and for the desk itself."""
 
     kind: str
     at: datetime
@@ -23,13 +26,27 @@ class Entry:
     details: dict[str, Any] = field(default_factory=dict)
 
 
-def history_of(case: Case, *, with_replaced: bool = False) -> list[Entry]:
-    """Oldest first. `with_replaced` lists the judgments that a post replaced in its details."""
+def history_of(case: Case, *, viewer: User | None = None, with_replaced: bool = False) -> list[Entry]:
+    """Oldest first. `with_replaced` lists the judgments that a post replaced in its details.
+
+    Until the second review is in, what a first review says is shown only to its author.
+    """
     events = [_event(event) for event in case.events.select_related("by").order_by("pk")]
     if with_replaced:
         _add_replaced(case, events)
     results = map(_result, case.results.select_related("policy").defer("policy__settings"))
-    return sorted([*events, *results], key=attrgetter("revision", "at"))
+    reviews = list(case.reviews.select_related("by", "result").defer("result__data").order_by("pk"))
+    hidden = blind_reviews(case, reviews, viewer)
+    decisions = (_review(review, hidden=review in hidden) for review in reviews)
+    return sorted([*events, *results, *decisions], key=attrgetter("at"))
+
+
+def blind_reviews(case: Case, in_order: Sequence[Review], viewer: User | None) -> list[Review]:
+    """The first review that awaits its second, and the earlier tries that it corrected."""
+    if case.first_review_id is None:
+        return []
+    waiting = takewhile(lambda review: review.stage == Stage.FIRST, reversed(in_order))
+    return [review for review in waiting if viewer is None or review.by_id != viewer.pk]
 
 
 def _add_replaced(case: Case, events: list[Entry]) -> None:
@@ -41,7 +58,7 @@ def _add_replaced(case: Case, events: list[Entry]) -> None:
 
 
 def _event(event: Event) -> Entry:
-    by = str(event.by) if event.by else None
+    by = event.imported_name or (str(event.by) if event.by else None)
     return Entry(event.kind, event.created_at, event.revision, by, event.note, event.details)
 
 
@@ -52,3 +69,21 @@ def _result(result: VerificationResult) -> Entry:
         "result": result.data,
     }
     return Entry(RESULT, result.created_at, result.revision, note=result.failure, details=details)
+
+
+def _review(review: Review, *, hidden: bool) -> Entry:
+    details: dict[str, Any] = {"stage": review.stage, "reasons": list(review.reasons), "hidden": hidden}
+    if not hidden:
+        details |= {
+            "verdict": review.verdict or None,
+            "rating": review.rating or None,
+            "overrules": review.overrules,
+        }
+    return Entry(
+        REVIEW,
+        review.created_at,
+        review.result.revision,
+        review.author,
+        "" if hidden else review.note,
+        details,
+    )

@@ -18,7 +18,15 @@ from verdicts.usecases.projects import lock_project
 from verdicts.usecases.search import fold
 from verdicts.usecases.wake import wake_worker
 
-_SAVED = (*CASE_FIELDS, "search_text", "revision", "judgment_count", "updated_at", *Case.STANDING_FIELDS)
+_SAVED = (
+    *CASE_FIELDS,
+    "search_text",
+    "edits",
+    "revision",
+    "judgment_count",
+    "updated_at",
+    *Case.STANDING_FIELDS,
+)
 # With more keys than this, reading a case's judgments whole is cheaper than naming them.
 _MAX_NAMED_KEYS = 1_000
 

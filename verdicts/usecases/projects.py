@@ -55,6 +55,8 @@ def aggregate_again(*, project: Project, only_failed: bool = False) -> int:
     """Have stored cases aggregated under the policy in force. Gives the number of cases."""
     lock_project(project)
     cases = project.cases.filter(has_failed=True) if only_failed else project.cases.all()
-    count = cases.update(revision=F("revision") + 1, status=Status.PENDING, updated_at=timezone.now())
+    count = cases.update(
+        revision=F("revision") + 1, status=Status.PENDING, due_at=None, updated_at=timezone.now()
+    )
     wake_worker()
     return count

@@ -1,5 +1,5 @@
 from django.contrib.auth.views import LogoutView
-from django.urls import path
+from django.urls import include, path
 
 from verdicts.web import accounts, case_list, case_page, projects
 
@@ -11,5 +11,8 @@ urlpatterns = [
     path("projects/<slug:slug>/", projects.overview, name="overview"),
     path("projects/<slug:slug>/cases/", case_list.case_list, name="case-list"),
     path("projects/<slug:slug>/cases/<int:pk>/", case_page.case_page, name="case"),
-    path("projects/<slug:slug>/cases/<int:pk>/flag/", case_page.flag, name="flag-case"),
+    path("", include("verdicts.web.browsing.urls")),
+    path("", include("verdicts.web.judgments.urls")),
+    path("", include("verdicts.web.managing.urls")),
+    path("", include("verdicts.web.reviewing.urls")),
 ]

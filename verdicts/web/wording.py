@@ -23,6 +23,11 @@ FLAG_MEANINGS: dict[str, str] = {
     Flag.UNDECIDED: "The judgments do not settle it.",
     Flag.SYNTHETIC_SEGMENT: "A run of generated frames hides behind the verdict.",
     Hold.FLAGGED: "Someone asked for a closer look.",
+    Hold.ASSIGNED: "A lead assigned it for review.",
+    Hold.REOPENED: "The machine's verdict changed after it was decided, and now differs from the decision.",
+    Hold.SECOND_REVIEW: "The policy asks for a second opinion. The first stays hidden until then.",
+    Hold.DISAGREEMENT: "The two reviewers disagree, so a lead decides.",
+    Hold.ESCALATED: "A reviewer asked for a lead to decide.",
 }
 
 

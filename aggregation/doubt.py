@@ -1,0 +1,15 @@
+"""How much a result needs a person, which orders the review queue."""
+
+from heapq import nlargest
+
+from aggregation.flags import Flag
+from aggregation.result import Result
+
+
+def doubt_of(result: Result) -> float:
+    """From 0 to 1. A narrow lead, few judgments and an undecided verdict each add to it."""
+    if result["probability"] is not None:
+        return 1 - result["probability"]
+    first, second = nlargest(2, [0.0, 0.0, *(each["share"] for each in result["breakdown"])])
+    certainty = (first - second) * result["counted"] / (result["counted"] + 1)
+    return 1 - (certainty / 2 if Flag.UNDECIDED in result["flags"] else certainty)

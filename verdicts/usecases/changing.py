@@ -1,0 +1,42 @@
+"""Changing stored cases: under their locks, and with their standing worked out afterwards."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from verdicts.models import Case, User
+from verdicts.models.bulk import update_rows
+from verdicts.usecases.errors import Conflict
+
+_SAVED = (
+    *("revision", "holds", "edits", "updated_at", "assignee", "lease_holder", "lease_expires_at"),
+    *("review", "review_verdict", "is_overruled", "first_review", *Case.STANDING_FIELDS),
+)
+
+
+@contextmanager
+def changing_all(cases: QuerySet[Case]) -> Iterator[list[Case]]:
+    """Fresh copies of the cases, which are saved if the block ends well."""
+    with transaction.atomic():
+        fresh = list(Case.objects.filter(pk__in=cases.values("pk")).without_texts().locked())
+        yield fresh
+        now = timezone.now()
+        for case in fresh:
+            case.updated_at = now
+            case.update_standing()
+        update_rows(fresh, _SAVED)
+
+
+@contextmanager
+def changing(case: Case) -> Iterator[Case]:
+    with changing_all(Case.objects.filter(pk=case.pk)) as [fresh]:
+        fresh.project = case.project
+        yield fresh
+
+
+def refuse_if_held(case: Case, user: User) -> None:
+    if case.is_leased and case.lease_holder_id != user.pk:
+        raise Conflict.at("", f"{case.lease_holder} is reviewing this case now", case=case.external_id)

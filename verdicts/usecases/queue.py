@@ -1,0 +1,135 @@
+"""The review queue. A lease keeps a case for one reviewer, and runs out unless it is renewed."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from verdicts.models import Case, EventKind, Hold, Project, Skip, User
+from verdicts.usecases.access import Action, may
+from verdicts.usecases.changing import changing, refuse_if_held
+from verdicts.usecases.errors import Conflict
+from verdicts.usecases.events import record, required_text
+
+LEASE = timedelta(minutes=5)
+
+_FOR_A_LEAD = Q(holds__has=Hold.ESCALATED) | Q(holds__has=Hold.DISAGREEMENT)
+_LEASE_FIELDS = ["lease_holder", "lease_expires_at"]
+
+
+@dataclass(frozen=True)
+class QueueState:
+    """The queue as one reviewer finds it. A waiting case is counted once, under the first reason that fits."""
+
+    available: int
+    held_by_others: int
+    for_a_lead: int
+    for_a_second_reviewer: int
+    assigned_to_others: int
+    skipped: int
+    pending: int
+
+
+def _waiting(project: Project) -> QuerySet[Case]:
+    return project.cases.filter(due_at__isnull=False)
+
+
+def _obstacles(project: Project, user: User) -> dict[str, Q]:
+    """What can keep a waiting case from this reviewer, by the names in `QueueState`."""
+    is_lead = may(user, Action.MANAGE, project)
+    reviewed_first = user.reviews.filter(pk=OuterRef("first_review"))
+    assigned_away = Q(assignee__isnull=False) & ~Q(assignee=user)
+    return {
+        "held_by_others": Q(lease_expires_at__gt=timezone.now()) & ~Q(lease_holder=user),
+        "for_a_lead": Q(pk=0) if is_lead else _FOR_A_LEAD,
+        "for_a_second_reviewer": Q(Exists(reviewed_first)),
+        "assigned_to_others": assigned_away & ~_FOR_A_LEAD,
+        "skipped": Q(Exists(user.skips.filter(case=OuterRef("pk")))),
+    }
+
+
+@transaction.atomic
+def lease_next(*, project: Project, user: User) -> Case | None:
+    """The case that the reviewer already holds, or else the most urgent that is open to them.
+
+    People's flags come first, then the reviewer's own assignments, then the rest by `Case.due_at`.
+    """
+    open_to_user = _waiting(project).filter(*(~each for each in _obstacles(project, user).values()))
+    ordered = open_to_user.select_for_update(skip_locked=True, no_key=True).order_by("due_at", "pk")
+    case = ordered.filter(lease_holder=user, lease_expires_at__gt=timezone.now()).first()
+    if case is None:
+        case = ordered.first()
+        if case and Hold.FLAGGED not in case.holds:
+            case = ordered.filter(assignee=user).first() or case
+    if case:
+        _lease(case, user)
+    return case
+
+
+def queue_state(*, project: Project, user: User) -> QueueState:
+    counts, earlier = {}, Q()
+    for name, obstacle in _obstacles(project, user).items():
+        counts[name] = Count("pk", filter=earlier & obstacle)
+        earlier &= ~obstacle
+    found = _waiting(project).aggregate(available=Count("pk", filter=earlier), **counts)
+    return QueueState(**found, pending=project.cases.pending().count())
+
+
+@transaction.atomic
+def renew_lease(*, case: Case, user: User) -> Case:
+    """Renew the reviewer's lease, or take the case if nobody holds it."""
+    case = Case.objects.locked().get(pk=case.pk)
+    refuse_if_held(case, user)
+    _lease(case, user)
+    return case
+
+
+def release_lease(*, case: Case, user: User) -> None:
+    Case.objects.filter(pk=case.pk, lease_holder=user).update(lease_holder=None, lease_expires_at=None)
+
+
+def skip_case(*, case: Case, by: User) -> Case:
+    with changing(case) as case:
+        refuse_if_held(case, by)
+        if not case.review_reasons:
+            raise Conflict.at("", "this case is not waiting for review", case=case.external_id)
+        _pass_on(case, by)
+        record([case], EventKind.SKIPPED, by=by)
+    return case
+
+
+def escalate_case(*, case: Case, reason: str, by: User) -> Case:
+    """Hand the case to a lead, whose decision is then final."""
+    reason = required_text(reason, "reason", "say what the lead should look at")
+    with changing(case) as case:
+        refuse_if_held(case, by)
+        case.lift(Hold.SECOND_REVIEW)
+        case.hold(Hold.ESCALATED)
+        case.first_review = None
+        _pass_on(case, by)
+        record([case], EventKind.ESCALATED, by=by, note=reason)
+    return case
+
+
+def bring_back_skipped(*, project: Project, user: User) -> None:
+    user.skips.filter(case__project=project).delete()
+
+
+def release_work(*, project: Project, user: User) -> None:
+    """Give back what someone who can no longer review was holding or had been assigned."""
+    project.cases.filter(lease_holder=user).update(lease_holder=None, lease_expires_at=None)
+    project.cases.filter(assignee=user).update(assignee=None)
+
+
+def _lease(case: Case, user: User) -> None:
+    case.lease_holder, case.lease_expires_at = user, timezone.now() + LEASE
+    case.save(update_fields=_LEASE_FIELDS)
+
+
+def _pass_on(case: Case, user: User) -> None:
+    Skip.objects.get_or_create(case=case, user=user)
+    case.lease_holder = case.lease_expires_at = None
+    if case.assignee_id == user.pk:
+        case.assignee = None

@@ -1,0 +1,1 @@
+"""Saved filters, and acting on many cases at once."""

@@ -1,0 +1,1 @@
+"""What an analyst does with a case's judgments and media."""

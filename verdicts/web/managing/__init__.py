@@ -1,0 +1,1 @@
+"""Running a desk: projects, members, keys and policies."""

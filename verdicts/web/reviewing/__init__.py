@@ -1,0 +1,1 @@
+"""Working the queue and deciding cases."""
