@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from verdicts.web.managing import new_case, projects
+
+urlpatterns = [
+    path("new-project/", projects.new_project, name="new-project"),
+    path("projects/<slug:slug>/cases/new/", new_case.new_case, name="new-case"),
+    path("projects/<slug:slug>/settings/", projects.general, name="settings"),
+]
