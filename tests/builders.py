@@ -45,3 +45,7 @@ def store(project, *cases, decide=True, replace=False):
     if decide:
         decide_all(project=project)
     return Case.objects.get(pk=receipt.posts[-1].case.pk)
+
+
+def url_of(case):
+    return f"/api/v1/projects/{case.project.slug}/cases/{case.pk}/"

@@ -7,10 +7,12 @@ import socket
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import httpx
 import pytest
+from django.db import connection
 
 ROOT = Path(__file__).parent.parent
 VERDICTS = (sys.executable, str(ROOT / "manage.py"))
@@ -33,6 +35,19 @@ def wait_for(condition, seconds=60):
         assert time.monotonic() < deadline, "gave up waiting"
         time.sleep(0.05)
     return value
+
+
+def in_threads(work, count):
+    """Runs `work(number)` in that many threads at once, each with its own database connection."""
+
+    def run(number):
+        try:
+            return work(number)
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(count) as pool:
+        return list(pool.map(run, range(count)))
 
 
 class Desk:

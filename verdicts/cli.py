@@ -4,7 +4,7 @@ import os
 import sys
 
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line
+from django.core.management import execute_from_command_line, get_commands, load_command_class
 
 from aggregation.version import VERSION
 
@@ -21,6 +21,9 @@ def main() -> None:
         return
     try:
         _prepare(command)
+        if len(sys.argv) <= 2 and command in ("", "help", "-h", "--help"):
+            print(_usage())
+            return
         execute_from_command_line()
     except ImproperlyConfigured as error:
         sys.exit(f"Configuration error: {error}")
@@ -42,3 +45,11 @@ def _prepare(command: str) -> None:
         storage.make_data_dir()
     elif command in _NEED_TABLES:
         storage.prepare_database()
+
+
+def _usage() -> str:
+    """Django's own help would bury these among some thirty others."""
+    ours = sorted(name for name, app in get_commands().items() if app == "verdicts")
+    lines = [f"  {name:<14}{load_command_class('verdicts', name).help}" for name in ours]
+    closing = "`verdicts COMMAND --help` explains one. `verdicts help --commands` lists Django's too."
+    return "\n".join(["usage: verdicts COMMAND", "", *lines, "", closing])

@@ -54,7 +54,8 @@ class EvidenceInput(JudgmentInput):
         scores = None if self.scores is None else read_scores(self.scores, order) or None
         confidence: float | None
         if self.label:
-            label, confidence = read_label(self.label, order), self.confidence
+            label = read_label(self.label, order)
+            confidence = scores.get(label) if scores and self.confidence is None else self.confidence
         elif scores:
             label, confidence = top_score(scores)
         else:

@@ -192,3 +192,9 @@ def test_null_is_the_same_as_leaving_a_field_out(name, shape):
         name: [dict.fromkeys(shape.model_fields) | judgment]
     }
     assert parse_case(with_nulls) == parse_case({name: [judgment]})
+
+
+def test_a_label_with_scores_takes_its_own_score_unless_a_confidence_is_given():
+    scores = {"entailment": 0.34, "neutral": 0.66}
+    assert evidence(label="supports", scores=scores).confidence == 0.34
+    assert evidence(label="supports", scores=scores, confidence=0.9).confidence == 0.9

@@ -67,7 +67,7 @@ def test_a_form_is_told_to_send_json(api):
     assert (refused.status_code, "application/json" in refused.json()["detail"]) == (415, True)
 
 
-@pytest.mark.parametrize("query", ["replace=perhaps", "label_order=a,b"])
+@pytest.mark.parametrize("query", ["replace=perhaps", "label_order=a,b", "replce=true"])
 def test_a_bad_option_is_named(api, query):
     assert api.post(f"{CASES}?{query}", claim()).json()["errors"][0]["path"] == query.partition("=")[0]
 

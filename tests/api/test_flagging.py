@@ -1,11 +1,7 @@
 import pytest
 
-from tests.builders import claim, store
+from tests.builders import claim, store, url_of
 from verdicts.usecases.decide import decide_all
-
-
-def url_of(case):
-    return f"/api/v1/projects/claims/cases/{case.pk}/"
 
 
 def test_a_flag_sends_the_case_to_review_under_the_keys_name_and_leaves_its_result_alone(api, claims):

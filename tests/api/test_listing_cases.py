@@ -36,7 +36,15 @@ def test_filters(api, stored, query, ids):
 
 
 @pytest.mark.parametrize(
-    "query", [{"status": "done"}, {"has_conflict": "maybe"}, {"q": "a\x00"}, {"cursor": "x"}]
+    "query",
+    [
+        {"status": "done"},
+        {"has_conflict": "maybe"},
+        {"q": "a\x00"},
+        {"cursor": "x"},
+        {"statuss": "failed"},
+        {"page": 2},
+    ],
 )
 def test_a_bad_filter_is_refused_rather_than_ignored(api, claims, query):
     refused = api.get(CASES, query)

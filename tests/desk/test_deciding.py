@@ -1,10 +1,8 @@
-from concurrent.futures import ThreadPoolExecutor
-
 import pytest
-from django.db import connection
 
 from aggregation.version import VERSION
 from tests.builders import claim, store, video
+from tests.programs import in_threads
 from verdicts.models import Case, Claim, VerificationResult, Video
 from verdicts.models.append_only import HistoryIsFinal
 from verdicts.usecases import decide
@@ -13,17 +11,6 @@ from verdicts.usecases.projects import aggregate_again
 
 def statuses():
     return dict(Case.objects.values_list("external_id", "status"))
-
-
-def in_threads(work, count):
-    def run(number):
-        try:
-            work(number)
-        finally:
-            connection.close()
-
-    with ThreadPoolExecutor(count) as pool:
-        list(pool.map(run, range(count)))
 
 
 def test_a_result_records_its_policy_and_engine_and_cannot_be_changed(claims):

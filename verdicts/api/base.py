@@ -1,3 +1,5 @@
+from collections.abc import Iterable
+from difflib import get_close_matches
 from typing import Any, cast
 
 from django.conf import settings
@@ -39,6 +41,14 @@ class DeskView(APIView):
             raise InvalidInput.at("", "the request has no body; send JSON")
         return self.request.data
 
+    def options(self, shape: type[serializers.Serializer[Any]], also: Iterable[str] = ()) -> dict[str, Any]:
+        """The query's parameters. Unknown ones are ignored, but not one that looks like a slip for a known one."""
+        known = [*shape().fields, *also]
+        for name in self.request.query_params.keys() - known:
+            if meant := get_close_matches(name, known, n=1, cutoff=0.8):
+                raise InvalidInput.at(clean_text(name), f"is not a parameter; did you mean '{meant[0]}'?")
+        return self.checked(shape, self.request.query_params)
+
     def checked(self, shape: type[serializers.Serializer[Any]], data: Any) -> dict[str, Any]:
         serializer = shape(data=data)
         serializer.is_valid(raise_exception=True)
@@ -63,4 +73,4 @@ class ProjectView(DeskView):
 
     @property
     def context(self) -> dict[str, Any]:
-        return {"project": self.project, "origin": origin(self.request)}
+        return {"project": self.project, "user": self.user, "origin": origin(self.request)}

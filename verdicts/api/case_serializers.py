@@ -13,9 +13,9 @@ from aggregation.cases import LIST_NAMES
 from aggregation.labels import Kind
 from aggregation.parsing import judgment_to_json
 from aggregation.parsing.judgments import CandidateInput, EvidenceInput, FrameInput
-from verdicts.models import Case, EventKind, Status
+from verdicts.models import Case, EventKind, Review, Status
 from verdicts.usecases.drafts import Outcome, Post
-from verdicts.usecases.history import RESULT, history_of
+from verdicts.usecases.history import RESULT, REVIEW, history_of
 from verdicts.usecases.ingest import Receipt
 from verdicts.usecases.loading import load_value
 
@@ -56,6 +56,27 @@ class OptionalText(serializers.CharField):
         return value or None
 
 
+class ReviewSerializer(serializers.Serializer[Review]):
+    verdict = OptionalText()
+    rating = OptionalText()
+    note = serializers.CharField()
+    overrules = serializers.BooleanField()
+    by = serializers.CharField(source="author")
+    at = serializers.DateTimeField(source="created_at")
+
+
+class LeaseSerializer(serializers.Serializer[Case]):
+    by = serializers.CharField(source="lease_holder")
+    expires_at = serializers.DateTimeField(source="lease_expires_at")
+
+    def get_attribute(self, instance: Case) -> Case | None:
+        return instance if instance.is_leased else None
+
+
+# What a list fetches with its cases, so that showing them takes no more queries.
+SHOWN_RELATIONS = ("review__by", "assignee", "lease_holder")
+
+
 class CaseSerializer(serializers.Serializer[Case]):
     id = serializers.CharField(source="external_id", help_text="The sender's id.")
     url = CaseLink("api-case", source="pk")
@@ -74,12 +95,15 @@ class CaseSerializer(serializers.Serializer[Case]):
     review_reasons = serializers.ListField(
         child=serializers.CharField(), help_text="Why it waits for a person."
     )
+    review = ReviewSerializer(allow_null=True, help_text="The decision that stands.")
+    assignee = serializers.CharField(allow_null=True)
+    lease = LeaseSerializer(allow_null=True)
     created_at = serializers.DateTimeField()
     updated_at = serializers.DateTimeField()
 
 
 class EntrySerializer(serializers.Serializer[Any]):
-    kind = serializers.ChoiceField([RESULT, *EventKind.values])
+    kind = serializers.ChoiceField([RESULT, REVIEW, *EventKind.values])
     at = serializers.DateTimeField()
     revision = serializers.IntegerField()
     by = serializers.CharField(allow_null=True)
@@ -106,7 +130,9 @@ class CaseDetailSerializer(CaseSerializer):
 
     @extend_schema_field(EntrySerializer(many=True))
     def get_history(self, case: Case) -> Any:
-        return EntrySerializer(history_of(case, with_replaced=True), many=True).data
+        return EntrySerializer(
+            history_of(case, viewer=self.context["user"], with_replaced=True), many=True
+        ).data
 
 
 class CasePageSerializer(serializers.Serializer[dict[str, Any]]):

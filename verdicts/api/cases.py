@@ -16,17 +16,16 @@ from aggregation.errors import MAX_PROBLEMS, InvalidInput, Problem
 from aggregation.limits import MAX_REQUEST_CASES
 from aggregation.parsing import CaseInput, LabelOrder, parse_case
 from verdicts.api.aggregate import ReadingOptions
-from verdicts.api.base import ProjectView, TextField, origin
+from verdicts.api.base import ProjectView, origin
 from verdicts.api.case_serializers import (
+    SHOWN_RELATIONS,
     CaseDetailSerializer,
     CasePageSerializer,
-    CaseSerializer,
     ReceiptSerializer,
 )
 from verdicts.api.schema import IN_A_PROJECT, WITH_A_BODY, errors
 from verdicts.models import Case, attach_results
 from verdicts.usecases.access import Action
-from verdicts.usecases.flag import flag_case
 from verdicts.usecases.ingest import ingest
 from verdicts.usecases.search import CaseFilter
 
@@ -53,10 +52,6 @@ class Paging(serializers.Serializer[None]):
     page_size = serializers.IntegerField(default=50, min_value=1, max_value=1000)
 
 
-class ReasonSerializer(serializers.Serializer[None]):
-    reason = TextField(help_text="What the reviewer should look at.")
-
-
 class CasesView(ProjectView):
     needs = {"GET": Action.READ, "POST": Action.INGEST}
 
@@ -67,9 +62,16 @@ class CasesView(ProjectView):
     )
     def get(self, request: Request, slug: str) -> Response:
         """Cases in the order in which they first arrived. Following `next` never skips or repeats one."""
-        paging = self.checked(Paging, request.query_params)
+        if "page" in request.query_params:
+            raise InvalidInput.at("page", "is not a parameter; follow the link in `next`")
+        paging = self.options(Paging, also=CaseFilter.base_filters)
         size = paging["page_size"]
-        found = list(filtered_cases(self).filter(pk__gt=paging["cursor"]).order_by("pk")[: size + 1])
+        found = list(
+            filtered_cases(self)
+            .select_related(*SHOWN_RELATIONS)
+            .filter(pk__gt=paging["cursor"])
+            .order_by("pk")[: size + 1]
+        )
         cases, link = found[:size], None
         attach_results(cases)
         if len(found) > size:
@@ -84,7 +86,7 @@ class CasesView(ProjectView):
     )
     def post(self, request: Request, slug: str) -> Response:
         """Store cases, all or nothing. A 202 means stored for good; results follow. Sending again is safe."""
-        options = self.checked(IngestOptions, request.query_params)
+        options = self.options(IngestOptions)
         with _as_list(self.body) as sent:
             cases = _parse_all(sent, options.get("label_order"))
             receipt = ingest(project=self.project, cases=cases, by=self.user, replace=options["replace"])
@@ -98,20 +100,6 @@ class CaseView(ProjectView):
     def get(self, request: Request, slug: str, pk: int) -> Response:
         """A case with its judgments and history."""
         return Response(CaseDetailSerializer(self.case(pk), context=self.context).data)
-
-
-class FlagView(ProjectView):
-    needs = {"POST": Action.REVIEW}
-
-    @extend_schema(
-        operation_id="flag_case",
-        request=ReasonSerializer,
-        responses={200: CaseSerializer, **errors(*WITH_A_BODY, *IN_A_PROJECT)},
-    )
-    def post(self, request: Request, slug: str, pk: int) -> Response:
-        """Send the case to review."""
-        case = flag_case(case=self.case(pk), by=self.user, **self.checked(ReasonSerializer, self.body))
-        return Response(CaseSerializer(case, context=self.context).data)
 
 
 def filtered_cases(view: ProjectView) -> QuerySet[Case]:

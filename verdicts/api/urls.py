@@ -4,16 +4,31 @@ from django.urls import URLPattern, URLResolver, include, path, re_path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.negotiation import DefaultContentNegotiation
 
-from verdicts.api import aggregate, cases, errors, health, projects
+from verdicts.api import aggregate, cases, errors, health, media, projects, reviewing
 
-in_a_project = [
+of_a_case = [
+    path("", cases.CaseView.as_view(), name="api-case"),
+    path("flag/", reviewing.FlagView.as_view(), name="api-flag"),
+    path("reviews/", reviewing.ReviewsView.as_view(), name="api-reviews"),
+    path("lease/", reviewing.LeaseView.as_view(), name="api-lease"),
+    path("skip/", reviewing.SkipView.as_view(), name="api-skip"),
+    path("escalate/", reviewing.EscalateView.as_view(), name="api-escalate"),
+    path("comments/", reviewing.CommentsView.as_view(), name="api-comments"),
+    path("leave-out/", reviewing.LeaveOutView.as_view(), name="api-leave-out"),
+    path("count-again/", reviewing.CountAgainView.as_view(), name="api-count-again"),
+    path("merge/", reviewing.MergeView.as_view(), name="api-merge"),
+    path("separate/", reviewing.SeparateView.as_view(), name="api-separate"),
+    *media.routes,
+]
+in_a_project: list[URLPattern | URLResolver] = [
     path("", projects.ProjectDetailView.as_view(), name="api-project"),
     path("policy/", projects.PolicyView.as_view(), name="api-policy"),
     path("aggregate-again/", projects.AggregateAgainView.as_view(), name="api-aggregate-again"),
     path("stats/", projects.StatsView.as_view(), name="api-stats"),
     path("cases/", cases.CasesView.as_view(), name="api-cases"),
-    path("cases/<int:pk>/", cases.CaseView.as_view(), name="api-case"),
-    path("cases/<int:pk>/flag/", cases.FlagView.as_view(), name="api-flag"),
+    path("cases/<int:pk>/", include(of_a_case)),
+    path("queue/", reviewing.QueueView.as_view(), name="api-queue"),
+    path("queue/next/", reviewing.NextView.as_view(), name="api-next"),
 ]
 v1: list[URLPattern | URLResolver] = [
     path("aggregate/", aggregate.AggregateView.as_view(), name="api-aggregate"),

@@ -17,7 +17,9 @@ def decode_json(text: str | bytes, *, line: int = 1) -> Any:
 
 def json_error(error: ValueError | RecursionError, *, line: int) -> InvalidInput:
     if isinstance(error, json.JSONDecodeError):
-        cause = error.msg.removesuffix(" at")
+        cause = error.msg.removesuffix(" at").replace(
+            "Extra data", "several cases go in one list, but more follows"
+        )
         return InvalidInput.at(
             "", f"not valid JSON: {cause} at column {error.colno}", line=line + error.lineno - 1
         )
