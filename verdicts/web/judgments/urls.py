@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import include, path
 
-urlpatterns: list[URLPattern] = []
+from verdicts.web.judgments import alternatives
+
+of_a_case = [
+    path("alternatives/", alternatives.alternatives, name="case-alternatives"),
+]
+urlpatterns = [path("projects/<slug:slug>/cases/<int:pk>/", include(of_a_case))]
