@@ -1,17 +1,22 @@
 """The case list. Its filters, order and page all live in the URL."""
 
+from typing import Any
+
 from django import forms
 from django.db.models import F, OrderBy, QuerySet
 from django.http import HttpResponse
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from aggregation.labels import VERDICTS, Kind
 from verdicts.models import Case, attach_results
 from verdicts.usecases.access import Action
+from verdicts.usecases.bulk import BULK_LIMIT, reviewers
 from verdicts.usecases.search import FLAG_CHOICES, CaseFilter
 from verdicts.usecases.stats import project_stats
-from verdicts.web.access import Visit, in_project
+from verdicts.web.access import Visit, in_project, person
 from verdicts.web.paging import page_of
+from verdicts.web.presenters.chips import chips
 from verdicts.web.presenters.overview import status_figures
 from verdicts.web.wording import verdict_words
 
@@ -20,14 +25,13 @@ PAGE_SIZE = 50
 _SORTS: dict[str, tuple[str, OrderBy]] = {
     "newest": ("Newest first", F("pk").desc()),
     "oldest": ("Oldest first", F("pk").asc()),
+    "waiting": ("Longest waiting", F("queued_at").asc(nulls_last=True)),
     "changed": ("Last changed", F("updated_at").desc()),
     "confidence": ("Lowest confidence", F("confidence").asc(nulls_last=True)),
     "-confidence": ("Highest confidence", F("confidence").desc(nulls_last=True)),
     "id": ("Id", F("external_id").asc()),
 }
 _SORT_CHOICES = [(name, words) for name, (words, _) in _SORTS.items()]
-# Links and the API set these. They have no control of their own, and show as removable chips.
-_CHIPS = {"id": "Id", "has_conflict": "Has conflict"}
 
 
 class SortForm(forms.Form):
@@ -37,11 +41,18 @@ class SortForm(forms.Form):
 @require_safe
 @in_project(Action.READ)
 def case_list(visit: Visit) -> HttpResponse:
+    return render_list(visit)
+
+
+def render_list(visit: Visit, refusal: dict[str, Any] | None = None) -> HttpResponse:
+    """`refusal` says what was wrong with one of the list's forms, which then shows what was sent."""
     query, kind = visit.request.GET, Kind(visit.project.kind)
     search, sorting = CaseFilter(query, project=visit.project), SortForm(query)
     problems = {name: found for form in (search.form, sorting) for name, found in form.errors.items()}
     found = Case.objects.none() if problems else _sorted(search.qs, sorting.cleaned_data["sort"])
-    page = page_of(query, "page", found.defer("metadata", "media_url"), PAGE_SIZE)
+    page = page_of(
+        query, "page", found.defer("metadata", "media_url").prefetch_related("assignee", "review"), PAGE_SIZE
+    )
     attach_results(page.items)
     stats = project_stats(visit.project)
     context = {
@@ -50,12 +61,18 @@ def case_list(visit: Visit) -> HttpResponse:
         "statuses": status_figures(stats),
         "problems": problems,
         "is_filtered": any(query.get(name) for name in search.filters),
-        "chips": [(name, words, query[name]) for name, words in _CHIPS.items() if query.get(name)],
+        "chips": chips(query, search.form.cleaned_data, kind),
+        "list_url": reverse("case-list", args=[visit.project.slug]),
+        "saved_filters": visit.project.saved_filters.filter(owner=person(visit.request)),
+        "reviewers": reviewers(visit.project),
+        "bulk_limit": BULK_LIMIT,
         "verdict_choices": [(verdict, verdict_words(verdict)) for verdict in VERDICTS[kind]],
         "flag_choices": FLAG_CHOICES,
         "sort_choices": _SORT_CHOICES,
     }
-    return visit.render("cases/list.html", context, status=400 if problems else 200)
+    return visit.render(
+        "cases/list.html", context | (refusal or {}), status=400 if problems or refusal else 200
+    )
 
 
 def _sorted(cases: QuerySet[Case], sort: str) -> QuerySet[Case]:

@@ -5,16 +5,18 @@ from collections import Counter, defaultdict
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
+from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from verdicts.models import Case, Status
 from verdicts.usecases.access import Action, projects_of
 from verdicts.usecases.stats import project_stats
+from verdicts.usecases.trends import arrivals, backlog, overruling
 from verdicts.web.access import Visit, in_project, person
 from verdicts.web.presenters import overview as figures
+from verdicts.web.presenters import trends
 from verdicts.web.presenters.policy import describe_policy
-
-_WAITING_SHOWN = 6
 
 
 @require_safe
@@ -36,13 +38,22 @@ def home(request: HttpRequest) -> HttpResponse:
 def overview(visit: Visit) -> HttpResponse:
     project = visit.project
     stats = project_stats(project)
-    waiting = project.cases.filter(status=Status.NEEDS_REVIEW).defer("search_text", "metadata")
+    now, cases_url = timezone.now().replace(microsecond=0), reverse("case-list", args=[project.slug])
+    chosen = trends.range_named(visit.request.GET.get("range"))
+    periods = arrivals(project=project, now=now, span=chosen.span)
+    queue = backlog(project=project, now=now)
     context = {
         "stats": stats,
         "statuses": figures.status_figures(stats),
         "verdicts": figures.verdict_figures(stats),
-        "flags": figures.flag_figures(stats, project.kind),
-        "waiting": waiting.order_by("pk")[:_WAITING_SHOWN],
+        "flags": figures.flag_figures(stats),
+        "ranges": trends.RANGES,
+        "range": chosen,
+        "charts": trends.arrival_charts(periods, project.kind, cases_url),
+        "queue": queue,
+        "ages": trends.age_rows(queue, cases_url),
+        "reasons": trends.reason_rows(queue, cases_url),
+        "overruling": trends.overruling_rows(overruling(project=project), project.kind, cases_url),
         "settings": describe_policy(project.policy.rules, project.kind),
     }
     return visit.render("projects/overview.html", context)

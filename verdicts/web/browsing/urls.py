@@ -1,3 +1,10 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from verdicts.web.browsing import views
+
+urlpatterns = [
+    path("projects/<slug:slug>/cases/flag/", views.flag, name="flag-cases"),
+    path("projects/<slug:slug>/cases/assign/", views.assign, name="assign-cases"),
+    path("projects/<slug:slug>/filters/save/", views.save, name="save-filter"),
+    path("projects/<slug:slug>/filters/delete/", views.delete, name="delete-filter"),
+]

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from itertools import islice
 
-from aggregation.flags import Flag
-from aggregation.labels import Kind
 from verdicts.models import Status
 from verdicts.usecases.stats import Stats
 
@@ -30,12 +28,8 @@ def verdict_figures(stats: Stats) -> list[Figure]:
     return [_figure(name, count, stats) for name, count in islice(stats.verdicts.items(), _ANSWERS_SHOWN)]
 
 
-def flag_figures(stats: Stats, kind: str) -> list[Figure]:
-    return [
-        _figure(name, count, stats)
-        for name, count in stats.flags.items()
-        if kind == Kind.VIDEO or name != Flag.SYNTHETIC_SEGMENT
-    ]
+def flag_figures(stats: Stats) -> list[Figure]:
+    return [_figure(name, count, stats) for name, count in stats.flags.items() if count]
 
 
 def _figure(name: str, count: int, stats: Stats) -> Figure:

@@ -1,0 +1,105 @@
+"""The case list's forms. Each posts to an address that carries the list's query, and returns to that list."""
+
+from collections.abc import Callable
+from functools import wraps
+
+from django.contrib import messages
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+
+from aggregation.errors import InvalidInput
+from verdicts.models import Case, User
+from verdicts.usecases.access import Action
+from verdicts.usecases.bulk import assign_many, flag_many, reviewers
+from verdicts.usecases.saved_filters import save_filter
+from verdicts.usecases.search import CaseFilter
+from verdicts.web.access import View, Visit, in_project, person
+from verdicts.web.case_list import render_list
+from verdicts.web.wording import counted
+
+_MOST_DIGITS = 18
+
+
+def _list_form(error_name: str) -> Callable[[Callable[[Visit], str]], View]:
+    """Makes a view of a function that acts and says what it did. A refusal shows as `error_name`."""
+
+    def decorate(act: Callable[[Visit], str]) -> View:
+        @wraps(act)
+        def view(visit: Visit) -> HttpResponse:
+            # A refused form's page is shown at this address, so its paging links lead here too.
+            if visit.request.method == "POST":
+                try:
+                    messages.success(visit.request, act(visit))
+                except InvalidInput as error:
+                    return render_list(visit, {error_name: str(error), "ticked": _numbers(visit, "case")})
+            return redirect(reverse("case-list", args=[visit.project.slug], query=visit.request.GET))
+
+        return view
+
+    return decorate
+
+
+@in_project(Action.REVIEW)
+@_list_form("bulk_error")
+def flag(visit: Visit) -> str:
+    reason = visit.request.POST.get("reason", "")
+    flagged = flag_many(cases=_selected(visit), reason=reason, by=person(visit.request))
+    return f"Flagged {counted(flagged, 'case')}."
+
+
+@in_project(Action.MANAGE)
+@_list_form("bulk_error")
+def assign(visit: Visit) -> str:
+    to = None if "unassign" in visit.request.POST else _assignee(visit)
+    changed = assign_many(project=visit.project, cases=_selected(visit), to=to, by=person(visit.request))
+    return (
+        f"Assigned {counted(changed, 'case')} to {to}." if to else f"Unassigned {counted(changed, 'case')}."
+    )
+
+
+@in_project(Action.READ)
+@_list_form("filter_error")
+def save(visit: Visit) -> str:
+    request = visit.request
+    saved = save_filter(
+        project=visit.project,
+        owner=person(request),
+        name=request.POST.get("name", ""),
+        parameters=request.GET,
+    )
+    return f"Saved the filters as “{saved}”."
+
+
+@in_project(Action.READ)
+@_list_form("filter_error")
+def delete(visit: Visit) -> str:
+    own = visit.project.saved_filters.filter(owner=person(visit.request))
+    saved = own.filter(pk__in=_numbers(visit, "filter")).first()
+    if saved is None:
+        raise InvalidInput.at("filter", "you have no such saved filter")
+    saved.delete()
+    return f"Deleted the saved filter “{saved}”."
+
+
+def _numbers(visit: Visit, name: str) -> list[int]:
+    sent = visit.request.POST.getlist(name)
+    return [int(each) for each in sent if each.isdecimal() and len(each) <= _MOST_DIGITS]
+
+
+def _selected(visit: Visit) -> QuerySet[Case]:
+    if visit.request.POST.get("scope") != "matching":
+        return visit.project.cases.filter(pk__in=_numbers(visit, "case"))
+    search = CaseFilter(visit.request.GET, project=visit.project)
+    if not search.is_valid():
+        raise InvalidInput.at("filters", "remove those that are not valid first")
+    matching: QuerySet[Case] = search.qs
+    return matching
+
+
+def _assignee(visit: Visit) -> User:
+    chosen = reviewers(visit.project).filter(pk__in=_numbers(visit, "assignee")).first()
+    if chosen is None:
+        raise InvalidInput.at("assignee", "choose a member who can review")
+    return chosen

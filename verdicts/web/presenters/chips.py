@@ -1,0 +1,49 @@
+"""The filters that links set. They have no control of their own, and show as removable chips."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from django.http import QueryDict
+from django.utils.dateformat import format as format_date
+
+from aggregation.labels import Kind
+from verdicts.web.wording import verdict_words, words
+
+_LABELS = {
+    "id": "Id",
+    "has_conflict": "Has conflict",
+    "since": "Arrived from",
+    "until": "Arrived before",
+    "queued_since": "Queued from",
+    "queued_until": "Queued before",
+    "reason": "Waiting because",
+    "assignee": "Assigned to",
+    "machine_verdict": "Machine's verdict",
+    "has_decision": "Decided by a person",
+    "overruled": "Overruled",
+}
+
+
+@dataclass(frozen=True)
+class Chip:
+    name: str
+    value: str
+    label: str
+    words: str
+
+
+def chips(query: QueryDict, cleaned: dict[str, Any], kind: str) -> list[Chip]:
+    return [
+        Chip(name, str(query[name]), label, _shown(name, cleaned[name], kind))
+        for name, label in _LABELS.items()
+        if cleaned.get(name)
+    ]
+
+
+def _shown(name: str, value: str | datetime, kind: str) -> str:
+    if isinstance(value, datetime):
+        return f"{format_date(value.astimezone(UTC), 'j M Y, H:i')} UTC"
+    if name == "machine_verdict" and kind != Kind.QUESTION:
+        return verdict_words(value)
+    return words(value) if name == "reason" else value
