@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlencode
 
+from django.db.models import QuerySet
+
 from aggregation.errors import InvalidInput
 from verdicts.models import Project, SavedFilter, User
 from verdicts.usecases.events import required_text
@@ -11,6 +13,10 @@ from verdicts.usecases.search import CaseFilter
 
 _LONGEST_NAME = 60
 _MOST_SAVED = 50
+
+
+def saved_filters_of(*, project: Project, owner: User) -> QuerySet[SavedFilter]:
+    return SavedFilter.objects.filter(project=project, owner=owner)
 
 
 def save_filter(*, project: Project, owner: User, name: str, parameters: Mapping[str, Any]) -> SavedFilter:
@@ -21,7 +27,7 @@ def save_filter(*, project: Project, owner: User, name: str, parameters: Mapping
     known = {key: parameters[key] for key in (*CaseFilter.base_filters, "sort") if parameters.get(key)}
     if not known or not CaseFilter(known, project=project).is_valid():
         raise InvalidInput.at("filters", "choose at least one, and remove any that is not valid")
-    own = project.saved_filters.filter(owner=owner)
+    own = saved_filters_of(project=project, owner=owner)
     if own.count() >= _MOST_SAVED:
         raise InvalidInput.at("filters", f"you can save {_MOST_SAVED} in a project: delete one first")
     saved, is_new = own.get_or_create(

@@ -13,7 +13,7 @@ from aggregation.errors import InvalidInput
 from verdicts.models import Case, User
 from verdicts.usecases.access import Action
 from verdicts.usecases.bulk import assign_many, flag_many, reviewers
-from verdicts.usecases.saved_filters import save_filter
+from verdicts.usecases.saved_filters import save_filter, saved_filters_of
 from verdicts.usecases.search import CaseFilter
 from verdicts.web.access import View, Visit, in_project, person
 from verdicts.web.case_list import render_list
@@ -75,7 +75,7 @@ def save(visit: Visit) -> str:
 @in_project(Action.READ)
 @_list_form("filter_error")
 def delete(visit: Visit) -> str:
-    own = visit.project.saved_filters.filter(owner=person(visit.request))
+    own = saved_filters_of(project=visit.project, owner=person(visit.request))
     saved = own.filter(pk__in=_numbers(visit, "filter")).first()
     if saved is None:
         raise InvalidInput.at("filter", "you have no such saved filter")

@@ -72,7 +72,7 @@ class ColumnChart:
     @cached_property
     def top(self) -> int:
         """A round number whose half is whole."""
-        steps = (step * 10**power for power in count() for step in (2, 4, 6, 8, 10, 12, 16))
+        steps: Iterator[int] = (step * 10**power for power in count() for step in (2, 4, 6, 8, 10, 12, 16))
         return next(step for step in steps if step >= self.tallest)
 
     @property
