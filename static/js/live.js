@@ -15,7 +15,21 @@ document.addEventListener("htmx:oobBeforeSwap", ({ detail: { target: region } })
   const place = controls(region).indexOf(focused);
   queueMicrotask(() => {
     const fresh = document.getElementById(region.id);
-    const successor = links(fresh).find((link) => link.href === focused.href) ?? controls(fresh)[place];
+    const twin = document.getElementById(focused.id) ?? links(fresh).find((link) => link.href === focused.href);
+    const successor = twin ?? controls(fresh)[place];
     successor?.focus({ preventScroll: true });
+  });
+});
+
+// What was chosen or typed in a swapped region is carried over to the fields that replace it.
+document.addEventListener("htmx:oobBeforeSwap", ({ detail: { target: region } }) => {
+  const checked = [...region.querySelectorAll("input:checked")];
+  const typed = [...region.querySelectorAll("textarea[id], input[type=text][id]")];
+  queueMicrotask(() => {
+    for (const fresh of document.getElementById(region.id).querySelectorAll("input, textarea")) {
+      if (checked.some(({ name, value }) => name === fresh.name && value === fresh.value)) fresh.checked = true;
+      const old = typed.find(({ id }) => id === fresh.id);
+      if (old?.value) fresh.value = old.value;
+    }
   });
 });

@@ -68,7 +68,7 @@ def test_a_poll_gets_no_page_until_the_case_is_decided(browser_as, claims):
 
 def test_flagging_sends_the_case_to_review_and_says_who_and_why(browser_as, claims):
     case = store(claims, claim())
-    response = browser_as(claims).post(case_url(case, "flag-case"), {"reason": "Satire?"}, follow=True)
+    response = browser_as(claims).post(case_url(case, "flag-case"), {"note": "Satire?"}, follow=True)
     case.refresh_from_db()
     assert case.status == Status.NEEDS_REVIEW
     assert text_of(response).count("Flagged by analyst Satire?") == 2
@@ -76,7 +76,7 @@ def test_flagging_sends_the_case_to_review_and_says_who_and_why(browser_as, clai
 
 def test_a_flag_needs_a_reason(browser_as, claims):
     case, client = store(claims, claim()), browser_as(claims)
-    response = client.post(case_url(case, "flag-case"), {"reason": "  "})
+    response = client.post(case_url(case, "flag-case"), {"note": "  "})
     assert response.status_code == 400
     assert "Say what the reviewer should look at." in text_of(response)
     assert client.get(case_url(case, "flag-case")).url == case_url(case)
@@ -86,6 +86,6 @@ def test_a_flag_needs_a_reason(browser_as, claims):
 def test_a_viewer_cannot_flag(browser_as, claims):
     case, client = store(claims, claim()), browser_as(claims, Role.VIEWER)
     assert "Flag for review" not in text_of(client.get(case_url(case)))
-    response = client.post(case_url(case, "flag-case"), {"reason": "x"})
+    response = client.post(case_url(case, "flag-case"), {"note": "x"})
     assert response.status_code == 403
     assert "yours is viewer" in text_of(response)

@@ -27,7 +27,7 @@ def test_markup_in_any_field_is_escaped_on_every_page(browser_as, kind):
     project.save()
     fields = {"id": MARKUP, "text": MARKUP, "media_url": MARKUP, "metadata": {MARKUP: MARKUP}}
     case = store(project, fields | JUDGMENTS[kind])
-    client.post(case_url(case, "flag-case"), {"reason": MARKUP})
+    client.post(case_url(case, "flag-case"), {"note": MARKUP})
     for path in ("/", "/projects/desk/", "/projects/desk/cases/", case_url(case)):
         for query in ({}, {"q": MARKUP, "id": MARKUP, "source": MARKUP}, {"status": MARKUP}):
             page = client.get(path, query).text

@@ -2,6 +2,7 @@
 
 from aggregation.flags import Flag
 from aggregation.labels import Kind, Verdict
+from aggregation.wording import excerpt
 from verdicts.models import Hold
 
 JUDGMENT_NOUNS: dict[str, str] = {Kind.CLAIM: "passage", Kind.VIDEO: "frame", Kind.QUESTION: "candidate"}
@@ -23,7 +24,7 @@ FLAG_MEANINGS: dict[str, str] = {
     Flag.UNDECIDED: "The judgments do not settle it.",
     Flag.SYNTHETIC_SEGMENT: "A run of generated frames hides behind the verdict.",
     Hold.FLAGGED: "Someone asked for a closer look.",
-    Hold.ASSIGNED: "A lead assigned it for review.",
+    Hold.ASSIGNED: "It was given to one reviewer.",
     Hold.REOPENED: "The machine's verdict changed after it was decided, and now differs from the decision.",
     Hold.SECOND_REVIEW: "The policy asks for a second opinion. The first stays hidden until then.",
     Hold.DISAGREEMENT: "The two reviewers disagree, so a lead decides.",
@@ -38,6 +39,13 @@ def words(name: str) -> str:
 
 def verdict_words(verdict: str) -> str:
     return "AI-generated" if verdict == Verdict.AI_GENERATED else words(verdict)
+
+
+def verdict_text(verdict: str | None, kind: str) -> str:
+    """A verdict or an answer, short enough for a sentence or a button."""
+    if kind == Kind.QUESTION:
+        return excerpt(verdict) if verdict else "No right answer"
+    return verdict_words(verdict) if verdict else "No verdict"
 
 
 def percent(share: float) -> str:

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from aggregation.flags import Flag
 from aggregation.labels import Kind
 from aggregation.result import Result, Share
-from verdicts.models import Case, EventKind, Hold
-from verdicts.usecases.history import Entry
-from verdicts.web.wording import BASES, FLAG_MEANINGS, JUDGMENT_NOUNS, counted, percent, words
+from verdicts.models import Case, Hold
+from verdicts.usecases.history import REVIEW, Entry
+from verdicts.web.wording import BASES, FLAG_MEANINGS, JUDGMENT_NOUNS, counted, percent, verdict_text, words
 
 _BARS_SHOWN = 6
+_EVENTS_TOLD = 3
 
 
 @dataclass(frozen=True)
@@ -53,11 +54,44 @@ def confidence_value(result: Result) -> str:
 
 
 def review_reasons(case: Case, newest_first: Sequence[Entry]) -> list[ReviewReason]:
-    reasons = {name: ReviewReason(words(name), FLAG_MEANINGS[name]) for name in case.review_reasons}
-    flagged = next((entry for entry in newest_first if entry.kind == EventKind.FLAGGED), None)
-    if flagged and Hold.FLAGGED in reasons:
-        reasons[Hold.FLAGGED] = ReviewReason(f"Flagged by {flagged.by}", flagged.note)
-    return list(reasons.values())
+    since = case.review.created_at if case.review else None
+    unanswered = [entry for entry in newest_first if since is None or entry.at > since]
+    return [
+        reason
+        for name in case.review_reasons
+        for reason in _told(name, case, unanswered) or [ReviewReason(words(name), FLAG_MEANINGS[name])]
+    ]
+
+
+def disagreeing_reviews(case: Case, newest_first: Sequence[Entry]) -> list[Entry]:
+    if Hold.DISAGREEMENT not in case.holds:
+        return []
+    return [entry for entry in newest_first if entry.kind == REVIEW][1::-1]
+
+
+def _told(reason: str, case: Case, newest_first: Sequence[Entry]) -> list[ReviewReason]:
+    """A reason in the words of the events behind it, which have the same name."""
+    events = [entry for entry in newest_first if entry.kind == reason]
+    if not events:
+        return []
+    if reason == Hold.REOPENED:
+        return [ReviewReason("Reopened", _what_changed(case, events[0]))]
+    if reason == Hold.ASSIGNED:
+        return [ReviewReason(f"Assigned to {case.assignee}", "")] if case.assignee else []
+    return [
+        ReviewReason(f"{words(reason)} by {entry.by}" if entry.by else words(reason), entry.note)
+        for entry in events[:_EVENTS_TOLD]
+    ]
+
+
+def _what_changed(case: Case, reopening: Entry) -> str:
+    kind = case.project.kind
+    decided = verdict_text(case.review_verdict, kind)
+    was, now = (
+        f"“{verdict_text(verdict, kind)}”" if verdict else "none"
+        for verdict in (reopening.details["was"], case.verdict)
+    )
+    return f"The machine's verdict changed from {was} to {now}, which differs from the decision, “{decided}”."
 
 
 def _numbers(result: Result) -> list[Number]:

@@ -1,0 +1,83 @@
+// The review panel works as a plain form. This saves keystrokes, and catches a missing note before the server does.
+
+const form = document.getElementById("decision");
+const note = document.getElementById("note");
+const [label, hint] = ["note-label", "note-hint"].map((id) => document.getElementById(id));
+const usual = { label: label.textContent, hint: hint.textContent };
+
+const chosen = () => form.querySelector("[name=choice]:checked");
+const asking = () => form.querySelector(".is-asking");
+const isBlank = (field) => !field.value.trim();
+
+// Escalating, flagging and commenting need words, so the note asks for them. Ctrl+Enter then presses that button.
+function askFor(button) {
+  asking()?.classList.remove("is-asking");
+  button?.classList.add("is-asking");
+  label.textContent = button?.dataset.asks ?? usual.label;
+  hint.textContent = button ? "Ctrl+Enter" : usual.hint;
+}
+
+function complain(field, message) {
+  field.setCustomValidity(message);
+  field.reportValidity();
+  // Left in place, it would also block the buttons that need no note.
+  const forget = () => field.setCustomValidity("");
+  for (const type of ["input", "blur"]) field.addEventListener(type, forget, { once: true });
+}
+
+function isComplete(button) {
+  if (button.dataset.asks && isBlank(note)) {
+    askFor(button);
+    note.focus();
+    return false;
+  }
+  if (button.hasAttribute("formaction") || button.id === "confirm") return true;
+  const choice = chosen();
+  if (!choice) complain(form.querySelector("[name=choice]"), "Choose a verdict first.");
+  else if (choice.value === "typed" && isBlank(form.answer)) complain(form.answer, "Type the right answer.");
+  else if ("overrules" in choice.dataset && isBlank(note)) complain(note, "Say why you overrule the machine.");
+  else return true;
+  return false;
+}
+
+form.noValidate = true;
+form.addEventListener("submit", (event) => {
+  if (form.ariaBusy || !isComplete(event.submitter)) event.preventDefault();
+  else form.ariaBusy = "true";
+});
+addEventListener("pageshow", () => (form.ariaBusy = null));
+// Loading was stopped, so the form can be sent again.
+globalThis.navigation?.addEventListener("navigateerror", () => (form.ariaBusy = null));
+
+form.addEventListener("input", ({ target }) => {
+  if (target.name === "answer") form.querySelector("[value=typed]").checked = true;
+  if (target !== note) askFor(null);
+});
+
+// After a choice by key, the focus goes to whatever that choice still needs.
+form.addEventListener("shortcut", ({ target }) => {
+  if (target.value === "typed") form.answer.focus();
+  else if ("overrules" in target.dataset) note.focus();
+});
+
+document.addEventListener("keydown", (event) => {
+  const { key, target } = event;
+  const isElsewhere = target.closest("form, dialog") && !form.contains(target);
+  if (isElsewhere || event.repeat || event.isComposing) return;
+  if (key === "Enter" && (event.ctrlKey || event.metaKey)) {
+    event.preventDefault();
+    (asking() ?? document.getElementById("submit-decision"))?.click();
+  } else if (key === "Enter" && target === form.answer && isBlank(note)) {
+    event.preventDefault();
+    note.focus();
+  } else if (key === "Escape") {
+    askFor(null);
+    if (target === note || target === form.answer) target.blur();
+    else if (chosen()) chosen().checked = false;
+  }
+});
+
+// On a phone, the button that leads to the panel gets out of the way once it is there.
+new IntersectionObserver(([{ isIntersecting }]) => {
+  document.querySelector(".to-review").hidden = isIntersecting;
+}).observe(form);

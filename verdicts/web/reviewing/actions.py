@@ -1,0 +1,165 @@
+"""What the review panel's buttons do. A refusal draws the case again, with all that was entered."""
+
+from collections.abc import Callable
+from functools import wraps
+from http import HTTPStatus
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods, require_POST
+
+from aggregation.errors import InvalidInput
+from aggregation.wording import excerpt
+from verdicts.models import Case, Hold, Review
+from verdicts.usecases.access import Action
+from verdicts.usecases.errors import Conflict
+from verdicts.usecases.flag import comment_on, flag_case
+from verdicts.usecases.queue import escalate_case, release_lease, renew_lease, skip_case
+from verdicts.usecases.review import review_case, stage_for
+from verdicts.web.access import View, Visit, in_project, person
+from verdicts.web.case_page import find_case, show_case
+from verdicts.web.reviewing.choices import Draft
+from verdicts.web.reviewing.panel import IN_QUEUE, last_review
+from verdicts.web.reviewing.queue import next_case
+from verdicts.web.wording import verdict_text
+
+_CHANGED = "This case has changed since you opened it. Look at it again before you decide."
+_NOTE_NEEDED = "Say in the note why you overrule the machine."
+
+
+def _button(*, moves_on: bool) -> Callable[[Callable[[Visit, Case, Draft], str]], View]:
+    """Makes a view of a function that acts on a case and says what it did."""
+
+    def decorate(act: Callable[[Visit, Case, Draft], str]) -> View:
+        @wraps(act)
+        def view(visit: Visit, pk: int) -> HttpResponse:
+            request, case = visit.request, find_case(visit, pk)
+            address = reverse("case", args=[visit.project.slug, pk], query=request.GET)
+            # A refused form is shown at this address, so its links lead here, as does signing in again.
+            if request.method == "GET":
+                return redirect(address)
+            draft = Draft.read(request.POST)
+            try:
+                messages.success(request, act(visit, case, draft))
+            except (InvalidInput, PermissionDenied) as error:
+                return show_case(visit, find_case(visit, pk), draft, _refusal(error), _status(error))
+            return next_case(visit) if moves_on and IN_QUEUE in request.GET else redirect(address)
+
+        return require_http_methods(["GET", "POST"])(in_project(Action.REVIEW)(view))
+
+    return decorate
+
+
+@_button(moves_on=True)
+@transaction.atomic
+def decide(visit: Visit, case: Case, draft: Draft) -> str:
+    form = visit.request.POST
+    _refuse_if_reviewed_since(visit, case)
+    verdict, rating = (form["confirm"], "") if form.get("confirm") else draft.decision()
+    decided = review_case(
+        case=case,
+        by=person(visit.request),
+        verdict=verdict,
+        rating=rating,
+        note=draft.note,
+        revision=_number(visit, "revision"),
+    )
+    return _confirmation(decided, decided.reviews.latest("pk"))
+
+
+@_button(moves_on=True)
+def skip(visit: Visit, case: Case, draft: Draft) -> str:
+    """A note that was typed is left as a comment, for whoever gets the case next."""
+    skip_case(case=case, by=person(visit.request))
+    if draft.note.strip():
+        comment_on(case=case, text=draft.note, by=person(visit.request))
+    return f"Skipped {excerpt(case.external_id)}."
+
+
+@_button(moves_on=True)
+@transaction.atomic
+def escalate(visit: Visit, case: Case, draft: Draft) -> str:
+    _refuse_if_reviewed_since(visit, case)
+    escalate_case(case=case, reason=draft.note, by=person(visit.request))
+    return f"Escalated {excerpt(case.external_id)} to a lead."
+
+
+@_button(moves_on=False)
+def flag(visit: Visit, case: Case, draft: Draft) -> str:
+    flag_case(case=case, reason=draft.note, by=person(visit.request))
+    return "Flagged for review."
+
+
+@_button(moves_on=False)
+def comment(visit: Visit, case: Case, draft: Draft) -> str:
+    comment_on(case=case, text=draft.note, by=person(visit.request))
+    return "Comment added."
+
+
+@require_POST
+@in_project(Action.REVIEW)
+def lease(visit: Visit, pk: int) -> HttpResponse:
+    """Take, renew or release the lease. The answer has a warning for a page that is out of date."""
+    case, user = find_case(visit, pk), person(visit.request)
+    if "release" in visit.request.POST:
+        release_lease(case=case, user=user)
+        return HttpResponse(status=HTTPStatus.NO_CONTENT)
+    try:
+        with transaction.atomic():
+            _refuse_if_reviewed_since(visit, case)
+            stage_for(case, user)
+            renew_lease(case=case, user=user)
+    except (InvalidInput, PermissionDenied) as error:
+        return JsonResponse({"warning": _refusal(error)})
+    is_stale = not case.is_pending and case.revision != _number(visit, "revision")
+    return JsonResponse({"warning": _CHANGED if is_stale else ""})
+
+
+def _refuse_if_reviewed_since(visit: Visit, case: Case) -> None:
+    """Also locks the case until the transaction ends, so that no review can come in between."""
+    last = last_review(visit.project.cases.without_texts().locked().get(pk=case.pk))
+    if last and last.pk != _number(visit, "last_review"):
+        who = "You have" if last.by_id == visit.request.user.pk else f"{last.author} has"
+        raise Conflict.at("", f"{who} reviewed this case since you opened it")
+
+
+def _number(visit: Visit, name: str) -> int:
+    """A form that lacks the number counts as out of date."""
+    try:
+        return int(visit.request.POST.get(name, ""))
+    except ValueError:
+        return -1
+
+
+def _confirmation(case: Case, review: Review) -> str:
+    verdict = review.rating or verdict_text(review.verdict, case.project.kind)
+    done = f"{'Overruled' if review.overrules else 'Decided'} {excerpt(case.external_id)}: {verdict}."
+    if Hold.SECOND_REVIEW in case.holds:
+        return f"{done} It now waits for a second review."
+    if Hold.DISAGREEMENT in case.holds:
+        return f"{done} The first review differs, so a lead decides."
+    return done
+
+
+def _refusal(error: InvalidInput | PermissionDenied) -> str:
+    if isinstance(error, PermissionDenied):
+        return str(error)
+    problem = error.problems[0]
+    if known := {"revision": _CHANGED, "note": _NOTE_NEEDED}.get(problem.path):
+        return known
+    if isinstance(error, Conflict):
+        # It may start with a username, whose letter case is kept.
+        return f"{problem.message.replace('this', 'This', problem.message.startswith('this '))}."
+    text = problem.message.removeprefix("is required: ")
+    text = f"the verdict {text}" if problem.path == "verdict" else text
+    return f"{text[0].upper()}{text[1:]}."
+
+
+def _status(error: InvalidInput | PermissionDenied) -> HTTPStatus:
+    if isinstance(error, PermissionDenied):
+        return HTTPStatus.FORBIDDEN
+    return HTTPStatus.CONFLICT if isinstance(error, Conflict) else HTTPStatus.BAD_REQUEST

@@ -1,0 +1,78 @@
+"""What a reviewer can choose, and reading their choice back from the form."""
+
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from django.http import QueryDict
+
+from aggregation.errors import InvalidInput
+from aggregation.labels import VERDICTS, Kind
+from aggregation.result import Result
+from verdicts.models import Project
+from verdicts.web.wording import verdict_text
+
+_KEYS = "123456789"
+_TYPED, _NO_ANSWER = "typed", "none"
+
+
+@dataclass(frozen=True)
+class Choice:
+    value: str
+    words: str
+    verdict: str
+    key: str
+    overrules: bool
+
+
+@dataclass(frozen=True)
+class Draft:
+    """What the reviewer has entered so far."""
+
+    choice: str = ""
+    answer: str = ""
+    note: str = ""
+
+    @classmethod
+    def read(cls, form: QueryDict) -> "Draft":
+        choice, answer, note = (
+            form.get(name, "").replace("\r\n", "\n") for name in ("choice", "answer", "note")
+        )
+        return cls(choice or (_TYPED if answer.strip() else ""), answer, note)
+
+    def among(self, choices: list[Choice]) -> "Draft":
+        """An answer that the case no longer lists is kept as a typed one."""
+        sort, _, name = self.choice.partition(":")
+        if sort == "answer" and all(choice.value != self.choice for choice in choices):
+            return Draft(_TYPED, name, self.note)
+        return self
+
+    def decision(self) -> tuple[str | None, str]:
+        """The verdict and the rating, as `review_case` takes them."""
+        sort, _, name = self.choice.partition(":")
+        if sort == _NO_ANSWER:
+            return None, ""
+        if sort == _TYPED:
+            if not self.answer.strip():
+                raise InvalidInput.at("", "type the right answer, or choose one")
+            return self.answer, ""
+        if not name:
+            raise InvalidInput.at("", "choose a verdict first")
+        return (None, name) if sort == "rating" else (name, "")
+
+
+def choices_for(project: Project, result: Result | None) -> list[Choice]:
+    kind, machine = Kind(project.kind), result["verdict"] if result else None
+    if kind is Kind.QUESTION:
+        answers = [share["label"] for share in result["breakdown"][: len(_KEYS)]] if result else []
+        options = [(f"answer:{answer}", verdict_text(answer, kind), answer) for answer in answers]
+    else:
+        ratings = project.policy.rules.ratings
+        # A rating that is spelled like a verdict takes its place.
+        taken = {word.casefold() for word in ratings}
+        bases = [(f"verdict:{name}", verdict_text(name, kind), name) for name in VERDICTS[kind]]
+        options = [option for option in bases if option[1].casefold() not in taken]
+        options += [(f"rating:{word}", word, verdict) for word, verdict in ratings.items()]
+    return [
+        Choice(value, words, verdict, key or "", overrules=machine not in (None, verdict))
+        for (value, words, verdict), key in zip_longest(options, _KEYS[: len(options)])
+    ]

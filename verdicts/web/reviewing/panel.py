@@ -1,0 +1,73 @@
+"""The review panel, as one reviewer finds it."""
+
+from dataclasses import dataclass
+
+from django.core.exceptions import PermissionDenied
+
+from aggregation.result import Result
+from verdicts.models import Case, Project, Review, Stage, User
+from verdicts.usecases.review import stage_for
+from verdicts.web.reviewing.choices import Choice, Draft, choices_for
+from verdicts.web.wording import verdict_text
+
+# The query parameter of a case that the queue served: deciding it leads on to the next.
+IN_QUEUE = "queue"
+
+
+@dataclass(frozen=True)
+class Panel:
+    """`stage` is None where only a lead may decide. `machine` is the verdict that can be confirmed."""
+
+    stage: Stage | None
+    machine: str | None
+    machine_words: str
+    choices: list[Choice]
+    draft: Draft
+    last_review: int
+    own_first_review: Review | None
+    is_mine: bool
+    holder: User | None
+    can_skip: bool
+    previous: Review | None
+
+
+def panel_for(case: Case, result: Result | None, user: User, draft: Draft) -> Panel:
+    stage, choices = _stage(case, user), choices_for(case.project, result)
+    holder = case.lease_holder if case.is_leased else None
+    first = case.first_review if case.first_review and case.first_review.by_id == user.pk else None
+    last, machine = last_review(case), result["verdict"] if result else None
+    return Panel(
+        stage=stage,
+        machine=machine,
+        machine_words=verdict_text(machine, case.project.kind),
+        choices=choices,
+        draft=draft.among(choices),
+        last_review=last.pk if last else 0,
+        own_first_review=first,
+        is_mine=holder == user,
+        holder=None if holder == user else holder,
+        can_skip=bool(stage and case.review_reasons and not first and holder in (None, user)),
+        previous=previous_decision(case.project, user, case, step_back=holder != user),
+    )
+
+
+def last_review(case: Case) -> Review | None:
+    return case.reviews.order_by("pk").last()
+
+
+def previous_decision(
+    project: Project, user: User, case: Case | None = None, *, step_back: bool = False
+) -> Review | None:
+    """The reviewer's latest decision on another case. With `step_back`, the one before theirs on this case."""
+    mine = user.reviews.filter(case__project=project).order_by("pk")
+    others = mine.exclude(case=case) if case else mine
+    if step_back and (own := mine.filter(case=case).last()):
+        others = others.exclude(case__in=mine.filter(pk__gt=own.pk).values("case"))
+    return others.last()
+
+
+def _stage(case: Case, user: User) -> Stage | None:
+    try:
+        return stage_for(case, user)
+    except PermissionDenied:
+        return None
