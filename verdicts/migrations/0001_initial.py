@@ -4,10 +4,11 @@ import django.contrib.auth.models
 import django.contrib.auth.validators
 import django.db.models.deletion
 import django.utils.timezone
-import verdicts.models.fields
-import verdicts.models.media
 from django.conf import settings
 from django.db import migrations, models
+
+import verdicts.models.fields
+import verdicts.models.media
 
 
 class Migration(migrations.Migration):

@@ -1,24 +1,31 @@
 from verdicts.models.access import ApiKey, Invitation, Membership, Role
 from verdicts.models.cases import Case, Claim, Hold, Question, Status, Video
 from verdicts.models.history import Event, EventKind, VerificationResult, attach_results
+from verdicts.models.jobs import Job, JobKind, JobStatus
 from verdicts.models.judgments import Candidate, Evidence, Frame, Judgment, judgment_model
 from verdicts.models.media import Media
 from verdicts.models.projects import Policy, Project
 from verdicts.models.reviews import Review, Skip, Stage
 from verdicts.models.saved_filters import SavedFilter
+from verdicts.models.uploads import Upload
 from verdicts.models.users import User
+from verdicts.models.webhooks import Delivery, Webhook
 
 __all__ = [
     "ApiKey",
     "Candidate",
     "Case",
     "Claim",
+    "Delivery",
     "Event",
     "EventKind",
     "Evidence",
     "Frame",
     "Hold",
     "Invitation",
+    "Job",
+    "JobKind",
+    "JobStatus",
     "Judgment",
     "Media",
     "Membership",
@@ -31,9 +38,11 @@ __all__ = [
     "Skip",
     "Stage",
     "Status",
+    "Upload",
     "User",
     "VerificationResult",
     "Video",
+    "Webhook",
     "attach_results",
     "judgment_model",
 ]

@@ -6,5 +6,11 @@ from celery import Celery
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "verdicts.site.settings")
 
-app = Celery("verdicts")
-app.config_from_object("django.conf:settings", namespace="CELERY")
+
+def make_app() -> Celery:
+    made = Celery("verdicts")
+    made.config_from_object("django.conf:settings", namespace="CELERY")
+    return made
+
+
+app = make_app()

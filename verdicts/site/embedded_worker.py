@@ -1,18 +1,29 @@
-"""Celery's worker and scheduler as threads of the web process. All use of Celery's internals is here."""
+"""Celery's workers and scheduler as threads of the web process. All use of Celery's internals is here."""
 
+import socket
 from threading import Thread
 
+from celery import Celery
 from celery.beat import Scheduler, Service
 from celery.worker import WorkController
 
-from verdicts.site.celery import app
+from verdicts.site.celery import app, make_app
 
 
 def start() -> None:
-    """The threads are daemons: stopping in mid-batch loses nothing, since a batch is one transaction."""
+    """A thread for each queue. They are daemons: work that is cut short is still pending in the database."""
     app.set_default()
-    worker = WorkController(
-        app=app,
+    for queue in app.conf.task_queues:
+        Thread(target=_worker(make_app(), queue).start, name=queue, daemon=True).start()
+    Thread(target=Service(app, scheduler_cls=Scheduler).start, name="beat", daemon=True).start()
+
+
+def _worker(own_app: Celery, queue: str) -> WorkController:
+    """Each needs an application of its own, because that is where Celery keeps the choice of queues."""
+    return WorkController(
+        app=own_app,
+        hostname=f"{queue}@{socket.gethostname()}",
+        queues=[queue],
         pool_cls="solo",
         concurrency=1,
         # Celery's event loop belongs to a process's main thread.
@@ -21,5 +32,3 @@ def start() -> None:
         without_heartbeat=True,
         without_mingle=True,
     )
-    Thread(target=worker.start, name="worker", daemon=True).start()
-    Thread(target=Service(app, scheduler_cls=Scheduler).start, name="beat", daemon=True).start()

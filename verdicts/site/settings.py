@@ -151,12 +151,21 @@ CELERY_BROKER_TRANSPORT_OPTIONS = (
 )
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
+# Each kind of work has a queue of its own, so that none waits for another.
+CELERY_TASK_ROUTES = {
+    "verdicts.aggregate_pending": {"queue": "aggregation"},
+    "verdicts.run_jobs": {"queue": "jobs"},
+}
+CELERY_TASK_QUEUES = {
+    route["queue"]: {"routing_key": route["queue"]} for route in CELERY_TASK_ROUTES.values()
+}
 CELERY_TASK_DEFAULT_QUEUE = "aggregation"
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_IMPORTS = ["verdicts.tasks"]
 # The sweep finds work whose message was lost, or was sent by a process that shares no broker with the worker.
-CELERY_BEAT_SCHEDULE = {"sweep": {"task": "verdicts.aggregate_pending", "schedule": 2.0}}
+CELERY_BEAT_SCHEDULE = {task: {"task": task, "schedule": 2.0} for task in CELERY_TASK_ROUTES}
 
 LOGGING = {
     "version": 1,

@@ -8,6 +8,8 @@ from django.db import transaction
 from verdicts.site.celery import app
 
 AGGREGATE_PENDING = "verdicts.aggregate_pending"
+RUN_JOBS = "verdicts.run_jobs"
+SEND_WEBHOOKS = "verdicts.send_webhooks"
 _QUIET_SECONDS = 5
 
 logger = logging.getLogger(__name__)

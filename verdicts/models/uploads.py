@@ -1,0 +1,34 @@
+import uuid
+
+from django.db import models
+from django.utils import timezone
+
+from aggregation.limits import MAX_NAME_LENGTH
+from verdicts.models.fields import JSONTextField
+from verdicts.models.jobs import Job
+from verdicts.models.projects import Project
+from verdicts.models.users import User
+
+
+def upload_path(upload: "Upload", _: str) -> str:
+    """Nothing that the uploader chose is part of a path."""
+    return f"{upload.project_id}/uploads/{uuid.uuid4().hex}"
+
+
+class Upload(models.Model):
+    """A file of cases, from its arrival through its preview to its import."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="uploads")
+    by = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    created_at = models.DateTimeField(default=timezone.now)
+    name = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
+    size = models.PositiveBigIntegerField()
+    file = models.FileField(upload_to=upload_path)
+    prompts = models.FileField(
+        upload_to=upload_path, blank=True, help_text="The input file of an OpenAI Batch."
+    )
+    options = JSONTextField(default=dict, help_text="How to read it.")
+    job = models.OneToOneField(Job, models.SET_NULL, null=True, related_name="upload")
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,103 @@
+"""Long work, kept in the database like all work, and run apart from aggregation so that it never delays it."""
+
+import logging
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+from threading import Event, Thread
+from typing import Any, TypeAlias
+
+from django.db import DatabaseError, InterfaceError, OperationalError, connection
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from aggregation.errors import InvalidInput
+from aggregation.text import clean_text, shorten
+from verdicts.models import Job, JobKind, JobStatus, Project, User
+from verdicts.usecases.wake import RUN_JOBS, wake_worker
+
+# Told what the job is doing, and how far along it is from 0 to 1. It costs nothing, so it can be called often.
+Progress: TypeAlias = Callable[[str, float], None]
+# Does a job and gives its outcome as JSON values. It must be safe to run again after an interruption.
+Handler: TypeAlias = Callable[[Job, Progress], dict[str, Any]]
+
+LEASE = timedelta(seconds=30)
+MAX_ATTEMPTS = 3
+_HEARTBEAT_SECONDS = 0.5
+
+logger = logging.getLogger(__name__)
+
+
+def start_job(*, project: Project, kind: JobKind, by: User | None, **arguments: Any) -> Job:
+    job = project.jobs.create(kind=kind, by=by, arguments=arguments)
+    wake_worker(RUN_JOBS)
+    return job
+
+
+def run_next_job(handlers: Mapping[str, Handler]) -> bool:
+    """Run the job that has waited longest. False when none is due."""
+    job = Job.objects.filter(due_at__lte=timezone.now()).order_by("due_at").first()
+    if job is None:
+        return False
+    taken = Job.objects.filter(pk=job.pk, due_at=job.due_at, attempts=job.attempts).update(
+        status=JobStatus.RUNNING, attempts=F("attempts") + 1, due_at=timezone.now() + LEASE
+    )
+    if taken:
+        job.attempts += 1
+        _run(job, handlers[job.kind])
+    return True
+
+
+def _run(job: Job, handler: Handler) -> None:
+    if job.attempts > MAX_ATTEMPTS:
+        return _finish(job, failure=f"It was interrupted {MAX_ATTEMPTS} times, and has been given up.")
+    try:
+        with _heartbeat(job) as progress:
+            outcome = handler(job, progress)
+    except (OperationalError, InterfaceError):
+        # The database may be back by the time the lease runs out, and the job then runs again.
+        raise
+    except InvalidInput as error:
+        return _finish(job, failure=str(error))
+    except Exception as error:
+        logger.exception("Job %s failed.", job.pk)
+        return _finish(job, failure=f"{type(error).__name__}: {error}")
+    return _finish(job, outcome=outcome)
+
+
+def _ours(job: Job) -> QuerySet[Job]:
+    """The job, unless its lease ran out and another worker took it."""
+    return Job.objects.filter(pk=job.pk, attempts=job.attempts, status=JobStatus.RUNNING)
+
+
+def _finish(job: Job, *, outcome: dict[str, Any] | None = None, failure: str = "") -> None:
+    _ours(job).update(
+        status=JobStatus.FAILED if failure else JobStatus.DONE,
+        outcome=outcome or {},
+        failure=shorten(clean_text(failure), 10_000),
+        progress=1,
+        step="",
+        due_at=None,
+        finished_at=timezone.now(),
+    )
+
+
+@contextmanager
+def _heartbeat(job: Job) -> Iterator[Progress]:
+    """Renews the lease and stores the progress from a thread, so that a quiet job is not taken for a dead one."""
+    stopped = Event()
+
+    def note(step: str, progress: float) -> None:
+        job.step, job.progress = step, progress
+
+    def beat() -> None:
+        while not stopped.wait(_HEARTBEAT_SECONDS):
+            with suppress(DatabaseError, InterfaceError):
+                _ours(job).update(step=job.step, progress=job.progress, due_at=timezone.now() + LEASE)
+        connection.close()
+
+    Thread(target=beat, name=f"job-{job.pk}", daemon=True).start()
+    try:
+        yield note
+    finally:
+        stopped.set()
