@@ -48,7 +48,7 @@ def _within_one_edit(typed: str, meant: str) -> bool:
 
 def _checked(metadata: dict[str, Any]) -> dict[str, Any]:
     try:
-        cleaned: dict[str, Any] = _clean(metadata, depth=1)
+        cleaned: dict[str, Any] = storable(metadata, MAX_METADATA_DEPTH)
         size = len(json.dumps(cleaned, ensure_ascii=False, separators=(",", ":")).encode())
     except ValueError as error:
         raise InvalidInput.at("metadata", str(error)) from None
@@ -59,17 +59,18 @@ def _checked(metadata: dict[str, Any]) -> dict[str, Any]:
     return cleaned
 
 
-def _clean(value: object, depth: int) -> Any:
+def storable(value: object, max_depth: int, depth: int = 1) -> Any:
+    """JSON values with their text cleaned. Raises ValueError for what JSON or a database cannot hold."""
     if isinstance(value, str):
         return clean_text(value)
     if isinstance(value, float) and not math.isfinite(value):
         raise ValueError(f"holds {value}, which is not a finite number")
     if value is None or isinstance(value, int | float):
         return value
-    if depth > MAX_METADATA_DEPTH:
-        raise ValueError(f"is nested too deep: the limit is {MAX_METADATA_DEPTH} levels")
+    if depth > max_depth:
+        raise ValueError(f"is nested too deep: the limit is {max_depth} levels")
     if isinstance(value, Mapping):
-        return {clean_text(str(name)): _clean(item, depth + 1) for name, item in value.items()}
+        return {clean_text(str(name)): storable(item, max_depth, depth + 1) for name, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_clean(item, depth + 1) for item in value]
+        return [storable(item, max_depth, depth + 1) for item in value]
     raise ValueError(f"holds {quote(value)}, which JSON cannot carry")

@@ -5,7 +5,7 @@ from tests.builders import claim, store, video
 from tests.programs import in_threads
 from verdicts.models import Case, Claim, VerificationResult, Video
 from verdicts.models.append_only import HistoryIsFinal
-from verdicts.usecases import decide
+from verdicts.usecases import decide, loading
 from verdicts.usecases.projects import aggregate_again
 
 
@@ -60,7 +60,7 @@ def test_judgments_that_arrive_during_aggregation_are_not_missed(claims, monkeyp
 
 
 def test_a_batch_is_bounded_by_its_judgments_but_always_takes_one_case(claims, monkeypatch):
-    monkeypatch.setattr(decide, "BATCH_JUDGMENTS", 1)
+    monkeypatch.setattr(loading, "BATCH_JUDGMENTS", 1)
     store(claims, claim("a"), claim("b"), decide=False)
     assert [decide.decide_batch() for _ in range(3)] == [1, 1, 0]
 

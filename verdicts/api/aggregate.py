@@ -35,7 +35,7 @@ class AggregateView(DeskView):
     )
     def post(self, request: Request) -> Response:
         """The result of one case. Nothing is stored."""
-        options = self.options(AggregateOptions)
+        options = self.parameters(AggregateOptions)
         case = parse_case(self.body, label_order=options.get("label_order"))
         policy = Policy()
         if "project" in options:

@@ -2,7 +2,6 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Any, cast
 
-from django.conf import settings
 from django.http import Http404
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -11,13 +10,9 @@ from rest_framework.views import APIView
 from aggregation.errors import InvalidInput
 from aggregation.limits import MAX_TEXT_LENGTH
 from aggregation.text import clean_text
+from verdicts.http import origin
 from verdicts.models import Case, Project, User
 from verdicts.usecases.access import Action, open_project
-
-
-def origin(request: Request) -> str:
-    """Where clients reach the desk. Behind a proxy, the request itself may not tell."""
-    return settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
 
 
 class TextField(serializers.CharField):
@@ -41,7 +36,9 @@ class DeskView(APIView):
             raise InvalidInput.at("", "the request has no body; send JSON")
         return self.request.data
 
-    def options(self, shape: type[serializers.Serializer[Any]], also: Iterable[str] = ()) -> dict[str, Any]:
+    def parameters(
+        self, shape: type[serializers.Serializer[Any]], also: Iterable[str] = ()
+    ) -> dict[str, Any]:
         """The query's parameters. Unknown ones are ignored, but not one that looks like a slip for a known one."""
         known = [*shape().fields, *also]
         for name in self.request.query_params.keys() - known:

@@ -16,7 +16,7 @@ from aggregation.errors import MAX_PROBLEMS, InvalidInput, Problem
 from aggregation.limits import MAX_REQUEST_CASES
 from aggregation.parsing import CaseInput, LabelOrder, parse_case
 from verdicts.api.aggregate import ReadingOptions
-from verdicts.api.base import ProjectView, origin
+from verdicts.api.base import ProjectView
 from verdicts.api.case_serializers import (
     SHOWN_RELATIONS,
     CaseDetailSerializer,
@@ -24,6 +24,7 @@ from verdicts.api.case_serializers import (
     ReceiptSerializer,
 )
 from verdicts.api.schema import IN_A_PROJECT, WITH_A_BODY, errors
+from verdicts.http import origin
 from verdicts.models import Case, attach_results
 from verdicts.usecases.access import Action
 from verdicts.usecases.ingest import ingest
@@ -64,7 +65,7 @@ class CasesView(ProjectView):
         """Cases in the order in which they first arrived. Following `next` never skips or repeats one."""
         if "page" in request.query_params:
             raise InvalidInput.at("page", "is not a parameter; follow the link in `next`")
-        paging = self.options(Paging, also=CaseFilter.base_filters)
+        paging = self.parameters(Paging, also=CaseFilter.base_filters)
         size = paging["page_size"]
         found = list(
             filtered_cases(self)
@@ -86,7 +87,7 @@ class CasesView(ProjectView):
     )
     def post(self, request: Request, slug: str) -> Response:
         """Store cases, all or nothing. A 202 means stored for good; results follow. Sending again is safe."""
-        options = self.options(IngestOptions)
+        options = self.parameters(IngestOptions)
         with _as_list(self.body) as sent:
             cases = _parse_all(sent, options.get("label_order"))
             receipt = ingest(project=self.project, cases=cases, by=self.user, replace=options["replace"])

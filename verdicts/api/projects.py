@@ -115,7 +115,7 @@ class AggregateAgainView(ProjectView):
     )
     def post(self, request: Request, slug: str) -> Response:
         """Aggregate the stored cases under the policy in force. `pending` in the stats shows the progress."""
-        options = self.options(AgainOptions)
+        options = self.parameters(AgainOptions)
         return Response({"cases": aggregate_again(project=self.project, **options)}, 202)
 
 

@@ -1,6 +1,7 @@
 """The queue, and what reviewers do to a case."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -15,6 +16,8 @@ from verdicts.usecases import edits, queue
 from verdicts.usecases.access import Action
 from verdicts.usecases.flag import comment_on, flag_case
 from verdicts.usecases.review import review_case
+
+Method = TypeVar("Method", bound=Callable[..., Response])
 
 
 class ReasonSerializer(serializers.Serializer[None]):
@@ -71,7 +74,7 @@ class QueueStateSerializer(serializers.Serializer[queue.QueueState]):
     pending = serializers.IntegerField()
 
 
-def _changes_a_case(name: str, body: type | None = None, status: int = 200) -> Any:
+def _changes_a_case(name: str, body: type | None = None, status: int = 200) -> Callable[[Method], Method]:
     refusals = errors(409, *IN_A_PROJECT, *(WITH_A_BODY if body else ()))
     return extend_schema(operation_id=name, request=body, responses={status: CaseSerializer, **refusals})
 

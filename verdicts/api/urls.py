@@ -4,7 +4,7 @@ from django.urls import URLPattern, URLResolver, include, path, re_path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.negotiation import DefaultContentNegotiation
 
-from verdicts.api import aggregate, cases, errors, health, media, projects, reviewing
+from verdicts.api import aggregate, cases, errors, exports, health, media, projects, reviewing
 
 of_a_case = [
     path("", cases.CaseView.as_view(), name="api-case"),
@@ -27,6 +27,7 @@ in_a_project: list[URLPattern | URLResolver] = [
     path("stats/", projects.StatsView.as_view(), name="api-stats"),
     path("cases/", cases.CasesView.as_view(), name="api-cases"),
     path("cases/<int:pk>/", include(of_a_case)),
+    path("export.<slug:extension>", exports.ExportView.as_view(), name="api-export"),
     path("queue/", reviewing.QueueView.as_view(), name="api-queue"),
     path("queue/next/", reviewing.NextView.as_view(), name="api-next"),
 ]

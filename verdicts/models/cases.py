@@ -6,9 +6,11 @@ from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
 
+from aggregation.doubt import doubt_of
 from aggregation.flags import Flag
 from aggregation.labels import Kind
 from aggregation.limits import MAX_NAME_LENGTH
+from aggregation.result import Result
 from aggregation.text import shorten
 from verdicts.models.fields import JSONTextField, NameSetField
 from verdicts.models.projects import Project
@@ -106,6 +108,16 @@ class Case(models.Model):
 
     objects = CaseQuerySet.as_manager()
 
+    RESULT_FIELDS: ClassVar[tuple[str, ...]] = (
+        "decided_revision",
+        "verdict",
+        "confidence",
+        "flags",
+        "doubts",
+        "doubt",
+        "has_failed",
+    )
+    REVIEW_FIELDS: ClassVar[tuple[str, ...]] = ("review", "review_verdict", "is_overruled")
     STANDING_FIELDS: ClassVar[tuple[str, ...]] = ("status", "final_verdict", "queued_at", "due_at")
 
     class Meta:
@@ -170,6 +182,16 @@ class Case(models.Model):
 
     def lift(self, *reasons: Hold) -> None:
         self.holds = tuple(each for each in self.holds if each not in reasons)
+
+    def take_result(self, revision: int, result: Result | None) -> None:
+        """Copy what lists need from a revision's result, which is None if aggregation failed."""
+        self.decided_revision = revision
+        self.has_failed = result is None
+        self.verdict = shorten(result["verdict"] or "", MAX_NAME_LENGTH) if result else ""
+        self.confidence = result["confidence"] if result else None
+        self.flags = tuple(result["flags"]) if result else ()
+        self.doubts = tuple(result["review_reasons"]) if result else ()
+        self.doubt = doubt_of(result) if result else 1.0
 
     def adopt(self, review: "Review") -> None:
         """Make this the decision that stands, which answers every reason for review."""

@@ -42,6 +42,7 @@ def attach_results(cases: Sequence[Case]) -> None:
 
 class EventKind(models.TextChoices):
     RECEIVED = "received"
+    IMPORTED = "imported"
     UPLOADED = "uploaded"
     FLAGGED = "flagged"
     COMMENTED = "commented"
@@ -72,3 +73,7 @@ class Event(AppendOnly):
 
     def __str__(self) -> str:
         return f"case {self.case_id} {self.kind}"
+
+    @property
+    def author(self) -> str | None:
+        return self.imported_name or (str(self.by) if self.by else None)

@@ -25,25 +25,38 @@ class Project(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    @property
+    def own_policies(self) -> "models.QuerySet[Policy]":
+        return self.policies.filter(is_imported=False)
+
     @cached_property
     def policy(self) -> "Policy":
         """The policy in force."""
-        policy: Policy = self.policies.latest("version")
+        policy: Policy = self.own_policies.latest("version")
         return policy
 
 
 class Policy(AppendOnly):
     """One numbered version of a project's strategy and thresholds, with every default written out."""
 
-    project = models.ForeignKey(Project, models.CASCADE, related_name="policies", db_index=False)
+    project = models.ForeignKey(Project, models.CASCADE, related_name="policies")
     version = models.PositiveIntegerField()
+    is_imported = models.BooleanField(
+        default=False, help_text="It made imported results, and is never in force."
+    )
     settings = JSONTextField()
     created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         verbose_name_plural = "policies"
-        constraints = [models.UniqueConstraint(fields=["project", "version"], name="one_policy_per_version")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["project", "version"],
+                condition=models.Q(is_imported=False),
+                name="one_policy_per_version",
+            )
+        ]
 
     def __str__(self) -> str:
         return f"policy {self.version}"

@@ -13,7 +13,7 @@ from verdicts.usecases.errors import Conflict
 
 _SAVED = (
     *("revision", "holds", "edits", "updated_at", "assignee", "lease_holder", "lease_expires_at"),
-    *("review", "review_verdict", "is_overruled", "first_review", *Case.STANDING_FIELDS),
+    *("first_review", *Case.REVIEW_FIELDS, *Case.STANDING_FIELDS),
 )
 
 

@@ -10,31 +10,14 @@ from operator import attrgetter
 from django.db import connection, transaction
 
 from aggregation import cases as values
-from aggregation.doubt import doubt_of
 from aggregation.engine import aggregate_case
-from aggregation.limits import MAX_NAME_LENGTH
 from aggregation.result import Result
 from aggregation.text import clean_text, shorten
 from aggregation.version import VERSION
 from verdicts.models import Case, Policy, Project, VerificationResult
 from verdicts.models.bulk import insert_rows, update_rows
-from verdicts.usecases.loading import load_values
+from verdicts.usecases.loading import BATCH_CASES, in_batches, load_values
 from verdicts.usecases.reopening import reconsider
-
-BATCH_CASES = 250
-BATCH_JUDGMENTS = 10_000
-
-_SAVED = (
-    "decided_revision",
-    "verdict",
-    "confidence",
-    "flags",
-    "doubts",
-    "doubt",
-    "holds",
-    "has_failed",
-    *Case.STANDING_FIELDS,
-)
 
 logger = logging.getLogger(__name__)
 
@@ -67,14 +50,7 @@ def decide_all(*, project: Project | None = None) -> None:
 def _next_batch(project: Project | None) -> list[Case]:
     pending = (project.cases if project else Case.objects).pending().order_by("updated_at")
     pending = pending.select_for_update(skip_locked=True, no_key=True).defer("search_text")
-    batch: list[Case] = []
-    judgments = 0
-    for case in pending[:BATCH_CASES]:
-        judgments += case.judgment_count
-        if batch and judgments > BATCH_JUDGMENTS:
-            break
-        batch.append(case)
-    return batch
+    return next(in_batches(pending[:BATCH_CASES]), [])
 
 
 def _attempts(cases: list[Case]) -> Iterator[_Attempt]:
@@ -118,16 +94,6 @@ def _settle(attempts: list[_Attempt]) -> None:
     )
     reconsider([(case, attempt.result) for case, attempt in fresh if attempt.result])
     for case, attempt in fresh:
-        _take_result(case, attempt.result)
-    update_rows([case for case, _ in fresh], _SAVED)
-
-
-def _take_result(case: Case, result: Result | None) -> None:
-    case.decided_revision = case.revision
-    case.has_failed = result is None
-    case.verdict = shorten(result["verdict"] or "", MAX_NAME_LENGTH) if result else ""
-    case.confidence = result["confidence"] if result else None
-    case.flags = tuple(result["flags"]) if result else ()
-    case.doubts = tuple(result["review_reasons"]) if result else ()
-    case.doubt = doubt_of(result) if result else 1.0
-    case.update_standing()
+        case.take_result(attempt.revision, attempt.result)
+        case.update_standing()
+    update_rows([case for case, _ in fresh], ("holds", *Case.RESULT_FIELDS, *Case.STANDING_FIELDS))

@@ -58,8 +58,7 @@ def _add_replaced(case: Case, events: list[Entry]) -> None:
 
 
 def _event(event: Event) -> Entry:
-    by = event.imported_name or (str(event.by) if event.by else None)
-    return Entry(event.kind, event.created_at, event.revision, by, event.note, event.details)
+    return Entry(event.kind, event.created_at, event.revision, event.author, event.note, event.details)
 
 
 def _result(result: VerificationResult) -> Entry:
@@ -73,6 +72,7 @@ def _result(result: VerificationResult) -> Entry:
 
 def _review(review: Review, *, hidden: bool) -> Entry:
     details: dict[str, Any] = {"stage": review.stage, "reasons": list(review.reasons), "hidden": hidden}
+    details["imported"] = bool(review.imported_name)
     if not hidden:
         details |= {
             "verdict": review.verdict or None,

@@ -3,30 +3,19 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from operator import attrgetter
 
 from django.db import transaction
-from django.utils import timezone
 
 from aggregation import cases as values
 from aggregation.errors import MAX_PROBLEMS, InvalidInput, Problem
 from verdicts.models import Case, Event, EventKind, Project, User, judgment_model
-from verdicts.models.bulk import insert_rows, update_rows
-from verdicts.usecases.drafts import CASE_FIELDS, Draft, Held, Outcome, Post
+from verdicts.models.bulk import insert_rows
+from verdicts.usecases.drafts import Draft, Held, Outcome, Post
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.projects import lock_project
-from verdicts.usecases.search import fold
+from verdicts.usecases.storing import save_drafts
 from verdicts.usecases.wake import wake_worker
 
-_SAVED = (
-    *CASE_FIELDS,
-    "search_text",
-    "edits",
-    "revision",
-    "judgment_count",
-    "updated_at",
-    *Case.STANDING_FIELDS,
-)
 # With more keys than this, reading a case's judgments whole is cheaper than naming them.
 _MAX_NAMED_KEYS = 1_000
 
@@ -60,8 +49,7 @@ def ingest(
         posts = _post_all(project, drafts, cases, replace=replace)
         if changes := [post for post in posts if post.outcome is not Outcome.UNCHANGED]:
             changed = [drafts[id_] for id_ in dict.fromkeys(post.case.external_id for post in changes)]
-            _save_cases(project, [draft.case for draft in changed])
-            _save_judgments(project, changed)
+            save_drafts(project, changed)
             _record(changes, by)
             wake_worker()
     return Receipt(posts)
@@ -115,37 +103,6 @@ def _post_all(
     if conflicts:
         raise Conflict(conflicts)
     return posts
-
-
-def _save_cases(project: Project, cases: list[Case]) -> None:
-    now = timezone.now()
-    for case in cases:
-        case.search_text = fold(f"{case.external_id}\n{case.text}")
-        case.updated_at = now
-        case.update_standing()
-    update_rows([case for case in cases if case.pk], _SAVED)
-    if new := {case.external_id: case for case in cases if not case.pk}:
-        names = ("external_id", *_SAVED)
-        fields_of = attrgetter(*names)
-        insert_rows(Case, ("project", *names), ((project.pk, *fields_of(case)) for case in new.values()))
-        for external_id, row in project.cases.filter(external_id__in=new).values_list("external_id", "pk"):
-            new[external_id].pk = row
-
-
-def _save_judgments(project: Project, drafts: list[Draft]) -> None:
-    model = judgment_model(project.kind)
-    replaced = [held for draft in drafts for held in draft.replaced if held.row]
-    update_rows([model(pk=held.row, replaced_in=held.replaced_in) for held in replaced], ["replaced_in"])
-    fields_of = attrgetter(*model.VALUE_FIELDS)
-    insert_rows(
-        model,
-        ("case", "position", "added_in", "replaced_in", *model.VALUE_FIELDS),
-        (
-            (draft.case.pk, held.position, held.added_in, held.replaced_in, *fields_of(held.value))
-            for draft in drafts
-            for held in draft.added
-        ),
-    )
 
 
 def _record(posts: list[Post], by: User | None) -> None:

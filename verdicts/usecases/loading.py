@@ -1,12 +1,15 @@
 """Stored cases as the values that `aggregation` works on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from operator import itemgetter
 from typing import cast
 
 from aggregation import cases as values
 from aggregation.labels import Kind
 from verdicts.models import Case, Project, judgment_model
+
+BATCH_CASES = 500
+BATCH_JUDGMENTS = 10_000
 
 
 def load_values(project: Project, cases: Sequence[Case]) -> list[values.Case]:
@@ -15,19 +18,37 @@ def load_values(project: Project, cases: Sequence[Case]) -> list[values.Case]:
     rows = judgment_model(project.kind).objects.current().filter(case__in=placed)
     for (case_row, position), value in rows.with_values("case", "position"):
         placed[case_row].append((position, value))
+    in_order = (sorted(placed[case.pk], key=itemgetter(0)) for case in cases)
     return [
-        values.Case(
-            id=case.external_id,
-            kind=Kind(project.kind),
-            judgments=tuple(value for _, value in sorted(placed[case.pk], key=itemgetter(0))),
-            text=case.text,
-            gold=case.gold or None,
-            metadata=case.metadata,
-            media_url=case.media_url,
-            answer_type=cast(values.AnswerType, case.answer_type),
-        )
-        for case in cases
+        value_of(project, case, map(itemgetter(1), own)) for case, own in zip(cases, in_order, strict=True)
     ]
+
+
+def value_of(project: Project, case: Case, judgments: Iterable[values.Judgment]) -> values.Case:
+    return values.Case(
+        id=case.external_id,
+        kind=Kind(project.kind),
+        judgments=tuple(judgments),
+        text=case.text,
+        gold=case.gold or None,
+        metadata=case.metadata,
+        media_url=case.media_url,
+        answer_type=cast(values.AnswerType, case.answer_type),
+    )
+
+
+def in_batches(cases: Iterable[Case]) -> Iterator[list[Case]]:
+    """Runs of cases whose judgments can be held in memory together. A case that is too big for that goes alone."""
+    batch: list[Case] = []
+    judgments = 0
+    for case in cases:
+        if batch and (judgments + case.judgment_count > BATCH_JUDGMENTS or len(batch) == BATCH_CASES):
+            yield batch
+            batch, judgments = [], 0
+        batch.append(case)
+        judgments += case.judgment_count
+    if batch:
+        yield batch
 
 
 def load_value(case: Case) -> values.Case:

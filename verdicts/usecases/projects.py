@@ -40,7 +40,7 @@ def set_policy(*, project: Project, settings: object, by: User | None) -> Policy
     """Put a policy in force, as a new version if it differs. Stored cases keep their results."""
     rules = parse_policy(settings, Kind(project.kind))
     lock_project(project)
-    policy: Policy | None = project.policies.order_by("version").last()
+    policy: Policy | None = project.own_policies.order_by("version").last()
     if policy is None or policy.rules != rules:
         version = policy.version + 1 if policy else 1
         policy = project.policies.create(

@@ -1,0 +1,106 @@
+"""The `history` field of an exported case. Every format that was ever written must stay readable."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, Field, ValidationError, model_validator
+
+from aggregation.errors import InvalidInput, problems_in
+from aggregation.parsing.fields import Moment, Name, Text, read_moment
+from aggregation.parsing.metadata import storable
+from aggregation.result import Result
+from aggregation.text import quote
+
+FORMAT = 1
+
+Revision = Annotated[int, Field(ge=1, le=2**30)]
+Place = Annotated[int, Field(ge=0, le=2**30)]
+When = Annotated[datetime, BeforeValidator(read_moment)]
+
+
+class PastPolicy(BaseModel):
+    version: Revision
+    settings: dict[str, Any]
+
+
+class PastResult(BaseModel):
+    revision: Revision
+    at: When
+    engine_version: Annotated[str, Field(max_length=32)]
+    policy: PastPolicy
+    result: Result | None = None
+    failure: Text = ""
+
+
+class PastReview(BaseModel):
+    revision: Revision
+    at: When
+    by: Name
+    stage: Name
+    reasons: list[Name] = []
+    verdict: Text | None
+    rating: Name = ""
+    overrules: bool
+    note: Text = ""
+    # Whether it is the decision that stands, or a first review that waits for its second.
+    role: Literal["standing", "waiting"] | None = None
+
+
+class PastEvent(BaseModel):
+    kind: Name
+    revision: Revision
+    at: When
+    by: Name | None = None
+    note: Text = ""
+    details: dict[str, Any] = {}
+
+
+class ReplacedJudgment(BaseModel):
+    position: Place
+    added_in: Revision
+    replaced_in: Revision
+    judgment: dict[str, Any]
+
+
+class History(BaseModel):
+    format: Literal[1]
+    revision: Revision
+    created_at: When
+    queued_at: Moment = None
+    holds: list[Name] = []
+    left_out: dict[Name, Text] = {}
+    merged: dict[Text, Text] = {}
+    # The revision that added each current judgment, by key, where it is not the first.
+    added_in: dict[Name, Revision] = {}
+    replaced: list[ReplacedJudgment] = []
+    results: list[PastResult] = []
+    reviews: list[PastReview] = []
+    events: list[PastEvent] = []
+
+    @model_validator(mode="after")
+    def _check_revisions(self) -> Self:
+        revisions = [result.revision for result in self.results]
+        if revisions != sorted(set(revisions)) or any(each > self.revision for each in revisions):
+            raise ValueError(
+                "should have one result for a revision, in order, and none past the case's revision"
+            )
+        if not {review.revision for review in self.reviews} <= set(revisions):
+            raise ValueError("has a review of a result that is not there")
+        return self
+
+    @property
+    def has_peoples_work(self) -> bool:
+        by_people = any(event.kind not in ("received", "imported") for event in self.events)
+        return bool(by_people or self.reviews or self.holds or self.left_out or self.merged)
+
+
+def parse_history(data: object) -> History:
+    if isinstance(data, dict) and data.get("format") != FORMAT:
+        message = f"should be {FORMAT}, not {quote(data.get('format'))}; a later release may have written it"
+        raise InvalidInput.at("history.format", message)
+    try:
+        return History.model_validate(storable(data, max_depth=64))
+    except ValidationError as error:
+        raise InvalidInput(problem.under("history") for problem in problems_in(error)) from None
+    except ValueError as error:
+        raise InvalidInput.at("history", str(error)) from None

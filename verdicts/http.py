@@ -1,0 +1,34 @@
+"""What the pages and the API both need in order to answer a request."""
+
+from django.conf import settings
+from django.db.models import QuerySet
+from django.http import HttpRequest, StreamingHttpResponse
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.http import content_disposition_header
+
+from verdicts.models import Case, Project, User
+from verdicts.usecases.exporting import FORMATS, export_cases
+
+
+def origin(request: HttpRequest | None = None) -> str:
+    """Where clients reach the desk. Behind a proxy, the request itself may not tell."""
+    return settings.PUBLIC_URL or (
+        request.build_absolute_uri("/").rstrip("/") if request else "http://127.0.0.1:8000"
+    )
+
+
+def case_pages(project: Project, request: HttpRequest | None = None) -> str:
+    """The address that a case's number follows."""
+    return origin(request) + reverse("case-list", args=[project.slug])
+
+
+def export_response(
+    request: HttpRequest, project: Project, cases: QuerySet[Case], format: str, by: User
+) -> StreamingHttpResponse:
+    chunks = export_cases(
+        project=project, cases=cases, format=format, pages=case_pages(project, request), by=by
+    )
+    name = f"{project.slug}-{timezone.now():%Y-%m-%d}.{FORMATS[format].suffix}"
+    headers = {"Content-Disposition": content_disposition_header(True, name), "Cache-Control": "no-store"}
+    return StreamingHttpResponse(chunks, content_type=FORMATS[format].content_type, headers=headers)

@@ -1,0 +1,32 @@
+import sys
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management.base import CommandError
+from tqdm import tqdm
+
+from verdicts.http import case_pages
+from verdicts.management.base import DeskCommand, project_named
+from verdicts.usecases.exporting import FORMATS, export_cases
+
+
+class Command(DeskCommand):
+    help = "Write a project's cases, with their results and reviews, to standard output."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--project", metavar="SLUG", required=True)
+        parser.add_argument("--format", choices=list(FORMATS), default="jsonl", help="default: %(default)s")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        project, format = project_named(options["project"]), options["format"]
+        if format == "xlsx" and sys.stdout.isatty():
+            raise CommandError("XLSX is not text; add `> cases.xlsx` to write it to a file")
+        chunks = export_cases(
+            project=project, cases=project.cases.all(), format=format, pages=case_pages(project), by=None
+        )
+        with tqdm(
+            desc="Writing", unit="B", unit_scale=True, disable=sys.stdout.isatty() or None, leave=False
+        ) as bar:
+            for chunk in chunks:
+                bar.update(sys.stdout.buffer.write(chunk))
+        sys.stdout.buffer.flush()

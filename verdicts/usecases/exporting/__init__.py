@@ -1,0 +1,55 @@
+"""Cases with their results and reviews, as files. They are read in batches, so memory does not grow with them."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+
+from aggregation.errors import InvalidInput
+from aggregation.labels import Kind
+from aggregation.text import quote
+from verdicts.formats.spreadsheets import csv_chunks, xlsx_chunks
+from verdicts.models import Case, Project, User
+from verdicts.usecases.exporting.claim_reviews import claim_reviews
+from verdicts.usecases.exporting.lines import json_lines
+from verdicts.usecases.exporting.selection import Selection
+from verdicts.usecases.exporting.table import HEADER, table_rows
+
+
+@dataclass(frozen=True)
+class Format:
+    title: str
+    suffix: str
+    content_type: str
+    write: Callable[[Selection], Iterator[bytes]]
+
+
+FORMATS = {
+    "jsonl": Format("JSON Lines, with everything", "jsonl", "application/jsonl", json_lines),
+    "csv": Format("CSV", "csv", "text/csv; charset=utf-8", lambda each: csv_chunks(HEADER, table_rows(each))),
+    "xlsx": Format(
+        "Excel",
+        "xlsx",
+        "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+        lambda each: xlsx_chunks(HEADER, table_rows(each)),
+    ),
+    "claimreview": Format("ClaimReview, of reviewed claims", "json", "application/ld+json", claim_reviews),
+}
+
+
+def formats_of(project: Project) -> dict[str, Format]:
+    return {
+        name: each for name, each in FORMATS.items() if name != "claimreview" or project.kind == Kind.CLAIM
+    }
+
+
+def export_cases(
+    *, project: Project, cases: QuerySet[Case], format: str, pages: str, by: User | None
+) -> Iterator[bytes]:
+    """`pages` is the address that a case's number follows. `by` is None for the command line, which sees all."""
+    formats = formats_of(project)
+    if format not in formats:
+        raise InvalidInput.at(
+            "format", f"{quote(format)} is not one for {project.kind}s: {', '.join(formats)}"
+        )
+    return formats[format].write(Selection(project, cases, pages, by))

@@ -1,0 +1,156 @@
+"""JSON Lines that lose nothing: each case as it could be sent, and its `history` (see `formats.history`)."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from operator import itemgetter
+from typing import Any, TypeVar
+
+from aggregation import cases as values
+from aggregation.parsing import case_to_json, judgment_to_json
+from verdicts.formats.history import FORMAT
+from verdicts.models import Case, Event, Review, VerificationResult, judgment_model
+from verdicts.usecases.access import Action, may
+from verdicts.usecases.exporting.selection import Selection
+from verdicts.usecases.history import blind_reviews
+from verdicts.usecases.loading import in_batches, value_of
+
+Row = TypeVar("Row", Event, Review, VerificationResult)
+
+_encode = json.JSONEncoder(ensure_ascii=False, default=datetime.isoformat).encode
+# Legal inside JSON, but some readers of lines would break there.
+_LINE_BREAKS = {mark: f"\\u{ord(mark):04x}" for mark in "\x85\u2028\u2029"}
+
+
+@dataclass(frozen=True)
+class _Past:
+    """The rows of one case. They are read after it, so those of a later revision are passed over."""
+
+    judgments: list[tuple[int, int, int | None, values.Judgment]]
+    results: list[VerificationResult]
+    reviews: list[Review]
+    events: list[Event]
+
+
+def json_lines(selection: Selection) -> Iterator[bytes]:
+    sees_all = selection.by is None or may(selection.by, Action.MANAGE, selection.project)
+    policies = {
+        each.pk: {"version": each.version, "settings": each.settings}
+        for each in selection.project.policies.all()
+    }
+    for batch in selection.batches():
+        for cases in in_batches(batch):
+            lines = []
+            for case, past in zip(cases, _pasts(selection, cases), strict=True):
+                hidden = [] if sees_all else blind_reviews(case, past.reviews, selection.by)
+                lines.append(_encode(_line(selection, case, past, hidden, policies)) + "\n")
+            text = "".join(lines)
+            for mark, escape in _LINE_BREAKS.items():
+                text = text.replace(mark, escape)
+            yield text.encode()
+
+
+def _pasts(selection: Selection, cases: list[Case]) -> Iterator[_Past]:
+    judgments: dict[int, list[Any]] = defaultdict(list)
+    rows = judgment_model(selection.project.kind).objects.filter(case__in=cases)
+    for (row, *place), value in rows.with_values("case", "position", "added_in", "replaced_in"):
+        judgments[row].append((*place, value))
+    results = _by_case(VerificationResult.objects.filter(case__in=cases).order_by("revision"))
+    reviews = _by_case(Review.objects.filter(case__in=cases).select_related("by").order_by("pk"))
+    events = _by_case(Event.objects.filter(case__in=cases).select_related("by").order_by("pk"))
+    for case in cases:
+        yield _Past(
+            sorted((each for each in judgments[case.pk] if each[1] <= case.revision), key=itemgetter(0, 1)),
+            [result for result in results[case.pk] if result.revision <= case.decided_revision],
+            reviews[case.pk],
+            [event for event in events[case.pk] if event.revision <= case.revision],
+        )
+
+
+def _by_case(rows: Iterable[Row]) -> dict[int, list[Row]]:
+    grouped = defaultdict(list)
+    for row in rows:
+        grouped[row.case_id].append(row)
+    return grouped
+
+
+def _line(
+    selection: Selection, case: Case, past: _Past, hidden: list[Review], policies: dict[int, Any]
+) -> dict[str, Any]:
+    current, replaced = [], []
+    for position, added_in, replaced_in, value in past.judgments:
+        if replaced_in is None or replaced_in > case.revision:
+            current.append((added_in, value))
+        else:
+            place = {"position": position, "added_in": added_in, "replaced_in": replaced_in}
+            replaced.append(place | {"judgment": judgment_to_json(value)})
+    revisions = {result.pk: result.revision for result in past.results}
+    history = {
+        "format": FORMAT,
+        # These two are for readers. An import works them out from the rest.
+        "status": case.status,
+        "final_verdict": _final_verdict(case, past),
+        "revision": case.revision,
+        "created_at": case.created_at,
+        "queued_at": case.queued_at,
+        "holds": case.holds,
+        "left_out": case.edits.get("left_out", {}),
+        "merged": case.edits.get("merged", {}),
+        "added_in": {value.key: added_in for added_in, value in current if added_in > 1},
+        "replaced": replaced,
+        "results": [_result(result, policies) for result in past.results],
+        "reviews": [
+            _review(review, case, revisions[review.result_id])
+            for review in past.reviews
+            if review.result_id in revisions and review not in hidden
+        ],
+        "events": [_event(event) for event in past.events],
+    }
+    sent = case_to_json(value_of(selection.project, case, (value for _, value in current)))
+    return sent | {"history": history}
+
+
+def _final_verdict(case: Case, past: _Past) -> str | None:
+    case.latest_result = past.results[-1] if past.results else None
+    return case.full_verdict
+
+
+def _result(result: VerificationResult, policies: dict[int, Any]) -> dict[str, Any]:
+    if result.policy_id not in policies:
+        policies[result.policy_id] = {"version": result.policy.version, "settings": result.policy.settings}
+    return {
+        "revision": result.revision,
+        "at": result.created_at,
+        "engine_version": result.engine_version,
+        "policy": policies[result.policy_id],
+        "result": result.data,
+        "failure": result.failure,
+    }
+
+
+def _review(review: Review, case: Case, revision: int) -> dict[str, Any]:
+    return {
+        "revision": revision,
+        "at": review.created_at,
+        "by": review.author,
+        "stage": review.stage,
+        "reasons": review.reasons,
+        "verdict": review.verdict or None,
+        "rating": review.rating,
+        "overrules": review.overrules,
+        "note": review.note,
+        "role": {case.review_id: "standing", case.first_review_id: "waiting"}.get(review.pk),
+    }
+
+
+def _event(event: Event) -> dict[str, Any]:
+    return {
+        "kind": event.kind,
+        "revision": event.revision,
+        "at": event.created_at,
+        "by": event.author,
+        "note": event.note,
+        "details": event.details,
+    }

@@ -1,0 +1,50 @@
+"""A row for each case."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from verdicts.formats.spreadsheets import Cell
+from verdicts.models import Case, attach_results
+from verdicts.usecases.exporting.selection import Selection
+
+_OF_THE_RESULT = (
+    *("verdict", "confidence", "confidence_basis", "agreement", "probability"),
+    *("has_conflict", "counted", "strategy", "explanation", "correct"),
+)
+# Users' sheets refer to these by place, so new columns go at the end.
+HEADER = (
+    *("id", "text", "status", "final_verdict", *_OF_THE_RESULT, "gold", "flags", "review_reasons"),
+    *("rating", "note", "overruled", "reviewed_by", "reviewed_at"),
+    *("judgments", "revision", "policy_version", "created_at", "page", "metadata"),
+)
+
+
+def table_rows(selection: Selection) -> Iterator[list[Cell]]:
+    for batch in selection.batches():
+        attach_results(batch)
+        yield from (_row(case, selection.page_of(case)) for case in batch)
+
+
+def _row(case: Case, page: str) -> list[Cell]:
+    stored, review = case.latest_result, case.review
+    result: dict[str, Any] = stored.data if stored and stored.data else {}
+    decision = (
+        (review.rating, review.note, review.overrules, review.author, review.created_at)
+        if review
+        else [None] * 5
+    )
+    return [
+        *(case.external_id, case.text, case.status, case.full_verdict),
+        *map(result.get, _OF_THE_RESULT),
+        *(case.gold, ", ".join(case.flags), ", ".join(case.review_reasons)),
+        *decision,
+        *(
+            case.judgment_count,
+            case.revision,
+            stored.policy.version if stored else None,
+            case.created_at,
+            page,
+        ),
+        json.dumps(case.metadata, ensure_ascii=False) if case.metadata else None,
+    ]

@@ -1,0 +1,56 @@
+"""Writing drafts to the database, in a fixed number of queries."""
+
+from operator import attrgetter
+
+from django.utils import timezone
+
+from verdicts.models import Case, Project, judgment_model
+from verdicts.models.bulk import insert_rows, update_rows
+from verdicts.usecases.drafts import CASE_FIELDS, Draft
+from verdicts.usecases.search import fold
+
+_SAVED = (
+    *CASE_FIELDS,
+    "search_text",
+    "edits",
+    "revision",
+    "judgment_count",
+    "updated_at",
+    *Case.STANDING_FIELDS,
+)
+
+
+def save_drafts(project: Project, drafts: list[Draft]) -> None:
+    _save_cases(project, [draft.case for draft in drafts])
+    _save_judgments(project, drafts)
+
+
+def _save_cases(project: Project, cases: list[Case]) -> None:
+    now = timezone.now()
+    for case in cases:
+        case.search_text = fold(f"{case.external_id}\n{case.text}")
+        case.updated_at = now
+        case.update_standing()
+    update_rows([case for case in cases if case.pk], _SAVED)
+    if new := {case.external_id: case for case in cases if not case.pk}:
+        names = ("external_id", *_SAVED)
+        fields_of = attrgetter(*names)
+        insert_rows(Case, ("project", *names), ((project.pk, *fields_of(case)) for case in new.values()))
+        for external_id, row in project.cases.filter(external_id__in=new).values_list("external_id", "pk"):
+            new[external_id].pk = row
+
+
+def _save_judgments(project: Project, drafts: list[Draft]) -> None:
+    model = judgment_model(project.kind)
+    replaced = [held for draft in drafts for held in draft.replaced if held.row]
+    update_rows([model(pk=held.row, replaced_in=held.replaced_in) for held in replaced], ["replaced_in"])
+    fields_of = attrgetter(*model.VALUE_FIELDS)
+    insert_rows(
+        model,
+        ("case", "position", "added_in", "replaced_in", *model.VALUE_FIELDS),
+        (
+            (draft.case.pk, held.position, held.added_in, held.replaced_in, *fields_of(held.value))
+            for draft in drafts
+            for held in draft.added
+        ),
+    )
