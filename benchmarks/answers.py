@@ -1,6 +1,6 @@
 """Measures answer extraction: accuracy, speed, and how time grows on hostile text.
 
-Usage: python -m benchmarks.answers DATA_FOLDER
+Usage: python -m benchmarks.answers DATA_FOLDER [--hostile]
 
 The folder holds `questions-*.jsonl` files of cases with `gold`. Times are CPU time, the best of a few runs.
 """
@@ -59,23 +59,29 @@ def slowest_reading(opening: str, piece: str, size: int) -> float:
     return max(cpu_seconds(partial(read_answers, candidates, each), runs=1) for each in ANSWER_TYPES)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Measures answer extraction.")
-    parser.add_argument("data", type=Path, help="a folder of questions-*.jsonl files")
-    paths = sorted(parser.parse_args().data.glob("questions-*.jsonl"))
-    if not paths:
-        parser.error("the folder holds no questions-*.jsonl file")
-
-    print(f"{'Majority vote':<32}{'cases':>6}{'right':>10}{'completions/s':>16}")
-    for path in paths:
-        report_file(path)
-
+def report_hostile() -> None:
     sizes = (MAX_TEXT_LENGTH // 10, MAX_TEXT_LENGTH)
     print(f"\n{'Hostile text, in characters':<32}{sizes[0]:>10,}{sizes[1]:>12,}  growth (10 is linear)")
     for opening, piece in HOSTILE:
         small, large = (slowest_reading(opening, piece, size) for size in sizes)
         name = ascii(opening + piece * 2)[1:-1][:28] + "..."
         print(f"{name:<32}{small:>9.3f}s{large:>11.3f}s{large / small:>8.1f}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Measures answer extraction.")
+    parser.add_argument("data", type=Path, help="a folder of questions-*.jsonl files")
+    parser.add_argument("--hostile", action="store_true", help="also time hostile text, which is slow")
+    arguments = parser.parse_args()
+    paths = sorted(arguments.data.glob("questions-*.jsonl"))
+    if not paths:
+        parser.error("the folder holds no questions-*.jsonl file")
+
+    print(f"{'Majority vote':<32}{'cases':>6}{'right':>10}{'completions/s':>16}")
+    for path in paths:
+        report_file(path)
+    if arguments.hostile:
+        report_hostile()
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ _ANOTHER = re.compile(
     rf"(?: {_JOINT} | ,?\ or\  | \ ?/\ ? ) (?: \([A-Z]\) | [B-HJ-Z] \b | [AI] (?![\w' ]) )", re.VERBOSE
 )
 _LETTER = re.compile(r"\b[A-Z]\b")
-_WHOLE = r"(?! [\w+\#'’^=-] | \.\w | \*(?!\*) | \ [-+=<>] )"
+_WHOLE = r"(?! [\w+\#&'’^=-] | \.\w | \*(?!\*) | \ [-+=<>] )"
 _MENTION = re.compile(
     rf"""
       (?P<denied> \b (?: not | than | unlike ) \ (?:{_NAMED})? [*(]{{0,3}} [A-Z] \b )

@@ -10,6 +10,7 @@ _REASONING_TAG = re.compile(
     < (?: (?P<closing>/)? (?: think | thinking | thought | reasoning | scratchpad ) >
         | \| (?: begin | (?P<ending>end) ) _of_thought \|>
         | \|channel\|> (?: analysis | (?P<final>final) ) <\|message\|> )
+    | \[ (?P<bracketed_closing>/)? think \]
     """,
     re.VERBOSE | re.IGNORECASE,
 )
@@ -23,9 +24,9 @@ _OTHER_TOKEN = re.compile(rf"<(?!{_END_OF_TEXT}) (?: \|\w{{1,40}}\| | s | pad | 
 _NEW_QUESTION = re.compile(
     r"""
     \n (?= [ \t\#*]{0,8}+
-        (?: (?i: (?: new\ | next\ )? (?: question | problem ) | exercise ) | Q | Human | User )
+        (?: (?i: (?: new\ | next\ )? (?: question | problem ) | exercise | (?<=\#\ ) instruction ) | Q | Human | User )
         \ ? \d{0,4} \*{0,2} (?: : | [ \r]{0,4} \n )
-      | \[Question\] )
+      | \[ (?: Question | INST ) \] )
     """,
     re.VERBOSE,
 )
@@ -34,7 +35,7 @@ _NEW_QUESTION = re.compile(
 def turns(text: str) -> Iterator[tuple[int, str]]:
     """The text and its offset, split wherever the model ended its turn or began another question."""
     start = 0
-    if "<" in text:
+    if "<" in text or "[" in text:
         text = _without_reasoning(text)
         for token in _END_TOKENS.finditer(text):
             yield from _questions(text[start : token.start()], start)

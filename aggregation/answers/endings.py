@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from aggregation.answers.markers import answer_span, is_empty_marker
+from aggregation.answers.extents import answer_span
+from aggregation.answers.markers import is_empty_marker
 from aggregation.answers.values import Found, Origin
 
 _CONCLUSION = re.compile(r"^[ \t#*_>]*+(?:therefore|thus|so)[*_]{0,3}:", re.IGNORECASE | re.MULTILINE)
@@ -18,6 +19,31 @@ _QUOTED = re.compile(
 # Closing fences, tags, brackets and rules end a block, and say nothing themselves.
 _SAYS_NOTHING = re.compile(r"[\s`$*_=#\\\]})\-.,]*+|\s*+(?:</\w++>|\\end\{[a-z*]++\}|```\w++)\s*+")
 _OPTION_LINE = re.compile(r"\s*+\(?([A-Z])[.)] ")
+_LIST_NUMBER = re.compile(r"\s*+(\d{1,2})[.)] ")
+_MAX_SIGN_OFFS = 3
+_SIGN_OFF = re.compile(
+    r"""
+    (?: \W*+ (?: (?:I\ )? hope\ (?: this | that | it ) | (?:please\ )? (?: let\ me\ know | feel\ free )
+               | if\ you\ (?: have\ (?:any|more|other|further) | need\ (?:any|more|further) )
+               | would\ you\ like | is\ there\ anything | good\ luck | happy\ to\ help | thanks\ for )
+        \b [^.!?:]*+ )++ \W*+
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_REFUSAL = re.compile(
+    r"""
+    \W*+ (?: (?: (?:I['’]m\ | I\ am\ )? sorry | I\ apologi[sz]e | unfortunately | as\ an\ AI [a-z ]*+ )
+             [,.]? \ (?:but\ )? )?
+    I (?: \ (?: can['’]?t | cannot | won['’]t | do\ not | don['’]t ) | (?:['’]m|\ am)\ (?: unable | not\ able )\ to )
+    \ (?: help | assist | answer | provide | comply | determine | solve | know ) \b
+    (?! .* \b (?: but | however | guess | answer\ is ) \b )
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_OPENING_ANSWER = re.compile(
+    r"\s*+(?P<answer>[*(]{0,3}(?:(?:[A-Z]|\$?\d[\d,]*+(?:\.\d++)?)[*).]{0,4}|[A-Z][.)]\*{0,2} [^\n]++))[ \r]*+\n"
+)
+_ANY_OPTION_LINE = re.compile(r"^[ *(]{0,4}[A-Z][.)]", re.MULTILINE)
 
 
 def concluded_answer(text: str) -> Found | None:
@@ -44,11 +70,40 @@ def last_line(text: str) -> Found | None:
 def unmarked_answers(text: str) -> Iterator[Found]:
     if conclusion := concluded_answer(text):
         yield conclusion
-    if line := last_line(text):
-        if quotations := list(_QUOTED.finditer(line.text)):
-            quotation = quotations[-1]
-            yield line.narrowed(*quotation.span(quotation.lastindex or 0))._replace(origin=Origin.QUOTED)
-        yield line
+    line = last_line(text)
+    for _ in range(_MAX_SIGN_OFFS):
+        if line is None or not _SIGN_OFF.fullmatch(line.text):
+            break
+        yield from _courtesies(line)
+        line = last_line(text[: line.start])
+    if line and _REFUSAL.match(line.text):
+        yield from _courtesies(line)
+    elif line:
+        yield from _readings(_without_list_number(line, text))
+        opening = _OPENING_ANSWER.match(text)
+        if opening and not _ANY_OPTION_LINE.search(text, opening.end()):
+            yield Found(opening["answer"], *opening.span("answer"), Origin.LAST_LINE)
+
+
+def _readings(line: Found) -> Iterator[Found]:
+    if quotations := list(_QUOTED.finditer(line.text)):
+        quotation = quotations[-1]
+        yield line.narrowed(*quotation.span(quotation.lastindex or 0))._replace(origin=Origin.QUOTED)
+    yield line
+
+
+def _courtesies(line: Found) -> Iterator[Found]:
+    return (found._replace(origin=Origin.COURTESY) for found in _readings(line))
+
+
+def _without_list_number(line: Found, text: str) -> Found:
+    item = _LIST_NUMBER.match(line.text)
+    if item is None:
+        return line
+    rest = line.narrowed(item.end(), len(line.text))
+    opens_list = item[1] == "1" and any(map(str.isdigit, rest.text))
+    continues_list = re.search(rf"(?m)(?:^|: ) *+{int(item[1]) - 1}[.)] ", text[: line.start])
+    return rest if opens_list or continues_list else line
 
 
 def _continues_options(text: str, start: int) -> bool:

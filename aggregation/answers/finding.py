@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 
+from aggregation.answers.bounds import MAX_REPEATS
 from aggregation.answers.cleaning import turns
 from aggregation.answers.edges import trimmed
 from aggregation.answers.endings import concluded_answer, last_line, unmarked_answers
-from aggregation.answers.json_field import json_answers
+from aggregation.answers.json_field import end_of_null_answer, json_answers
 from aggregation.answers.markers import marked_answers
 from aggregation.answers.placeholders import is_placeholder
 from aggregation.answers.values import Found
@@ -25,13 +26,15 @@ _CLOSING_LINE = re.compile(
 def possible_answers(text: str, *, cut_off: bool) -> Iterator[Found]:
     """Reads the first turn that gives an answer: what follows it is the model talking to itself."""
     unanswered: tuple[int, str] | None = None
-    for offset, turn in turns(text):
+    for offset, turn in islice(turns(text), MAX_REPEATS):
         if not turn or turn.isspace():
             continue
         explicit = explicit_answers(turn, cut_off=cut_off)
         if first := next(explicit, None):
             unmarked = () if cut_off else _usable(unmarked_answers(turn))
             return _moved(chain([first], explicit, unmarked), offset)
+        if end_of_null_answer(turn):
+            return iter(())
         if unanswered is None or not turn.rstrip().endswith("?"):
             unanswered = offset, turn
         if _concludes(turn):
@@ -48,7 +51,8 @@ def explicit_answers(text: str, *, cut_off: bool = False) -> Iterator[Found]:
         inner = None if len(field.text) < _SHORTEST_MARKED else next(marked_answers(field.text), None)
         yield field.narrowed(inner.start, inner.end) if inner else field
     if not has_field:
-        yield from marked_answers(text, cut_off=cut_off)
+        start = end_of_null_answer(text)
+        yield from _moved(marked_answers(text[start:], cut_off=cut_off), start)
 
 
 def _concludes(turn: str) -> bool:

@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from aggregation.answers.bounds import LONGEST_ANSWER, first_and_last
 from aggregation.answers.brackets import closing_brace
 from aggregation.answers.text import lowered
 from aggregation.answers.values import Found, Origin
@@ -28,6 +29,7 @@ _STRING_END = {
 }
 _BARE_VALUE = re.compile(r"(?:[^,{}\n]|,(?=\d)|\{[^{}\n]*+\})*+")
 _UNCLOSED_STRING = re.compile(r"""(?:[^"{}\n]|\{[^{}\n]*+\})*+""")
+_NULL_FIELD = re.compile(r"""answer["']\s*+:\s*+(?:null|none)\b""", re.IGNORECASE)
 _ESCAPE = re.compile(
     r"""
       (?: \\u[0-9a-fA-F]{4} )++
@@ -49,11 +51,21 @@ def json_answers(text: str, *, cut_off: bool) -> Iterator[Found]:
     opening = text.find("{")
     if opening < 0:
         return
-    keys = list(_keys(lowered(text), opening))
+    keys = first_and_last(list(_keys(lowered(text), opening)))
     limits = [key.start for key in keys[1:]] + [len(text)]
     for index in _ranked(text, keys) if len(keys) > 1 else range(len(keys)):
         if found := _value(text, keys[index].end, limits[index], cut_off):
             yield found
+
+
+def end_of_null_answer(text: str) -> int:
+    """Where an object that declines to answer ends, or 0. Nothing else in it is an answer."""
+    opening = text.find("{")
+    null = _NULL_FIELD.search(text, opening) if opening >= 0 else None
+    if null is None:
+        return 0
+    closing = closing_brace(text, opening, len(text))
+    return len(text) if closing is None else max(closing + 1, null.end())
 
 
 def _keys(text: str, start: int) -> Iterator[_Key]:
@@ -105,7 +117,7 @@ def _string(text: str, quote: int, limit: int, cut_off: bool) -> Found | None:
         if cut_off and end == len(text):  # "12 may be the start of "125".
             return None
     value = text[start:end]
-    if "\\" in value:
+    if "\\" in value and len(value) <= LONGEST_ANSWER:
         value = clean_text(_ESCAPE.sub(lambda escape: str(json.loads(f'"{escape[0]}"')), value))
     return Found(value, start, end, Origin.LABELLED)
 

@@ -1,8 +1,9 @@
 """Reducing an answer to the key that it is compared by, and to the spelling of a verdict."""
 
+from aggregation.answers.bounds import LONGEST_ANSWER
 from aggregation.answers.choices import read_choice
 from aggregation.answers.maths import maths_key, without_presentation
-from aggregation.answers.numbers import read_number, simple_amount
+from aggregation.answers.numbers import read_number, simple_amount, without_percent
 from aggregation.answers.text import text_key
 from aggregation.answers.values import Answer, Span
 from aggregation.cases import AnswerType
@@ -12,14 +13,15 @@ def to_answer(text: str, answer_type: AnswerType, span: Span | None = None) -> A
     """`text` has lost its edges. One that is not of the type keeps a key of its own."""
     if answer_type != "text" and (amount := simple_amount(text)):
         return Answer(amount, amount, span)
-    key, spelling = (text_key(text), text) if answer_type == "text" else _by_value(text, answer_type)
+    as_text = answer_type == "text" or len(text) > LONGEST_ANSWER
+    key, spelling = (text_key(text), text) if as_text else _by_value(text, answer_type)
     return Answer(key, spelling, span) if key else None
 
 
 def _by_value(text: str, answer_type: AnswerType) -> tuple[str, str]:
     plain = without_presentation(text)
     if number := read_number(plain):
-        number = number.removesuffix("%") if answer_type == "number" else number
+        number = without_percent(number) if answer_type == "number" else number
         return number, number
     # Competition maths has options too, written (B). Anything looser could be a variable.
     is_option = answer_type == "choice" or (len(plain) == 3 and plain[0] == "(" and plain.isupper())

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from aggregation.answers.brackets import closing_brace, without_stray_closers
+from aggregation.answers.bounds import first_and_last
+from aggregation.answers.brackets import closing_brace
 from aggregation.answers.edges import trimmed
+from aggregation.answers.extents import answer_span
 from aggregation.answers.placeholders import is_placeholder
 from aggregation.answers.text import lowered
 from aggregation.answers.values import Found, Origin, Span
@@ -48,21 +50,6 @@ _OPENINGS = (
 )
 _LINE_OPENING = re.compile(r"(?:\A|\n)[ \t#*_>]*+(?:(?:the )?(?:final|correct) )?\Z", re.IGNORECASE)
 _CLOSING_TAG = re.compile(r"</(?:final_)?answer>", re.IGNORECASE)
-# What lies between a marker and its answer. A dash is a bullet only before a word: "- 5" is negative.
-_FILLER = re.compile(r"(?:[\s:：*_}]|\.\.\. |(?<=\n)> |[-•—] (?=[*(A-Za-z]{3}|[A-Z]\b)|(?<=\n)- |=(?= ))*+")
-_BLOCK = re.compile(r"\$\$|\\\[|```[\w+-]*+[ \r]*+\n")
-_BLOCK_ENDS = {"$": "$$", "\\": "\\]", "`": "```"}
-# A full stop ends the answer only before a likely new sentence, since "St. Louis" has one too.
-_SENTENCE_END = re.compile(
-    r"""
-      (?<=[\d)\]}$*%"]) [.!] \ ++ (?=[A-Z])
-    | (?<!\b[A-Z]) [.!] [*"']{0,3} \ ++
-      (?: It | Its | This | That | The | These | There | They | I | We | He | She | You | Let | Here | So
-        | Hope | Note | Please | If | In | To | However | Therefore | Thus | Because | Explanation ) \b
-    | 。 | ,?\ (?: because | since(?!\ \d) ) \  | ,\ (?: as | which ) \  | </[a-z_]{6,12}>
-    """,
-    re.VERBOSE,
-)
 # A label may head the whole solution rather than its result.
 _WORKING = re.compile(
     r"""
@@ -80,13 +67,18 @@ _ASIDE = re.compile(
     re.VERBOSE,
 )
 _WORD = re.compile(r"[^\W\d]{2}")
-# Bold type or quotes show where the answer ends, unless a list goes on after it.
-_SET_OFF = re.compile(
+_NUMBERED_TITLE = re.compile(r"[ *]*+(?:step \d|\d{1,2}[.)][ *]++[^\W\d]{2})", re.IGNORECASE)
+# The 1 opens a list if a 2 comes next, or if it starts a line with a sentence after it.
+_NUMBERED_LIST = re.compile(
     r"""
-    (?: (?<=\*\*) ([^*\n]++) \*\* (?=[ .,])  |  ["“] ([^"“”\n]++) ["”] (?=[.,]) )
-    (?! ,?\ (?: [*"“] | or\  | and\  ) )
+      1[.)] \*{0,2} \ .*+ (?: \n (?! [ *]*+ \d++[.)][ *] ) .*+ )*+ \n [ *]*+ 2[.)][ *]
+    | (?<=\n) 1[.)] (?: \ \S++ ){3}
     """,
     re.VERBOSE,
+)
+_SPACING = r"(?: [\s$~] | \\[()\[\], ;] | \\q?quad )*+"
+_BOX_JOINT = re.compile(
+    rf"{_SPACING} (?: (?: , | and | \\text\{{ [ ,]*+ and \ *+ \}} ) {_SPACING} ){{1,2}}", re.VERBOSE
 )
 
 
@@ -97,9 +89,12 @@ def marked_answers(text: str, *, cut_off: bool = False) -> Iterator[Found]:
     asides = []
     # An answer ends at the next marker at the latest, so no character is read once per marker.
     limit = len(text)
-    for marker in reversed(markers):
+    while markers:
+        marker = markers.pop()
         found = _answer_after(marker, limit, last_line)
         limit = marker.start()
+        if found and marker.lastgroup == "box":
+            found, limit = _with_joined_boxes(found, markers, limit)
         if found is None or (cut_off and _is_unfinished(marker, found)):
             continue
         if found.origin is Origin.ASIDE:
@@ -115,23 +110,6 @@ def is_empty_marker(line: str) -> bool:
     return has_marker and next(marked_answers(line), None) is None
 
 
-def answer_span(text: str, start: int, limit: int) -> Span:
-    """The answer that follows a marker: the rest of its line, or the next line or block."""
-    filler = _FILLER.match(text, start, limit)
-    start = filler.end() if filler else start
-    if block := _BLOCK.match(text, start, limit):
-        end = text.find(_BLOCK_ENDS[block[0][0]], block.end(), limit)
-        if end >= 0:
-            return block.end(), end
-    end = text.find("\n", start, limit)
-    end = limit if end < 0 else end
-    if set_off := _SET_OFF.match(text, start, end):
-        return set_off.span(set_off.lastindex or 0)
-    if sentence_end := _SENTENCE_END.search(text, start, end):
-        end = sentence_end.start()
-    return start, start + len(without_stray_closers(text[start:end]).rstrip("( "))
-
-
 def _markers(text: str) -> Iterator[re.Match[str]]:
     lower, positions = lowered(text), []
     for opening in _OPENINGS:
@@ -140,7 +118,7 @@ def _markers(text: str) -> Iterator[re.Match[str]]:
             positions.append(position)
             position = lower.find(opening, position + len(opening))
     end = 0
-    for position in sorted(positions):
+    for position in first_and_last(sorted(positions)):
         if position >= end and (marker := _MARKER.match(text, position)):
             end = marker.end()
             yield marker
@@ -166,8 +144,10 @@ def _answer_after(marker: re.Match[str], limit: int, last_line: int) -> Found | 
     if start >= end:
         return None
     value = text[start:end]
-    if kind == "hashes" and start < last_line and _WORD.search(value):
-        return None  # A Markdown heading.
+    if (kind == "hashes" and _is_heading(text, start, limit, last_line)) or _NUMBERED_LIST.match(
+        text, start, limit
+    ):
+        return None
     if value.endswith("*") and "*" in text[max(0, marker.start() - 12) : start]:
         value = value.rstrip("*")  # The emphasis began before the answer.
     found = trimmed(
@@ -180,6 +160,26 @@ def _answer_after(marker: re.Match[str], limit: int, last_line: int) -> Found | 
     if end >= limit - 2 and limit < len(text) and _leads_into_next_marker(found.text):
         return None
     return found
+
+
+def _is_heading(text: str, start: int, limit: int, last_line: int) -> bool:
+    """Markdown has `####` too, before a numbered title or words that something follows."""
+    title = text[start:limit].partition("\n")[0]
+    return bool(_NUMBERED_TITLE.match(title) or (start < last_line and _WORD.search(title)))
+
+
+def _with_joined_boxes(last: Found, earlier: list[re.Match[str]], start: int) -> tuple[Found, int]:
+    """Boxes joined only by a comma or "and" are one list. Takes them off `earlier`, and says where they start."""
+    items = [last.text]
+    while earlier and (box := earlier[-1]).lastgroup == "box":
+        found = _answer_after(box, start, 0)
+        if found is None or not _BOX_JOINT.fullmatch(box.string, _extent(box, start)[1], start):
+            break
+        items.append(found.text)
+        start = earlier.pop().start()
+    if len(set(items)) == 1:
+        return last, start
+    return Found(", ".join(reversed(items)), start, last.end + 1, Origin.LABELLED), start
 
 
 def _leads_into_next_marker(text: str) -> bool:

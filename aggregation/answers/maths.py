@@ -39,6 +39,7 @@ _SHORT_FRACTION = re.compile(r"\\frac ?(?:(\w)|\{([^{}]*+)\}) ?(?:(\w)|(?=\{))")
 _NEEDLESS_BRACES = re.compile(r"(?<=[\^_√])\{(-?\d++|\w)\}(?!\d)|(?<=√)\((\d++|\w)\)(?!\d)")
 # The space between two digits is all that tells "1 2" from "12".
 _SPACING = re.compile(r"(?<!\d) | (?!\d)")
+_LIST_AND = re.compile(r",? and (?=[-\d\\(√π])")
 _HALF_OF_DAY = re.compile(r"(?<=\d)([ap])\.?m\b\.?", re.IGNORECASE)
 _WORD = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{3,}")
 _NOTATION = re.compile(
@@ -82,7 +83,7 @@ def looks_like_maths(plain: str) -> bool:
 
 def maths_key(plain: str) -> str:
     """R and r are different variables, so letter case is ignored only in words."""
-    key = _NEEDLESS_BRACES.sub(r"\1\2", _SPACING.sub("", plain))
+    key = _NEEDLESS_BRACES.sub(r"\1\2", _SPACING.sub("", _LIST_AND.sub(", ", plain)))
     key = _HALF_OF_DAY.sub(lambda half: half[1].lower() + "m", key)
     if len(key) == 1:
         return key

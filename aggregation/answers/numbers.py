@@ -18,11 +18,21 @@ _SCALES = {
 }
 SCALE_WORDS = "|".join(_SCALES)
 
+# Words that turn the sign. They stay beside the number, since "how big is the loss?" is not answered by -5.
+_FALL = r"(?P<fall> (?a: loss | decrease | decline | drop | reduction | deficit ) )"
+FALL_BEFORE = rf"\b {_FALL} \ of\ "
+_FALL_AFTER = (
+    rf"(?: \ (?: dollars? | euros? | pounds? | points? | in | net ) ){{0,2}} \ \(? {_FALL} (?![\w-]) \)?"
+)
+FALL_AFTER = re.compile(_FALL_AFTER, re.VERBOSE | re.IGNORECASE)
+_PERCENT_SIGN = re.compile(r" ?%(?=(?: [a-z]++)?$)")
+
 # Commas separate thousands only in groups of three. Anything else is a list.
 _DECIMAL = r"(?: (?: [1-9]\d{0,2} (?:,\d{3})++ (?!\d) | \d++ ) (?:\.\d++)? | \.\d++ )"
 _CURRENCY = r"(?: (?: (?:US)?\$ | [€£¥₹₩₽] | USD | EUR | GBP | Rs\.? ) \ ? )"
 _NUMBER = re.compile(
     rf"""
+    (?: (?:a\ )? (?:net\ )? {FALL_BEFORE} )?
     (?: (?: about | approximately | approx\.? | around | roughly | exactly | [≈~=] ) \ ? )?
     {_CURRENCY}? (?: (?P<sign>[-+]) \ ? )? {_CURRENCY}?
     (?:
@@ -54,7 +64,7 @@ def simple_amount(text: str) -> str | None:
 
 
 def read_number(plain: str) -> str | None:
-    """The number in plain digits, with its percent sign. None unless the text is just one number."""
+    """The number in plain digits, with its percent sign and any loss. None unless it is just one number."""
     if bracketed := _BRACKETED.fullmatch(plain):
         plain = (bracketed[1] or bracketed[2] or bracketed[3]).strip()
     match = _NUMBER.match(plain)
@@ -65,7 +75,12 @@ def read_number(plain: str) -> str | None:
     value = _value(match)
     if value is None:
         return None
-    return _spelled(value) + ("%" if match["percent"] else "")
+    fall = (FALL_AFTER.match(plain, match.end()) or match)["fall"]
+    return _spelled(value) + ("%" if match["percent"] else "") + (f" {fall.lower()}" if fall else "")
+
+
+def without_percent(key: str) -> str:
+    return _PERCENT_SIGN.sub("", key)
 
 
 def _exponent_digits(match: re.Match[str]) -> int:

@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from itertools import chain
 
+from aggregation.answers.bounds import LONGEST_ANSWER
 from aggregation.answers.choices import mentioned_choice, read_choice
 from aggregation.answers.edges import part_of
 from aggregation.answers.maths import without_presentation
 from aggregation.answers.numbers import simple_amount
-from aggregation.answers.quantities import last_quantity, stated_quantity
+from aggregation.answers.quantities import has_several_quantities, last_quantity, stated_quantity
 from aggregation.answers.shapes import Shape, equation_result, shape_of
 from aggregation.answers.values import EXPLICIT, Found, Origin
 from aggregation.cases import AnswerType
@@ -16,7 +17,7 @@ from aggregation.cases import AnswerType
 def pick(first: Found, others: Iterable[Found], wanted: AnswerType, *, declared: bool) -> Found | None:
     """A declared type makes any other answer unreadable. A guessed one must not silence a dissenter."""
     if wanted == "number":
-        picked = first if simple_amount(first.text) else _pick_number(first, others)
+        picked = first if simple_amount(first.text) else _pick_number(first, others, declared)
     elif wanted == "choice":
         picked = next(filter(None, map(_as_choice, chain([first], others))), None)
     else:
@@ -26,17 +27,22 @@ def pick(first: Found, others: Iterable[Found], wanted: AnswerType, *, declared:
     return first if first.origin in EXPLICIT or shape_of(first.text) is not Shape.SENTENCE else None
 
 
-def _pick_number(first: Found, others: Iterable[Found]) -> Found | None:
+def _pick_number(first: Found, others: Iterable[Found], declared: bool) -> Found | None:
     for found in chain([first], others):
         if first.origin is Origin.SAID and found.origin not in EXPLICIT:
             break  # "The answer is unknown" is not overruled by a figure in the working.
         if number := _as_number(found):
             return number
         if found.origin in (Origin.LABELLED, Origin.SAID) and any(map(str.isdigit, found.text)):
-            return found
+            return None if declared and _is_ambiguous(found.text) else found
         if found.origin is Origin.LABELLED:
             break
     return None
+
+
+def _is_ambiguous(text: str) -> bool:
+    """A sentence with several numbers, unlike "2 hours and 30 minutes" or "at least 2"."""
+    return text[0].isalpha() and shape_of(text) is Shape.SENTENCE and has_several_quantities(text)
 
 
 def _as_number(found: Found) -> Found | None:
@@ -63,7 +69,7 @@ def _last_number(line: Found, shape: Shape) -> Found | None:
 
 
 def _as_choice(found: Found) -> Found | None:
-    if read_choice(without_presentation(found.text)):
+    if len(found.text) <= LONGEST_ANSWER and read_choice(without_presentation(found.text)):
         return found
     return part_of(found, mentioned_choice(found.text))
 

@@ -5,21 +5,27 @@ from collections.abc import Iterator, Sequence
 from aggregation.answers.edges import trimmed
 from aggregation.answers.finding import explicit_answers, possible_answers
 from aggregation.answers.keys import to_answer
-from aggregation.answers.numbers import simple_amount
+from aggregation.answers.numbers import simple_amount, without_percent
 from aggregation.answers.picking import pick
 from aggregation.answers.shapes import Shape, equation_result, prevailing_type, shape_of
 from aggregation.answers.values import Answer, Found, Origin, Reading
 from aggregation.cases import AnswerType, Candidate
 
-_CUT_OFF_REASONS = frozenset(("length", "content_filter"))
+_CUT_OFF_REASONS = frozenset((
+    "length", "max_tokens", "max_output_tokens", "model_length",
+    "content_filter", "content_filtered", "safety", "recitation",
+))  # fmt: skip
 
 
 def read_answers(candidates: Sequence[Candidate], answer_type: AnswerType = "auto") -> Reading:
     """Finds each candidate's answer, and reads them all as one type."""
     searches = [_search(candidate) for candidate in candidates]
-    firsts = [next(search, None) for search in searches]
+    leads = [next(search, None) for search in searches]
+    firsts = list(map(_past_courtesies, leads, searches))
     declared = answer_type != "auto"
     wanted = answer_type if declared else prevailing_type(filter(None, firsts))
+    if wanted == "text" and (declared or any(firsts)):
+        firsts = leads  # Any words can be a text answer, "Good luck" included.
     picks = [
         pick(first, others, wanted, declared=declared) if first and not _is_given(candidate) else first
         for candidate, first, others in zip(candidates, firsts, searches, strict=True)
@@ -48,7 +54,7 @@ def matches_gold(answer: str, gold: str, answer_type: AnswerType) -> bool:
     keys = [ours.key, theirs.key]
     if answer_type == "math" and ("=" in ours.key) != ("=" in theirs.key):
         keys = [_solved(ours), _solved(theirs)]
-    return len({key.removesuffix("%").rstrip() for key in keys}) == 1
+    return len({without_percent(key) for key in keys}) == 1
 
 
 def is_cut_off(candidate: Candidate) -> bool:
@@ -72,6 +78,12 @@ def _search(candidate: Candidate) -> Iterator[Found]:
     return possible_answers(candidate.text, cut_off=is_cut_off(candidate))
 
 
+def _past_courtesies(found: Found | None, others: Iterator[Found]) -> Found | None:
+    while found and found.origin is Origin.COURTESY:
+        found = next(others, None)
+    return found
+
+
 def _compared_as(guessed: AnswerType, answers: list[Found]) -> AnswerType:
     """`math` compares numbers by value and words as words, so it serves where a guess would lose something."""
     if guessed == "number" and any(_is_percentage(found.text) for found in answers):
@@ -83,4 +95,4 @@ def _compared_as(guessed: AnswerType, answers: list[Found]) -> AnswerType:
 
 def _is_percentage(text: str) -> bool:
     answer = None if simple_amount(text) else to_answer(text, "math")
-    return answer is not None and answer.key.endswith("%")
+    return answer is not None and without_percent(answer.key) != answer.key

@@ -35,6 +35,7 @@ class Origin(Enum):
     CONCLUSION = auto()  # "Therefore: ..."
     QUOTED = auto()
     LAST_LINE = auto()
+    COURTESY = auto()  # A last line that only signs off or refuses.
 
 
 EXPLICIT = (Origin.LABELLED, Origin.SAID, Origin.ASIDE)
