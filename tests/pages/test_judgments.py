@@ -20,7 +20,7 @@ def test_passages_are_sorted_into_sides_with_the_surest_first(read, claims):
     response = read(store(claims, claim(evidence=[{"label": a, "confidence": b} for a, b in labels])))
     sides = {side: keys(page) for side, page in response.context["judgments"].items()}
     assert sides == {"supporting": ["2", "0"], "refuting": ["1"], "neutral": ["3"]}
-    assert "confidence 0.40 Left out. Its confidence is under the 50%" in text_of(response)
+    assert "confidence 0.40 Leave out Left out. Its confidence is under the 50%" in text_of(response)
     assert '<details id="neutral" class="card">' in response.text
 
 

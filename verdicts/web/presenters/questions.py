@@ -1,6 +1,6 @@
 """A question's candidates, grouped by the answer that they were counted for."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, cast
 
 from django.http import QueryDict
@@ -23,18 +23,44 @@ class Group:
 
     answer: Share | None
     candidates: Paged
+    # The answers that an analyst merged into this one.
+    merged: list[str] = field(default_factory=list)
 
 
 def present(case: Case, result: Result | None, query: QueryDict) -> dict[str, Any]:
-    answers = page_of(query, "answers", result["breakdown"] if result else [], GROUPS_PER_PAGE)
+    shares = result["breakdown"] if result else []
+    answers = page_of(query, "answers", shares, GROUPS_PER_PAGE)
+    merged = _merged_by_target(case.edits.get("merged", {})) if result else {}
     groups = [
-        Group(answer, page_of(query, f"answer{rank}", _winner_first(answer, result), CANDIDATES_PER_GROUP))
+        Group(
+            answer,
+            page_of(query, f"answer{rank}", _winner_first(answer, result), CANDIDATES_PER_GROUP),
+            merged.get(answer["label"], []),
+        )
         for rank, answer in enumerate(answers.items, answers.place.start_index())
     ]
     if uncounted := _uncounted_keys(case, result):
         groups.append(Group(None, page_of(query, "uncounted", uncounted, CANDIDATES_PER_GROUP)))
     rows = _rows(case, result, [key for group in groups for key in group.candidates.items])
-    return {"answers": answers, "groups": [_filled(group, rows) for group in groups]}
+    standing = {share["label"] for share in shares}
+    return {
+        "answers": answers,
+        "groups": [_filled(group, rows) for group in groups],
+        # A merge whose target has no group under that spelling must still be open to undoing.
+        "other_merges": {target: names for target, names in merged.items() if target not in standing},
+    }
+
+
+def _merged_by_target(links: dict[str, str]) -> dict[str, list[str]]:
+    """Each merged answer, under the one at the end of its chain of merges."""
+    by_target: dict[str, list[str]] = {}
+    for answer, target in links.items():
+        seen = {answer}
+        while target in links and target not in seen:
+            seen.add(target)
+            target = links[target]
+        by_target.setdefault(target, []).append(answer)
+    return by_target
 
 
 def _winner_first(answer: Share, result: Result | None) -> list[str]:

@@ -14,6 +14,9 @@ class Row:
     exclusion: Exclusion | None
     # Where a candidate's answer lies in its text.
     span: tuple[int, int] | None = None
+    # The earlier passage that has the same text, and how many later ones repeat this one.
+    original: Judgment | None = None
+    copies: int = 0
 
 
 def exclusions_by_key(result: Result | None) -> dict[str, Exclusion]:

@@ -1,35 +1,24 @@
 """A video's frames on one axis, a lane for each detector. Frames share a bar when there are too many to draw."""
 
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median_low
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from aggregation.labels import Verdict
-from aggregation.result import Segment
+from verdicts.web.presenters.reel import LABELS, Reel
 from verdicts.web.wording import clock, counted, verdict_words
 
 MAX_BARS = 120
-LEFT_OUT = "LEFT_OUT"
 
 _MAX_TICKS = 5
 # A lane is 44 units high. Generated frames rise from its middle line and authentic ones hang from it.
 _MIDDLE, _REACH = 24, 18
 # One generated frame among a thousand must still show.
 _LEAST_HEIGHT = 3
-
-
-class Point(NamedTuple):
-    """A frame, reduced to what places and colours it. `at` is its place on the axis."""
-
-    at: float
-    source: str
-    label: str
-    confidence: float
-    key: str
-    row: int
 
 
 class Mark(NamedTuple):
@@ -71,37 +60,38 @@ class Axis:
         return [self.name(round(self.start + length * (n / (steps or 1)), digits)) for n in range(steps + 1)]
 
 
-def axis_for(points: Sequence[Point], *, is_timed: bool) -> Axis:
-    places = sorted({point.at for point in points})
-    start, end = places[0], places[-1]
-    step = median_low([later - earlier for earlier, later in pairwise(places)] or [1.0])
+def name_of(reel: Reel) -> Callable[[float], str]:
+    return clock if reel.is_timed else "#{:,.0f}".format
+
+
+def axis_for(reel: Reel) -> Axis:
+    start, end = reel.at[0], reel.at[-1]
+    step = median_low([later - earlier for earlier, later in pairwise(reel.at) if later > earlier] or [1.0])
     slots = round(min((end - start) / step, MAX_BARS - 1)) + 1
-    return Axis(start, end, slots, clock if is_timed else "#{:,.0f}".format)
+    return Axis(start, end, slots, name_of(reel))
 
 
-def lane_for(source: str, points: Sequence[Point], segments: Sequence[Segment], axis: Axis) -> Lane:
-    by_slot: defaultdict[int, list[Point]] = defaultdict(list)
-    slot_of_key = {}
-    for point in points:
-        slot_of_key[point.key] = slot = axis.slot_of(point.at)
-        by_slot[slot].append(point)
-    ends = {
-        (slot_of_key.get(each["start_key"]), slot_of_key.get(each["end_key"]))
-        for each in segments
-        if each["source"] == source
-    }
-    spans = [sorted(cast(tuple[int, int], pair)) for pair in ends if None not in pair]
-    bars = [_bar(slot, members, axis) for slot, members in by_slot.items()]
-    return Lane(source, _tally(points), bars, sorted((first, last - first + 1) for first, last in spans))
+def lane_for(source: str, reel: Reel, axis: Axis) -> Lane:
+    def slot_of(place: int) -> int:
+        return axis.slot_of(reel.at[place])
+
+    places, bars, first = reel.tracks[source], [], 0
+    while first < len(places):
+        slot = slot_of(places[first])
+        stop = bisect_right(places, slot, first, key=slot_of)
+        bars.append(_bar(slot, places[first:stop], reel, axis))
+        first = stop
+    spans = {tuple(sorted(map(axis.slot_of, ends))) for ends in reel.segments.get(source, ())}
+    return Lane(source, _tally(places, reel), bars, sorted((left, right - left + 1) for left, right in spans))
 
 
-def _bar(slot: int, points: Sequence[Point], axis: Axis) -> Bar:
-    weights: defaultdict[str, float] = defaultdict(float)
-    for point in points:
-        weights[point.label] += point.confidence
-    marks = [_mark(label, weight / len(points)) for label, weight in weights.items()]
-    place = " to ".join(dict.fromkeys([axis.name(points[0].at), axis.name(points[-1].at)]))
-    return Bar(slot, f"{place}: {_tally(points)}", marks)
+def _bar(slot: int, places: Sequence[int], reel: Reel, axis: Axis) -> Bar:
+    weights: defaultdict[int, float] = defaultdict(float)
+    for place in places:
+        weights[reel.labels[place]] += reel.confidences[place]
+    marks = [_mark(LABELS[code], weight / len(places)) for code, weight in weights.items()]
+    when = " to ".join(dict.fromkeys([axis.name(reel.at[places[0]]), axis.name(reel.at[places[-1]])]))
+    return Bar(slot, f"{when}: {_tally(places, reel)}", marks)
 
 
 def _mark(label: str, strength: float) -> Mark:
@@ -113,7 +103,7 @@ def _mark(label: str, strength: float) -> Mark:
     return Mark(label, _MIDDLE - 3, 6)
 
 
-def _tally(points: Sequence[Point]) -> str:
-    counts = Counter(point.label for point in points)
-    parts = [f"{count:,} {verdict_words(label)}" for label, count in sorted(counts.items())]
-    return f"{counted(len(points), 'frame')}: {', '.join(parts)}"
+def _tally(places: Sequence[int], reel: Reel) -> str:
+    counts = Counter(map(reel.labels.__getitem__, places))
+    parts = [f"{count:,} {verdict_words(LABELS[code])}" for code, count in sorted(counts.items())]
+    return f"{counted(len(places), 'frame')}: {', '.join(parts)}"

@@ -1,0 +1,69 @@
+"""Storing a case's video and its frames' images."""
+
+from typing import Any
+
+import puremagic
+from django.core.files import File
+from django.db import transaction
+
+from aggregation.errors import InvalidInput
+from aggregation.labels import Kind
+from aggregation.limits import MAX_FILE_BYTES, MAX_NAME_LENGTH
+from aggregation.text import clean_text, quote, shorten
+from verdicts.models import Case, EventKind, Frame, Media, User
+from verdicts.usecases.events import record
+
+# What browsers show without running anything. SVG is an image that can hold scripts, so it is not here.
+VIDEO_TYPES = {"video/mp4": "MP4", "video/webm": "WebM", "video/quicktime": "MOV", "video/x-matroska": "MKV"}
+IMAGE_TYPES = {
+    "image/jpeg": "JPEG",
+    "image/png": "PNG",
+    "image/webp": "WebP",
+    "image/gif": "GIF",
+    "image/avif": "AVIF",
+}
+TOO_LARGE = f"is too large: the limit is {MAX_FILE_BYTES // 2**30} GiB"
+
+_OPENING_BYTES = 4096
+
+
+def add_media(*, case: Case, file: "File[Any]", by: User, frame_key: str = "") -> Media:
+    """The video, or with `frame_key` that frame's image. It takes the place of any earlier one on the page."""
+    if case.project.kind != Kind.VIDEO:
+        raise InvalidInput.at("", "only a video's case can have media", case=case.external_id)
+    if frame_key and not Frame.objects.current().filter(case=case, key=frame_key).exists():
+        raise InvalidInput.at("frame", f"this case has no frame {quote(frame_key)}", case=case.external_id)
+    if file.size > MAX_FILE_BYTES:
+        raise InvalidInput.at("file", TOO_LARGE)
+    content_type = _checked_type(file, is_image=bool(frame_key))
+    name = shorten(clean_text(file.name or ""), MAX_NAME_LENGTH)
+    media = Media(case=case, frame_key=frame_key, name=name, content_type=content_type, size=file.size)
+    # Written before the transaction, so that a large file never holds SQLite's one write lock.
+    media.file.save("upload", file, save=False)
+    try:
+        with transaction.atomic():
+            media.save()
+            record([case], EventKind.UPLOADED, by=by, name=name, size=media.size)
+    except Exception:
+        media.file.delete(save=False)
+        raise
+    return media
+
+
+def _checked_type(file: "File[Any]", *, is_image: bool) -> str:
+    file.seek(0)
+    found = _type_of(file.read(_OPENING_BYTES))
+    accepted = IMAGE_TYPES if is_image else VIDEO_TYPES
+    if found in accepted:
+        return found
+    wanted = f"should be {'an image' if is_image else 'a video'} ({', '.join(accepted.values())})"
+    if found in IMAGE_TYPES:
+        raise InvalidInput.at("file", f"{wanted}. For an image, name the frame that it shows")
+    raise InvalidInput.at("file", f"{wanted}, but its content is {found or 'of no known type'}")
+
+
+def _type_of(opening: bytes) -> str:
+    try:
+        return str(puremagic.magic_string(opening)[0].mime_type)
+    except (puremagic.PureError, ValueError, IndexError):
+        return ""
