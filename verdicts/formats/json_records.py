@@ -7,37 +7,64 @@ from itertools import chain
 from typing import TextIO, TypeAlias
 
 from aggregation.errors import InvalidInput
+from verdicts.formats.decoding import UTF_8, not_in
 from verdicts.formats.json_text import decode_json, json_error
 
 Record: TypeAlias = tuple[int, object | InvalidInput]
 
+MAX_CASE_LENGTH = 64 * 2**20
+
 _CHUNK = 2**20
+_UNDECODED = re.compile("[\udc80-\udcff]")
 _NOT_SPACE = re.compile(r"\S")
 # One object a line, unless the first is left open and the second line is its inside.
 _JSON_LINES = re.compile(r"\s*\{(?:[^\n]*\}\s*\n\s*(?![\s,\"}\]])|[^\n]*\n\s*?^\{|[^\n]*\s*\Z)", re.MULTILINE)
 _DECODER = json.JSONDecoder()
 
 
+class BadLine(InvalidInput):
+    """A line that is not JSON, kept so that it can be handed back."""
+
+    text = ""
+
+
+def is_json_lines(start: str) -> bool:
+    return _JSON_LINES.match(start) is not None
+
+
 def json_records(file: TextIO) -> Iterator[Record]:
-    """A bad line of JSON Lines comes as its error, and the rest follow. Other JSON ends at its first error."""
+    """A bad line of JSON Lines comes as its error, and the rest follow. Other JSON raises at its first error."""
     head = file.read(_CHUNK)
-    if _JSON_LINES.match(head):
-        yield from _lines(chain((head + file.readline()).removesuffix("\n").split("\n"), file))
-        return
-    scanner = _Scanner(file, head)
-    try:
-        yield from scanner.records()
-    except InvalidInput as error:
-        yield scanner.line, error
+    if is_json_lines(head):
+        whole = (head + file.readline(MAX_CASE_LENGTH)).removesuffix("\n").split("\n")
+        return _lines(chain(whole, iter(lambda: file.readline(MAX_CASE_LENGTH + 1), "")))
+    return _Scanner(file, head).records()
+
+
+def too_long(line: int) -> InvalidInput:
+    return InvalidInput.at(
+        "", f"one case is too long: the limit is {MAX_CASE_LENGTH // 2**20} MiB", line=line
+    )
 
 
 def _lines(lines: Iterator[str]) -> Iterator[Record]:
     for number, line in enumerate(lines, 1):
-        if line.strip():
+        if len(line) > MAX_CASE_LENGTH:
+            raise too_long(number)
+        # Files that were joined keep their byte-order marks, and DOS ends a file with Ctrl-Z.
+        if text := line.rstrip().strip("\ufeff\x1a"):
             try:
-                yield number, decode_json(line.rstrip(), line=number)
+                _check_bytes(text, number)
+                yield number, decode_json(text, line=number)
             except InvalidInput as error:
-                yield number, error
+                bad = BadLine(error.problems)
+                bad.text = text
+                yield number, bad
+
+
+def _check_bytes(text: str, line: int) -> None:
+    if not text.isascii() and (found := _UNDECODED.search(text)):
+        raise InvalidInput.at("", not_in(UTF_8), line=line + text.count("\n", 0, found.start()))
 
 
 class _Scanner:
@@ -83,6 +110,7 @@ class _Scanner:
                 if not (_may_be_cut_short(error) and self._read_more()):
                     raise json_error(error, line=first_line) from None
             else:
+                _check_bytes(self.buffer[self.at : end], self.line)
                 self._advance(end)
                 return value
 
@@ -91,8 +119,11 @@ class _Scanner:
         self.at = to
 
     def _read_more(self) -> bool:
+        held = len(self.buffer) - self.at
+        if held >= MAX_CASE_LENGTH:
+            raise too_long(self.line)
         # Doubling keeps the rereading of one long case linear.
-        more = self.file.read(max(_CHUNK, len(self.buffer) - self.at))
+        more = self.file.read(min(max(_CHUNK, held), MAX_CASE_LENGTH - held))
         self.buffer, self.at = self.buffer[self.at :] + more, 0
         return bool(more)
 

@@ -1,37 +1,39 @@
-"""From a file to checked cases."""
+"""From a file to checked cases. The format is recognised by content, never by name."""
 
-import io
-import json
 from collections.abc import Iterator
-from dataclasses import replace
+from contextlib import ExitStack, contextmanager
 from typing import BinaryIO
 
-from aggregation.cases import Case
 from aggregation.errors import InvalidInput
-from aggregation.parsing import LabelOrder, parse_case
-from verdicts.formats.json_records import json_records
+from verdicts.formats.decoding import UTF_8, declared_encoding, start_of
+from verdicts.formats.entries import CaseFile, Column, Entry, Rejects, UnplacedColumns, on_line
+from verdicts.formats.json_cases import JsonCases
+from verdicts.formats.options import ReadOptions, parse_read_options
+from verdicts.formats.tables.fields import FIELDS
+from verdicts.formats.unpacking import unpack
+
+__all__ = [
+    "FIELDS",
+    "CaseFile",
+    "Column",
+    "Entry",
+    "ReadOptions",
+    "Rejects",
+    "UnplacedColumns",
+    "on_line",
+    "open_cases",
+    "parse_read_options",
+]
 
 
-def read_cases(
-    file: BinaryIO, *, label_order: LabelOrder | None = None
-) -> Iterator[tuple[int, Case | InvalidInput]]:
-    """Each case, or what is wrong with it, with the line where it starts."""
-    buffered = io.BufferedReader(file)  # type: ignore[type-var]
-    text = io.TextIOWrapper(buffered, json.detect_encoding(buffered.peek(4)[:4]))
-    line = 0
-    try:
-        for line, record in json_records(text):
-            yield line, record if isinstance(record, InvalidInput) else _checked(record, line, label_order)
-    except UnicodeDecodeError as error:
-        yield line, InvalidInput.at("", f"the file is not {error.encoding.upper()} text; save it as UTF-8")
-
-
-def on_line(error: InvalidInput, line: int) -> InvalidInput:
-    return InvalidInput(replace(problem, line=line) for problem in error.problems)
-
-
-def _checked(record: object, line: int, label_order: LabelOrder | None) -> Case | InvalidInput:
-    try:
-        return parse_case(record, label_order=label_order)
-    except InvalidInput as error:
-        return on_line(error, line)
+@contextmanager
+def open_cases(
+    file: BinaryIO, options: ReadOptions, *, prompts: BinaryIO | None = None, preview: bool = False
+) -> Iterator[CaseFile]:
+    """A problem with the whole file raises InvalidInput, here or while it is read. A preview reads only its start."""
+    with ExitStack() as stack:
+        content = unpack(file, stack, preview=preview)
+        start = start_of(content, declared_encoding(content, options.encoding) or UTF_8)
+        if not content.size:
+            raise InvalidInput.at("", "the file is empty: it holds no cases")
+        yield JsonCases(content, start, options, unpack(prompts, stack) if prompts else None)

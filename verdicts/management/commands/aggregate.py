@@ -7,11 +7,11 @@ from django.core.management.base import CommandError
 from aggregation.cases import Case
 from aggregation.engine import aggregate_case
 from aggregation.errors import MAX_PROBLEMS, InvalidInput
-from aggregation.parsing import parse_label_order
 from aggregation.policy import Policy, parse_policy
 from verdicts.formats.json_text import decode_json
-from verdicts.formats.reading import on_line, read_cases
+from verdicts.formats.reading import on_line
 from verdicts.management.base import DeskCommand, open_input
+from verdicts.management.reading import add_reading_arguments, read_file, with_progress
 
 
 class Command(DeskCommand):
@@ -19,21 +19,21 @@ class Command(DeskCommand):
     uses_database = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", metavar="FILE", help="JSON or JSON Lines; - is standard input")
         parser.add_argument("--strategy", metavar="NAME", help="overrides the policy's strategy")
         parser.add_argument("--policy", metavar="FILE", help="a policy, as JSON")
-        parser.add_argument(
-            "--label-order", metavar="A,B,C", help="the NLI model's labels, for unnamed scores"
-        )
+        add_reading_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         policy = _policy(options["policy"], options["strategy"])
-        order = parse_label_order(options["label_order"]) if options["label_order"] else None
         read = bad = 0
-        with open_input(options["file"]) as file:
-            for line, case in read_cases(file, label_order=order):
+        with read_file(options) as cases:
+            for note in cases.notes:
+                self.say(note)
+            # A bar would be torn by results on the same terminal.
+            for entry in cases if self.stdout.isatty() else with_progress(cases, "Aggregating"):
                 read += 1
-                error = case if isinstance(case, InvalidInput) else self._print_result(case, policy, line)
+                case = entry.case
+                error = self._print_result(case, policy, entry.line) if case else InvalidInput(entry.problems)
                 if error:
                     bad += 1
                     if bad <= MAX_PROBLEMS:

@@ -1,0 +1,72 @@
+"""What every reader gives its callers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, BinaryIO, Protocol
+
+from aggregation.cases import Case
+from aggregation.errors import InvalidInput, Problem
+
+# Rejected cases carry their problems under this name, and it is passed over when they come back.
+PROBLEMS_FIELD = "import_problems"
+
+
+@dataclass
+class Entry:
+    """One case of a file, good or bad. `line` is where it starts; `case` is None when it has problems."""
+
+    line: int
+    case: Case | None
+    problems: list[Problem] = field(default_factory=list)
+    history: object | None = None
+    original: Any = None
+
+
+@dataclass
+class Column:
+    """A table's column. One without a `field` goes to the judgments' metadata."""
+
+    header: str
+    field: str | None
+    samples: list[str] = field(default_factory=list)
+
+
+class UnplacedColumns(InvalidInput):
+    """A table that can be read once the user says what its columns hold."""
+
+    def __init__(self, problems: Iterable[Problem], columns: Sequence[Column] = ()) -> None:
+        super().__init__(problems)
+        self.columns = list(columns)
+
+
+class Rejects(Protocol):
+    """Writes bad cases in a form that can be mended and imported again."""
+
+    suffix: str
+
+    def add(self, entry: Entry, problems: Sequence[Problem]) -> None: ...
+
+
+class CaseFile(ABC):
+    """An open file: what was understood of it, and one pass over its cases in order of first appearance."""
+
+    format: str
+    columns: list[Column]
+    notes: list[str]
+
+    @property
+    @abstractmethod
+    def progress(self) -> float:
+        """How much of the pass is done, from 0 to 1."""
+
+    @abstractmethod
+    def __iter__(self) -> Iterator[Entry]: ...
+
+    @abstractmethod
+    def rejects(self, out: BinaryIO) -> Rejects: ...
+
+
+def on_line(error: InvalidInput, line: int) -> InvalidInput:
+    """The same problems, placed on a line unless they have one."""
+    return InvalidInput(replace(problem, line=problem.line or line) for problem in error.problems)

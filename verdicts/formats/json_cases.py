@@ -1,0 +1,93 @@
+"""Cases from JSON and JSON Lines, in the desk's own shape or as another tool wrote them."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, pairwise
+from typing import BinaryIO
+
+from aggregation.errors import InvalidInput, Problem
+from aggregation.parsing import parse_case
+from verdicts.formats.decoding import UTF_8, check_encoding, declared_encoding, open_text
+from verdicts.formats.entries import PROBLEMS_FIELD, CaseFile, Entry, Rejects, on_line
+from verdicts.formats.json_records import BadLine, Record, is_json_lines, json_records
+from verdicts.formats.options import ReadOptions
+from verdicts.formats.tools import recognise
+from verdicts.formats.unpacking import Content
+
+# How many unreadable lines may come before the record that tells which tool wrote the file.
+_LOOK_AHEAD = 20
+
+
+class JsonCases(CaseFile):
+    def __init__(self, content: Content, start: str, options: ReadOptions, prompts: Content | None) -> None:
+        self._content = content
+        self._options = options
+        self.columns = []
+        self.notes = []
+        self.format = "JSON Lines" if is_json_lines(start) else "JSON"
+        records = _records(content, options.encoding)
+        first: list[Record] = []
+        for record in records:
+            first.append(record)
+            if not isinstance(record[1], InvalidInput) or len(first) == _LOOK_AHEAD:
+                break
+        self._records: Iterator[Record] = chain(first, records)
+        if first and (tool := recognise(first[-1][1])):
+            self.format = tool.title
+            self._records = tool.convert(self._records, prompts and _records(prompts, None))
+        elif prompts:
+            self.notes.append("The prompts file was not needed.")
+
+    @property
+    def progress(self) -> float:
+        return min(1, self._content.stream.tell() / self._content.size)
+
+    def __iter__(self) -> Iterator[Entry]:
+        for line, record in self._records:
+            yield self._entry(line, record)
+
+    def rejects(self, out: BinaryIO) -> Rejects:
+        return _JsonRejects(out)
+
+    def _entry(self, line: int, record: object) -> Entry:
+        if isinstance(record, InvalidInput):
+            return Entry(line, None, on_line(record, line).problems, original=record)
+        history = None
+        if isinstance(record, dict):
+            record.pop(PROBLEMS_FIELD, None)
+            history = record.get("history")
+        try:
+            return Entry(line, parse_case(record, label_order=self._options.label_order), [], history, record)
+        except InvalidInput as error:
+            return Entry(line, None, on_line(error, line).problems, history, record)
+
+
+def _records(content: Content, chosen: str | None) -> Iterator[Record]:
+    encoding = declared_encoding(content, chosen) or UTF_8
+    if encoding != UTF_8:
+        check_encoding(content, encoding)
+    records = json_records(open_text(content, encoding, newline=None))
+    return _before_the_cut(records) if content.partial else records
+
+
+def _before_the_cut(records: Iterator[Record]) -> Iterator[Record]:
+    """A preview's last record is cut short, which is no fault of the file's."""
+    with suppress(InvalidInput):
+        yield from (record for record, _ in pairwise(records))
+
+
+class _JsonRejects:
+    suffix = ".jsonl"
+
+    def __init__(self, out: BinaryIO) -> None:
+        self._out = out
+
+    def add(self, entry: Entry, problems: Sequence[Problem]) -> None:
+        if isinstance(entry.original, BadLine):
+            self._out.write(entry.original.text.encode(errors="surrogateescape") + b"\n")
+            return
+        record = entry.original if isinstance(entry.original, dict) else {}
+        line = json.dumps({PROBLEMS_FIELD: list(map(str, problems)), **record}, ensure_ascii=False)
+        # A lone surrogate can only be inside a string, where this escape is JSON's own.
+        self._out.write(line.encode(errors="backslashreplace") + b"\n")

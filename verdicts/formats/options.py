@@ -1,0 +1,96 @@
+"""What a user can say about a file, to settle what its content leaves open."""
+
+import io
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from aggregation.errors import InvalidInput, problems_in
+from aggregation.labels import Kind
+from aggregation.parsing import LabelOrder, parse_label_order
+from aggregation.text import clean_text, quote
+from verdicts.formats.json_text import decode_json
+
+DELIMITERS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|"}
+
+
+class ReadOptions(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    kind: Kind | None = Field(None, description="The kind of case, where a table's columns cannot tell.")
+    label_order: LabelOrder | None = Field(
+        None, description="The NLI model's labels in order, for LABEL_0 and unnamed scores."
+    )
+    columns: dict[str, str] = Field(
+        default_factory=dict, description="A column's header, and the field that it holds or `metadata`."
+    )
+    date_order: Literal["dmy", "mdy", "ymd"] | None = Field(
+        None, description="Whether 03/04/26 starts with the day, the month or the year."
+    )
+    scale: Literal["1", "100"] | None = Field(
+        None, description="Whether a table's confidences and probabilities run to 1 or to 100."
+    )
+    decimal: Literal["point", "comma"] | None = Field(None, description="A table's decimal mark.")
+    delimiter: Literal["comma", "semicolon", "tab", "pipe"] | None = Field(
+        None, description="What separates a table's cells."
+    )
+    encoding: str | None = Field(None, description="The text's encoding, such as windows-1251.")
+    sheet: str | None = Field(None, description="The name of the workbook's sheet to read.")
+
+    @field_validator("label_order", mode="before")
+    @classmethod
+    def _read_label_order(cls, names: object) -> LabelOrder | None:
+        try:
+            return None if names is None else parse_label_order(names)
+        except InvalidInput as error:
+            raise ValueError(error.problems[0].message) from None
+
+    @field_validator("columns", mode="before")
+    @classmethod
+    def _read_columns(cls, columns: object) -> object:
+        """An object, also as JSON text, or one or more `HEADER=FIELD`."""
+        if isinstance(columns, str):
+            columns = decode_json(columns) if columns.lstrip().startswith("{") else [columns]
+        if not isinstance(columns, list | tuple):
+            return columns
+        pairs = [str(pair).rpartition("=") for pair in columns]
+        if not all(header for header, _, _ in pairs):
+            raise ValueError("should look like HEADER=FIELD")
+        return {header.strip(): field.strip() for header, _, field in pairs}
+
+    @field_validator("columns")
+    @classmethod
+    def _clean_columns(cls, columns: dict[str, str]) -> dict[str, str]:
+        return {clean_text(header): clean_text(field) for header, field in columns.items()}
+
+    @field_validator("sheet")
+    @classmethod
+    def _clean_sheet(cls, name: str | None) -> str | None:
+        return name and clean_text(name)
+
+    @field_validator("scale", mode="before")
+    @classmethod
+    def _spell_scale(cls, scale: object) -> object:
+        return str(scale) if isinstance(scale, int) else scale
+
+    @field_validator("encoding")
+    @classmethod
+    def _check_encoding(cls, name: str | None) -> str | None:
+        try:
+            io.TextIOWrapper(io.BytesIO(b"\0\0\0\0"), name or "utf-8", "replace").read()
+        except LookupError:
+            raise ValueError(f"{quote(name)} is not a known encoding") from None
+        except UnicodeError:
+            if not str(name).lower().startswith("utf"):
+                raise ValueError(f"{quote(name)} is not an encoding of files") from None
+        return name
+
+
+def parse_read_options(data: Mapping[str, Any]) -> ReadOptions:
+    """Options from a query, a form, the command line or JSON. Blank values and other names are passed over."""
+    given = {name: data[name] for name in ReadOptions.model_fields if data.get(name) not in (None, "")}
+    try:
+        return ReadOptions.model_validate(given)
+    except ValidationError as error:
+        raise InvalidInput(problems_in(error)) from None

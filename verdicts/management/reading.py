@@ -1,0 +1,62 @@
+"""What the commands that read a file of cases share."""
+
+from argparse import ArgumentParser
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+from django.core.management.base import CommandError
+from tqdm import tqdm
+
+from aggregation.labels import Kind
+from verdicts.formats.options import DELIMITERS
+from verdicts.formats.reading import CaseFile, Entry, ReadOptions, open_cases, parse_read_options
+from verdicts.management.base import open_input
+
+_VALUES = {
+    "kind": "|".join(Kind),
+    "label_order": "A,B,C",
+    "columns": "HEADER=FIELD",
+    "date_order": "dmy|mdy|ymd",
+    "scale": "1|100",
+    "decimal": "point|comma",
+    "delimiter": "|".join(DELIMITERS),
+}
+
+
+def add_reading_arguments(parser: ArgumentParser) -> None:
+    """FILE, `--prompts` and a flag for each reading option."""
+    parser.add_argument(
+        "file", metavar="FILE", help="JSON, JSON Lines, CSV, TSV or XLSX, also gzipped; - is standard input"
+    )
+    group = parser.add_argument_group("reading the file")
+    group.add_argument("--prompts", metavar="FILE", help="The input file of an OpenAI batch.")
+    for name, field in ReadOptions.model_fields.items():
+        group.add_argument(
+            f"--{name.replace('_', '-')}",
+            action="append" if name == "columns" else "store",
+            metavar=_VALUES.get(name, "NAME"),
+            help=field.description,
+        )
+
+
+@contextmanager
+def read_file(options: Mapping[str, Any], kind: Kind | None = None) -> Iterator[CaseFile]:
+    """Opens a command's FILE. `kind` is the project's, and stands in for `--kind`."""
+    reading = parse_read_options({**options, "kind": options.get("kind") or kind})
+    if options["file"] == options.get("prompts") == "-":
+        raise CommandError("only one of FILE and --prompts can be standard input")
+    with ExitStack() as stack:
+        file = stack.enter_context(open_input(options["file"]))
+        prompts = stack.enter_context(open_input(options["prompts"])) if options.get("prompts") else None
+        yield stack.enter_context(open_cases(file, reading, prompts=prompts))
+
+
+def with_progress(cases: CaseFile, description: str) -> Iterator[Entry]:
+    """The file's entries, with a bar on standard error if that is a terminal."""
+    shape = "{l_bar}{bar}| {elapsed}<{remaining}"
+    with tqdm(desc=description, total=1000, bar_format=shape, disable=None, leave=False) as bar:
+        for entry in cases:
+            yield entry
+            if not bar.disable:
+                bar.update(int(cases.progress * 1000) - bar.n)
