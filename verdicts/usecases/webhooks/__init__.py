@@ -1,0 +1,5 @@
+"""Telling other systems what was decided."""
+
+from verdicts.usecases.webhooks.sending import send_due
+
+__all__ = ["send_due"]
