@@ -1,29 +1,42 @@
 """Celery tasks. They take no arguments: each looks in the database for its work."""
 
 import time
+from collections.abc import Callable
+from functools import partial
 
 from celery import shared_task
 
+from verdicts.models import JobKind
 from verdicts.usecases.decide import decide_batch
+from verdicts.usecases.importing import run_import_job
 from verdicts.usecases.jobs import Handler, run_next_job
-from verdicts.usecases.wake import AGGREGATE_PENDING, RUN_JOBS, wake_worker
+from verdicts.usecases.wake import AGGREGATE_PENDING, RUN_JOBS, SEND_WEBHOOKS, wake_worker
+from verdicts.usecases.webhooks import send_due
 
 _TURN_SECONDS = 5
 
-HANDLERS: dict[str, Handler] = {}
+HANDLERS: dict[str, Handler] = {JobKind.IMPORT: run_import_job}
 
 
 @shared_task(name=AGGREGATE_PENDING)
 def aggregate_pending() -> None:
-    """Drain pending cases, handing on after a few seconds so that a worker can shut down promptly."""
-    deadline = time.monotonic() + _TURN_SECONDS
-    while decide_batch():
-        if time.monotonic() > deadline:
-            wake_worker()
-            return
+    _take_a_turn(AGGREGATE_PENDING, decide_batch)
 
 
 @shared_task(name=RUN_JOBS)
 def run_jobs() -> None:
-    while run_next_job(HANDLERS):
-        pass
+    _take_a_turn(RUN_JOBS, partial(run_next_job, HANDLERS))
+
+
+@shared_task(name=SEND_WEBHOOKS)
+def send_webhooks() -> None:
+    _take_a_turn(SEND_WEBHOOKS, send_due)
+
+
+def _take_a_turn(task: str, step: Callable[[], object]) -> None:
+    """Step while there is work, handing on after a few seconds so that a worker can shut down promptly."""
+    deadline = time.monotonic() + _TURN_SECONDS
+    while step():
+        if time.monotonic() > deadline:
+            wake_worker(task)
+            return

@@ -4,7 +4,18 @@ from django.urls import URLPattern, URLResolver, include, path, re_path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.negotiation import DefaultContentNegotiation
 
-from verdicts.api import aggregate, cases, errors, exports, health, media, projects, reviewing
+from verdicts.api import (
+    aggregate,
+    cases,
+    errors,
+    exports,
+    health,
+    imports,
+    media,
+    projects,
+    reviewing,
+    webhooks,
+)
 
 of_a_case = [
     path("", cases.CaseView.as_view(), name="api-case"),
@@ -30,6 +41,8 @@ in_a_project: list[URLPattern | URLResolver] = [
     path("export.<slug:extension>", exports.ExportView.as_view(), name="api-export"),
     path("queue/", reviewing.QueueView.as_view(), name="api-queue"),
     path("queue/next/", reviewing.NextView.as_view(), name="api-next"),
+    *imports.routes,
+    *webhooks.routes,
 ]
 v1: list[URLPattern | URLResolver] = [
     path("aggregate/", aggregate.AggregateView.as_view(), name="api-aggregate"),

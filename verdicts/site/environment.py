@@ -1,6 +1,7 @@
 """Reading the settings that come from the environment. A value that makes no sense stops start-up."""
 
 import os
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
@@ -35,6 +36,15 @@ def public_url() -> SplitResult | None:
     if parts and (not parts.hostname or parts.path.strip("/") or parts.query or parts.username):
         raise ImproperlyConfigured("PUBLIC_URL should be a host with no path, like https://desk.example.org")
     return parts
+
+
+def networks(name: str) -> list[IPv4Network | IPv6Network]:
+    try:
+        return [ip_network(each) for each in os.environ.get(name, "").replace(",", " ").split()]
+    except ValueError as error:
+        raise ImproperlyConfigured(
+            f"{name} should list networks, like 10.0.0.0/8,127.0.0.1: {error}"
+        ) from None
 
 
 def database(folder: Path) -> dict[str, Any]:

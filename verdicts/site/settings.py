@@ -42,6 +42,7 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
 # Browsers share cookies between the ports of a host, and other Django tools use the default names.
 SESSION_COOKIE_NAME = "verdicts_session"
 CSRF_COOKIE_NAME = "verdicts_csrf"
+WEBHOOK_ALLOWED_NETWORKS = environment.networks("VERDICTS_WEBHOOK_ALLOW")
 DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_REQUEST_BYTES
 
 INSTALLED_APPS = [
@@ -155,6 +156,7 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_ROUTES = {
     "verdicts.aggregate_pending": {"queue": "aggregation"},
     "verdicts.run_jobs": {"queue": "jobs"},
+    "verdicts.send_webhooks": {"queue": "webhooks"},
 }
 CELERY_TASK_QUEUES = {
     route["queue"]: {"routing_key": route["queue"]} for route in CELERY_TASK_ROUTES.values()

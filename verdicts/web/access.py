@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import wraps
 from typing import Any, TypeAlias, cast
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 
 from verdicts.models import Project, User
 from verdicts.usecases.access import Action, open_project
 
-View: TypeAlias = Callable[..., HttpResponse]
+View: TypeAlias = Callable[..., HttpResponseBase]
 
 
 def person(request: HttpRequest) -> User:
@@ -37,7 +37,7 @@ def in_project(action: Action) -> Callable[[View], View]:
 
     def decorate(view: View) -> View:
         @wraps(view)
-        def opened(request: HttpRequest, slug: str, **arguments: Any) -> HttpResponse:
+        def opened(request: HttpRequest, slug: str, **arguments: Any) -> HttpResponseBase:
             project, actions = open_project(slug=slug, user=person(request), action=action)
             return view(Visit(request, project, actions), **arguments)
 

@@ -12,6 +12,7 @@ from aggregation.labels import VERDICTS, Kind
 from verdicts.models import Case, attach_results
 from verdicts.usecases.access import Action
 from verdicts.usecases.bulk import BULK_LIMIT, reviewers
+from verdicts.usecases.exporting import formats_of
 from verdicts.usecases.saved_filters import saved_filters_of
 from verdicts.usecases.search import FLAG_CHOICES, CaseFilter
 from verdicts.usecases.stats import project_stats
@@ -66,6 +67,7 @@ def render_list(visit: Visit, refusal: dict[str, Any] | None = None) -> HttpResp
         "list_url": reverse("case-list", args=[visit.project.slug]),
         "saved_filters": saved_filters_of(project=visit.project, owner=person(visit.request)),
         "reviewers": reviewers(visit.project),
+        "formats": formats_of(visit.project),
         "bulk_limit": BULK_LIMIT,
         "verdict_choices": [(verdict, verdict_words(verdict)) for verdict in VERDICTS[kind]],
         "flag_choices": FLAG_CHOICES,

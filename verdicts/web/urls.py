@@ -12,7 +12,9 @@ urlpatterns = [
     path("projects/<slug:slug>/cases/", case_list.case_list, name="case-list"),
     path("projects/<slug:slug>/cases/<int:pk>/", case_page.case_page, name="case"),
     path("", include("verdicts.web.browsing.urls")),
+    path("", include("verdicts.web.importing.urls")),
     path("", include("verdicts.web.judgments.urls")),
     path("", include("verdicts.web.managing.urls")),
     path("", include("verdicts.web.reviewing.urls")),
+    path("", include("verdicts.web.webhooks.urls")),
 ]
