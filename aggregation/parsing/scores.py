@@ -15,6 +15,8 @@ from aggregation.text import quote, shorten
 LabelOrder: TypeAlias = tuple[NLILabel, ...]
 
 _NUMBERED = re.compile(r"(?:label[_ -]?)?([0-9])", re.IGNORECASE)
+_NOT_ENTAILED = re.compile(r"(?:not|non)[_ -]?entail(?:ment|ed)", re.IGNORECASE)
+_ROUNDING = 0.02
 _DECLARE_ORDER = (
     "NLI models order their labels in different ways, so declare yours: "
     'add "label_order": ["entailment", "neutral", "contradiction"] to the case, or use the label-order option'
@@ -26,15 +28,19 @@ _NUMBER: TypeAdapter[float] = TypeAdapter(Number)
 def parse_label_order(names: object) -> LabelOrder:
     """A model's labels in the order of its outputs, as a list or separated by commas."""
     listed = names.split(",") if isinstance(names, str) else names
-    if isinstance(listed, list | tuple) and len(listed) == len(NLILabel):
-        order = tuple(filter(None, (nli_label(name) for name in listed if isinstance(name, str))))
-        if len(set(order)) == len(NLILabel):
+    if isinstance(listed, list | tuple) and 2 <= len(listed) <= len(NLILabel):
+        order = tuple(filter(None, (_named(name) for name in listed if isinstance(name, str))))
+        if len(set(order)) == len(listed) and NLILabel.ENTAILMENT in order:
             return order
-    raise InvalidInput.at("label_order", "should name entailment, neutral and contradiction, once each")
+    raise InvalidInput.at(
+        "label_order",
+        "should name entailment, neutral and contradiction, once each "
+        "(or entailment and not_entailment, for a model with two labels)",
+    )
 
 
 def read_label(name: str, order: LabelOrder | None, path: str = "label") -> NLILabel:
-    if label := nli_label(name):
+    if label := _named(name):
         return label
     if numbered := _NUMBERED.fullmatch(name.strip()):
         if order is None:
@@ -46,12 +52,13 @@ def read_label(name: str, order: LabelOrder | None, path: str = "label") -> NLIL
 
 def read_scores(scores: object, order: LabelOrder | None) -> dict[str, float]:
     """Scores by label, from an object, a text-classification pipeline's output, or a bare vector."""
+    scores = _of_one_passage(scores)
     if isinstance(scores, Mapping):
         pairs = [(scores["label"], scores["score"])] if _is_labelled_score(scores) else list(scores.items())
     elif not isinstance(scores, list | tuple):
         raise InvalidInput.at("scores", f"should be an object of scores by label, not {quote(scores)}")
     elif all(map(_is_labelled_score, scores)):
-        pairs = [(item["label"], item["score"]) for item in scores]
+        pairs = _pipeline_pairs(scores)
     else:
         pairs = _name_vector(scores, order)
     named: dict[str, float] = {}
@@ -70,6 +77,40 @@ def top_score(scores: Mapping[str, float]) -> tuple[NLILabel, float]:
     return (NLILabel(leaders[0]) if len(leaders) == 1 else NLILabel.NEUTRAL), best
 
 
+def _named(name: str) -> NLILabel | None:
+    # A model with two labels cannot tell a contradiction from an unrelated passage, so it refutes nothing.
+    return nli_label(name) or (NLILabel.NEUTRAL if _NOT_ENTAILED.fullmatch(name.strip()) else None)
+
+
+def _of_one_passage(scores: object) -> object:
+    """Models answer a batch, so one passage's scores often come in a list of one, or as an array."""
+    if callable(as_list := getattr(scores, "tolist", None)):
+        scores = as_list()
+    if isinstance(scores, list | tuple) and scores and all(isinstance(row, list | tuple) for row in scores):
+        if len(scores) > 1:
+            raise _several_passages(len(scores))
+        return scores[0]
+    return scores
+
+
+def _pipeline_pairs(items: Sequence[Mapping[str, Any]]) -> list[tuple[Any, Any]]:
+    names = [item["label"] for item in items]
+    values = [_number(_NUMBER, item["score"], f"scores.{shorten(str(item['label']), 40)}") for item in items]
+    if len(values) == len(NLILabel) and min(values) < 0:
+        # The pipeline gives logits when told to apply no function.
+        values = _softmax(values)
+    elif all(0 <= value <= 1 for value in values) and sum(values) > 1 + _ROUNDING:
+        # The top labels of a whole batch look just like all the labels of one passage.
+        raise _several_passages(len(values))
+    return list(zip(names, values, strict=True))
+
+
+def _several_passages(count: int) -> InvalidInput:
+    return InvalidInput.at(
+        "scores", f"looks like the scores of {count:,} passages: give each passage its own item of evidence"
+    )
+
+
 def _is_labelled_score(item: object) -> bool:
     return isinstance(item, Mapping) and item.keys() == {"label", "score"}
 
@@ -80,7 +121,7 @@ def _name_vector(vector: Sequence[object], order: LabelOrder | None) -> list[tup
     if len(vector) != len(order):
         raise InvalidInput.at("scores", f"should have {len(order)} numbers, not {len(vector)}")
     values = [_number(_NUMBER, value, f"scores[{place}]") for place, value in enumerate(vector)]
-    are_probabilities = all(0 <= value <= 1 for value in values) and abs(sum(values) - 1) <= 0.02
+    are_probabilities = all(0 <= value <= 1 for value in values) and abs(sum(values) - 1) <= _ROUNDING
     return list(zip(order, values if are_probabilities else _softmax(values), strict=True))
 
 

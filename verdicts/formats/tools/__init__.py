@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from aggregation.cases import LIST_NAMES
 from verdicts.formats.json_records import Record
-from verdicts.formats.tools import bare_scores
+from verdicts.formats.tools import bare_scores, batches, completions, harness, hive
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,18 @@ class Tool:
     convert: Callable[[Iterator[Record], Iterator[Record] | None], Iterator[Record]]
 
 
+_TOOLS = (
+    (harness.matches, Tool("lm-evaluation-harness samples", harness.convert)),
+    (batches.is_output, Tool("OpenAI Batch output", batches.convert)),
+    (batches.is_request, Tool("OpenAI Batch input", batches.refuse_input)),
+    (completions.matches, Tool("OpenAI chat completions", completions.convert)),
+    (hive.matches, Tool("Hive responses", hive.convert)),
+    (bare_scores.matches, Tool("Scores with no cases", bare_scores.refuse)),
+)
+
+
 def recognise(first: object) -> Tool | None:
     """The tool that wrote a file, from its first record. None for the desk's own shape."""
-    return Tool("Scores with no cases", bare_scores.refuse) if bare_scores.matches(first) else None
+    if isinstance(first, dict) and any(first.get(name) is not None for name in LIST_NAMES.values()):
+        return None
+    return next((tool for matches, tool in _TOOLS if matches(first)), None)

@@ -1,0 +1,116 @@
+"""The sample logs of lm-evaluation-harness: a question for each document, with its generations as candidates."""
+
+import ast
+import hashlib
+import json
+from collections.abc import Iterator
+from contextlib import closing
+from functools import partial
+from itertools import chain, islice
+from typing import Any
+
+from pydantic import BaseModel
+
+from aggregation.errors import InvalidInput
+from aggregation.limits import MAX_METADATA_BYTES
+from aggregation.parsing.fields import Name
+from verdicts.formats.json_records import Record
+from verdicts.formats.tools.converting import Fields, checked, convert_each, dig, extras, refuse_prompts
+from verdicts.formats.tools.shelf import Shelf
+
+_QUESTION_FIELDS = ("question", "problem", "query", "prompt", "input")
+_NO_GENERATIONS = (
+    "this task is scored by likelihood, so the model wrote no answers to compare. "
+    "Log a task whose output_type is generate_until, with repeats above 1"
+)
+
+
+class _Sample(BaseModel):
+    doc_id: Name
+    doc: Any = None
+    target: Any = None
+    arguments: Any = None
+    resps: list[list[Any]]
+
+
+def matches(first: object) -> bool:
+    return isinstance(first, dict) and first.keys() >= {"doc_id", "resps"}
+
+
+def convert(records: Iterator[Record], prompts: Iterator[Record] | None) -> Iterator[Record]:
+    refuse_prompts(prompts)
+    first = list(islice(records, 1))
+    if any(_is_scored_by_likelihood(record) for _, record in first):
+        raise InvalidInput.at("", _NO_GENERATIONS)
+    with closing(Shelf()) as seen:
+        yield from convert_each(chain(first, records), partial(_case, seen), id_field="doc_id")
+
+
+def _case(seen: Shelf, record: object) -> Fields | None:
+    if _is_scored_by_likelihood(record):
+        raise InvalidInput.at("resps", _NO_GENERATIONS)
+    sample = checked(_Sample, record)
+    if _is_repeat(sample, seen):
+        return None
+    prompt = _argument(sample.arguments, 0)
+    text = _question(sample.doc, prompt)
+    targets = _targets(sample.target)
+    return {
+        "id": sample.doc_id,
+        "text": text,
+        # With several right answers, naming one of them as gold would mark the others wrong.
+        "gold": targets[0] if len(targets) == 1 else None,
+        "candidates": [{"text": generation} for request in sample.resps for generation in request],
+        "metadata": extras(
+            targets=targets if len(targets) > 1 else None,
+            doc=sample.doc,
+            prompt=None if prompt == text else prompt,
+        ),
+    }
+
+
+def _is_repeat(sample: _Sample, seen: Shelf) -> bool:
+    """The harness writes every document again for each filter, with the same generations."""
+    content = json.dumps([_argument(sample.arguments, 0), sample.resps])
+    digest = hashlib.sha256(content.encode()).hexdigest()
+    if seen.add(sample.doc_id, digest):
+        return False
+    if seen.get(sample.doc_id) != digest:
+        raise InvalidInput.at(
+            "doc_id",
+            "came earlier with another prompt or other generations: use one file for each task and run",
+        )
+    return True
+
+
+def _is_scored_by_likelihood(record: object) -> bool:
+    """Likelihoods are logged as text too. Only a request to generate has settings after its prompt."""
+    arguments = dig(record, "arguments")
+    if _argument(arguments, 0) is None:
+        return isinstance(dig(record, "resps", 0, 0), list)
+    return not isinstance(_argument(arguments, 1), dict)
+
+
+def _argument(arguments: object, place: int) -> Any:
+    """Early releases of the harness wrote lists where later ones write objects."""
+    if isinstance(arguments, list):
+        return dig(arguments, 0, place)
+    return dig(arguments, "gen_args_0", f"arg_{place}")
+
+
+def _question(doc: object, prompt: object) -> str | None:
+    """The document's own question if it has one, since the prompt also holds the few-shot examples."""
+    named = {name.lower(): value for name, value in doc.items()} if isinstance(doc, dict) else {}
+    # A prompt for a chat API is a list with the messages as JSON text.
+    texts = (*map(named.get, _QUESTION_FIELDS), prompt, dig(prompt, 0))
+    return next((text for text in texts if isinstance(text, str) and text.strip()), None)
+
+
+def _targets(target: object) -> list[Any]:
+    """The harness writes a list of accepted answers as Python would print it."""
+    if isinstance(target, str) and target.startswith(("['", '["')) and len(target) <= MAX_METADATA_BYTES:
+        try:
+            target = ast.literal_eval(target)
+        except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+            return [target]
+    return target if isinstance(target, list) else [target]
