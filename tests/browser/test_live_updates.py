@@ -8,7 +8,7 @@ from verdicts.usecases.decide import decide_all
 def test_a_pending_case_gets_its_verdict_while_a_reason_is_being_typed(tab, claims):
     tab.goto(case_url(store(claims, claim(), decide=False)))
     expect(tab.get_by_text("Being aggregated")).to_be_visible()
-    reason = tab.get_by_role("textbox")
+    reason = tab.locator("#note")
     reason.fill("Half a thou")
     decide_all()
     expect(tab.get_by_role("region", name="Verdict")).to_contain_text("Supported")

@@ -20,7 +20,7 @@ def test_a_newcomer_joins_finds_a_case_and_flags_it(page, claims):
     page.keyboard.press("Enter")
     expect(page).to_have_url(re.compile(r"\?q=moon&sort=newest$"))
     page.get_by_role("link", name="The moon is cheese.").click()
-    page.get_by_label("What should the reviewer look at?").fill("Is this satire?")
+    page.locator("#note").fill("Is this satire?")
     page.get_by_role("button", name="Flag for review").click()
     expect(page.locator("#reasons")).to_contain_text("Flagged by ana")
     expect(page.locator("#subject")).to_contain_text("Needs review")

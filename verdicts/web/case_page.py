@@ -15,7 +15,7 @@ from verdicts.web.paging import page_of
 from verdicts.web.presenters import claims, questions, videos
 from verdicts.web.presenters.verdict import disagreeing_reviews, review_reasons, summarise
 from verdicts.web.reviewing.choices import Draft
-from verdicts.web.reviewing.panel import panel_for
+from verdicts.web.reviewing.panel import IN_QUEUE, panel_for
 
 _PRESENTERS = {Kind.CLAIM: claims.present, Kind.VIDEO: videos.present, Kind.QUESTION: questions.present}
 _HISTORY_PAGE = 20
@@ -51,6 +51,7 @@ def show_case(
         "comments": [entry for entry in history if entry.kind == EventKind.COMMENTED],
         "history": page_of(query, "history", history, _HISTORY_PAGE),
         "panel": panel_for(case, result, user, draft) if Action.REVIEW in visit.actions else None,
+        "in_queue": IN_QUEUE in query,
         "refusal": refusal,
         # An earlier revision's result says nothing true about the judgments that the case has now.
         "judgments": _PRESENTERS[kind](case, None if case.is_pending else result, query),

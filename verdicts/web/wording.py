@@ -19,7 +19,7 @@ BASES = {
 FLAG_MEANINGS: dict[str, str] = {
     Flag.CONFLICT: "Opposing sides each have a large share.",
     Flag.TIE: "First place is shared.",
-    Flag.LOW_CONFIDENCE: "The confidence is under 50%.",
+    Flag.LOW_CONFIDENCE: "It is under 50%.",
     Flag.THIN_EVIDENCE: "Too few judgments were counted to rely on.",
     Flag.UNDECIDED: "The judgments do not settle it.",
     Flag.SYNTHETIC_SEGMENT: "A run of generated frames hides behind the verdict.",

@@ -29,6 +29,7 @@ class Panel:
     holder: User | None
     can_skip: bool
     previous: Review | None
+    waiting: int
 
 
 def panel_for(case: Case, result: Result | None, user: User, draft: Draft) -> Panel:
@@ -48,6 +49,7 @@ def panel_for(case: Case, result: Result | None, user: User, draft: Draft) -> Pa
         holder=None if holder == user else holder,
         can_skip=bool(stage and case.review_reasons and not first and holder in (None, user)),
         previous=previous_decision(case.project, user, case, step_back=holder != user),
+        waiting=case.project.cases.filter(due_at__isnull=False).count(),
     )
 
 
