@@ -10,6 +10,7 @@ from django.utils import timezone
 from verdicts.models import Case, User
 from verdicts.models.bulk import update_rows
 from verdicts.usecases.errors import Conflict
+from verdicts.usecases.webhooks.messages import announce
 
 _SAVED = (
     *("revision", "holds", "edits", "updated_at", "assignee", "lease_holder", "lease_expires_at"),
@@ -22,12 +23,14 @@ def changing_all(cases: QuerySet[Case]) -> Iterator[list[Case]]:
     """Fresh copies of the cases, which are saved if the block ends well."""
     with transaction.atomic():
         fresh = list(Case.objects.filter(pk__in=cases.values("pk")).without_texts().locked())
+        before = {case.pk: (case.status, case.review_id) for case in fresh}
         yield fresh
         now = timezone.now()
         for case in fresh:
             case.updated_at = now
             case.update_standing()
         update_rows(fresh, _SAVED)
+        announce([case for case in fresh if (case.status, case.review_id) != before[case.pk]])
 
 
 @contextmanager

@@ -18,6 +18,7 @@ from verdicts.models import Case, Policy, Project, VerificationResult
 from verdicts.models.bulk import insert_rows, update_rows
 from verdicts.usecases.loading import BATCH_CASES, in_batches, load_values
 from verdicts.usecases.reopening import reconsider
+from verdicts.usecases.webhooks.messages import announce
 
 logger = logging.getLogger(__name__)
 
@@ -97,3 +98,4 @@ def _settle(attempts: list[_Attempt]) -> None:
         case.take_result(attempt.revision, attempt.result)
         case.update_standing()
     update_rows([case for case, _ in fresh], ("holds", *Case.RESULT_FIELDS, *Case.STANDING_FIELDS))
+    announce([case for case, _ in fresh])
