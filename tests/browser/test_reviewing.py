@@ -134,7 +134,7 @@ def test_a_live_refresh_keeps_what_was_entered_and_brings_the_new_revision(tab, 
     tab.get_by_label("Another answer").fill("41")
     tab.locator("#note").fill("Worked it out")
     decide_all()
-    expect(tab.get_by_role("button", name="Confirm 7")).to_be_enabled()
+    expect(tab.get_by_role("button", name="Confirm “7”")).to_be_enabled()
     send(tab, "Control+Enter")
     assert list(Review.objects.values_list("verdict", "note", "result__revision")) == [
         ("41", "Worked it out", 2)
