@@ -49,6 +49,8 @@ def test_a_decision_on_an_old_revision_or_on_no_result_is_refused(api, claims, u
     store(claims, claim("c", *SPLIT))
     assert review(api, url, "SUPPORTED", revision=1).status_code == 409
     assert review(api, url_of(store(claims, claim("new"), decide=False)), "SUPPORTED").status_code == 409
+    store(claims, claim("c", *SPLIT, "neutral"), decide=False)
+    assert review(api, url, "SUPPORTED", revision=3).status_code == 409
     assert not Review.objects.exists()
 
 
@@ -141,3 +143,9 @@ class TestSecondReview:
         assert review(self.first, url, "SUPPORTED").status_code == 403
         review(api, url, "REFUTED", note="The first reviewer is right")
         assert standing(api, url) == ("reviewed", "REFUTED", [])
+
+    def test_escalating_does_not_show_the_first_review(self, api, url):
+        self.second.post(f"{url}escalate/", {"reason": "Unsure"})
+        assert "private" not in self.second.get(url).content.decode()
+        review(api, url, "SUPPORTED")
+        assert standing(api, url) == ("reviewed", "SUPPORTED", [])

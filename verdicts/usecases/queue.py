@@ -44,7 +44,7 @@ def _obstacles(project: Project, user: User) -> dict[str, Q]:
     return {
         "held_by_others": Q(lease_expires_at__gt=timezone.now()) & ~Q(lease_holder=user),
         "for_a_lead": Q(pk=0) if is_lead else _FOR_A_LEAD,
-        "for_a_second_reviewer": Q(Exists(reviewed_first)),
+        "for_a_second_reviewer": Q(Exists(reviewed_first)) & ~_FOR_A_LEAD,
         "assigned_to_others": assigned_away & ~_FOR_A_LEAD,
         "skipped": Q(Exists(user.skips.filter(case=OuterRef("pk")))),
     }
@@ -107,7 +107,6 @@ def escalate_case(*, case: Case, reason: str, by: User) -> Case:
         refuse_if_held(case, by)
         case.lift(Hold.SECOND_REVIEW)
         case.hold(Hold.ESCALATED)
-        case.first_review = None
         _pass_on(case, by)
         record([case], EventKind.ESCALATED, by=by, note=reason)
     return case

@@ -65,8 +65,10 @@ def _seen_result(case: Case, revision: int | None) -> VerificationResult:
             f"the case has changed since revision {revision}, and is at {case.revision}; look at it again"
         )
         raise Conflict.at("revision", message, case=case.external_id)
-    if case.latest_result is None:
-        raise Conflict.at("", "this case has no result yet; try again in a moment", case=case.external_id)
+    if case.latest_result is None or (revision is not None and case.is_pending):
+        raise Conflict.at(
+            "", "this case is still being aggregated; try again in a moment", case=case.external_id
+        )
     return case.latest_result
 
 
@@ -96,7 +98,11 @@ def _apply(case: Case, review: Review) -> None:
     if review.stage == Stage.FIRST:
         case.first_review = review
         case.hold(Hold.SECOND_REVIEW)
-    elif first and not same_verdict(first.verdict, review.verdict, review.result.data):
+    elif (
+        first
+        and review.stage == Stage.SECOND
+        and not same_verdict(first.verdict, review.verdict, review.result.data)
+    ):
         case.hold(Hold.DISAGREEMENT)
     else:
         case.adopt(review)
