@@ -90,7 +90,7 @@ def test_a_range_gives_exactly_its_bytes(api, address, header, start, stop):
     assert response["Content-Length"] == str(stop - start)
 
 
-@pytest.mark.parametrize("header", [f"bytes={len(CLIP)}-", "bytes=-0"])
+@pytest.mark.parametrize("header", [f"bytes={len(CLIP)}-", "bytes=99999-100000"])
 def test_a_range_that_holds_no_bytes_cannot_be_satisfied(api, address, header):
     response = api.get(address, HTTP_RANGE=header)
     assert (response.status_code, response["Content-Range"]) == (416, f"bytes */{len(CLIP)}")

@@ -63,4 +63,10 @@ def test_other_strategies_use_the_same_edits_and_mark_their_disagreement(person,
     assert "2 of 3 would have said something else" in page
     assert "Any positive Differs AI-generated Mean confidence 90%" in page
     change(person, case, "case-leave-out", key=case.frames.get(index=3).key, reason="Glare")
-    assert "All 3 agree" in text_of(person.get(case_url(case, "case-alternatives")))
+    assert "None disagrees" in text_of(person.get(case_url(case, "case-alternatives")))
+
+
+def test_a_strategy_that_lacks_scores_is_not_said_to_disagree(person, questions):
+    page = text_of(person.get(case_url(store(questions, question()), "case-alternatives")))
+    assert "None disagrees" in page
+    assert "Cannot run: no scores" in page

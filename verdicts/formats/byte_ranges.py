@@ -68,6 +68,4 @@ def _asked_span(header: str | None, size: int) -> range | None:
     if parsed is None or parsed.units != "bytes" or len(parsed.ranges) != 1:
         return None
     start, stop = parsed.ranges[0]
-    # Werkzeug reads "the last 0 bytes" as "from byte 0 on".
-    is_empty_suffix = start == 0 and stop is None and not str(header).rstrip().endswith("-")
-    return range(0) if is_empty_suffix else range(size)[start:stop]
+    return range(size)[start:stop]

@@ -30,7 +30,9 @@ def alternatives_for(*, case: Case) -> list[Alternative]:
         for name in STRATEGIES[value.kind]
         if name != policy.strategy
     }
-    return [
-        Alternative(name, result, not same_verdict(result["verdict"], stored.data["verdict"], stored.data))
-        for name, result in results.items()
-    ]
+    return [Alternative(name, result, _differs(result, stored.data)) for name, result in results.items()]
+
+
+def _differs(result: Result, standing: Result) -> bool:
+    """A strategy that could not run, as for lack of scores, does not disagree."""
+    return not result["error"] and not same_verdict(result["verdict"], standing["verdict"], standing)

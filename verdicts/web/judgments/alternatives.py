@@ -1,6 +1,8 @@
+from django.core.cache import cache
 from django.http import HttpResponse
 from django.views.decorators.http import require_safe
 
+from verdicts.models import Case
 from verdicts.usecases.access import Action
 from verdicts.usecases.alternatives import alternatives_for
 from verdicts.web.access import Visit, in_project
@@ -10,6 +12,13 @@ from verdicts.web.judgments.cases import case_of
 @require_safe
 @in_project(Action.READ)
 def alternatives(visit: Visit, pk: int) -> HttpResponse:
-    found = alternatives_for(case=case_of(visit, pk))
+    """The same for every reader, and seconds of work for the longest video, so it is kept for each revision."""
+    case = case_of(visit, pk)
+    name = f"alternatives:{case.pk}:{case.created_at.timestamp()}:{case.revision}:{case.decided_revision}"
+    return HttpResponse(cache.get_or_set(name, lambda: _render(visit, case), timeout=3600))
+
+
+def _render(visit: Visit, case: Case) -> bytes:
+    found = alternatives_for(case=case)
     context = {"alternatives": found, "differing": sum(each.differs for each in found)}
-    return visit.render("cases/alternatives.html", context)
+    return visit.render("cases/alternatives.html", context).content
