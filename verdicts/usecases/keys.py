@@ -3,29 +3,42 @@
 import secrets
 
 from django.db import transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
 
-from aggregation.errors import InvalidInput
-from aggregation.limits import MAX_NAME_LENGTH
-from aggregation.text import clean_text
 from verdicts.models import ApiKey, Membership, Project, Role, User
 from verdicts.models.access import digest_of
+from verdicts.usecases.members import switch_off
+from verdicts.usecases.renaming import read_name
 
 
 @transaction.atomic
 def create_key(*, name: str, project: Project | None, role: Role = Role.LEAD) -> str:
     """The new key, which cannot be shown again. With no project it is an administrator's."""
-    name = clean_text(name).strip()
-    if not 0 < len(name) <= MAX_NAME_LENGTH:
-        raise InvalidInput.at("name", f"should have 1 to {MAX_NAME_LENGTH} characters")
     # No person's username can have a colon.
     user = User.objects.create_user(
-        f"key:{secrets.token_hex(12)}", key_name=name, is_superuser=project is None
+        f"key:{secrets.token_hex(12)}", key_name=read_name(name), is_superuser=project is None
     )
     if project:
         Membership.objects.create(project=project, user=user, role=role)
     key = f"vd_{secrets.token_urlsafe(32)}"
     ApiKey.objects.create(user=user, digest=digest_of(key), hint=key[:8])
     return key
+
+
+def keys_of(project: Project | None) -> QuerySet[ApiKey]:
+    """A project's keys, each with its `role`, or with no project the administrators'. Revoked ones come last."""
+    keys = ApiKey.objects.select_related("user").order_by(F("revoked_at").desc(nulls_first=True), "-pk")
+    if project is None:
+        return keys.filter(user__is_superuser=True)
+    return keys.filter(user__memberships__project=project).annotate(role=F("user__memberships__role"))
+
+
+@transaction.atomic
+def revoke_key(*, key: ApiKey) -> None:
+    """Its account stays, so that histories can still name it."""
+    ApiKey.objects.filter(pk=key.pk, revoked_at=None).update(revoked_at=timezone.now())
+    switch_off(key.user)
 
 
 def user_of_key(key: str) -> User | None:

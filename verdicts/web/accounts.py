@@ -4,17 +4,21 @@ from typing import Any
 
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.forms import UserCreationForm
-from django.contrib.auth.views import LoginView
+from django.contrib.auth.forms import PasswordChangeForm, UserCreationForm
+from django.contrib.auth.views import LoginView, PasswordChangeView
+from django.contrib.messages.views import SuccessMessageMixin
 from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
 from verdicts.models import Invitation, User
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.invitations import accept, find_invitation, has_people
+
+_PASSWORD_RULES = "At least 8 characters, not a common one, and not only digits."
 
 
 class SignInView(LoginView):
@@ -34,9 +38,25 @@ class AccountForm(UserCreationForm[User]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["username"].widget.attrs["autocomplete"] = "username"
-        self.fields["password1"].help_text = "At least 8 characters, not a common one, and not only digits."
+        self.fields["password1"].help_text = _PASSWORD_RULES
         self.fields["password2"].label = "Password again"
         self.fields["password2"].help_text = ""
+
+
+class PasswordForm(PasswordChangeForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["old_password"].label = "Current password"
+        self.fields["new_password1"].help_text = _PASSWORD_RULES
+        self.fields["new_password2"].label = "New password again"
+        self.fields["new_password2"].help_text = ""
+
+
+class PasswordView(SuccessMessageMixin[PasswordForm], PasswordChangeView):
+    template_name = "accounts/password.html"
+    form_class = PasswordForm
+    success_url = reverse_lazy("home")
+    success_message = "Your password is changed, and you are signed out everywhere else."
 
 
 @login_not_required

@@ -1,11 +1,62 @@
 """Adding a case by form."""
 
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.db import transaction
 from django.http import HttpResponse
+from django.shortcuts import redirect
 
+from aggregation.cases import LIST_NAMES
+from aggregation.errors import InvalidInput
+from aggregation.labels import Kind
+from aggregation.parsing import parse_case
+from aggregation.text import quote
 from verdicts.usecases.access import Action
-from verdicts.web.access import Visit, in_project
+from verdicts.usecases.errors import Conflict
+from verdicts.usecases.ingest import ingest
+from verdicts.usecases.projects import lock_project
+from verdicts.web.access import Visit, in_project, person
+from verdicts.web.managing.case_forms import FORMS
+from verdicts.web.managing.forms import Rows, form_page, posted, refusals_on
+from verdicts.web.wording import JUDGMENT_NOUNS
+
+_MAX_ROWS = 100
 
 
+@form_page
 @in_project(Action.INGEST)
 def new_case(visit: Visit) -> HttpResponse:
-    return visit.render("projects/no_cases.html", {})
+    kind, data = Kind(visit.project.kind), posted(visit.request)
+    case_form, row_form = FORMS[kind]
+    form, rows = case_form(data), Rows(row_form, "judgment", data, [{}, {}], limit=_MAX_ROWS)
+    if form.is_valid() and rows.is_valid():
+        places = {
+            f"{LIST_NAMES[kind]}[{position}].{name}": (row, name)
+            for position, row in enumerate(rows.filled)
+            for name in row.fields
+        }
+        with refusals_on(form, places):
+            return _add(visit, form, rows)
+    return visit.render("managing/new_case.html", {"form": form, "rows": rows})
+
+
+@transaction.atomic
+def _add(visit: Visit, form: forms.Form, rows: Rows) -> HttpResponse:
+    project = visit.project
+    if not rows.filled:
+        raise InvalidInput.at("", f"a case needs at least one {JUDGMENT_NOUNS[project.kind]}")
+    case = parse_case(_given(form) | {LIST_NAMES[Kind(project.kind)]: [_given(row) for row in rows.filled]})
+    lock_project(project)
+    stored = project.cases.filter(external_id=case.id).first()
+    # The API would add to that case, which nobody expects of a form for a new one.
+    if stored and form.cleaned_data["id"]:
+        raise Conflict.at("id", f"there is already a case {quote(case.id)}")
+    [post] = ingest(project=project, cases=[case], by=person(visit.request)).posts
+    messages.success(visit.request, "This case was already here." if stored else "The case is added.")
+    return redirect("case", project.slug, post.case.pk)
+
+
+def _given(form: forms.Form) -> dict[str, Any]:
+    return {name: value for name, value in form.cleaned_data.items() if value not in (None, "")}

@@ -7,23 +7,18 @@ from django.shortcuts import redirect, render
 from django.utils.text import slugify
 
 from aggregation.labels import Kind
-from aggregation.limits import MAX_NAME_LENGTH
 from verdicts.usecases.access import Action, require_administrator
 from verdicts.usecases.projects import create_project
 from verdicts.usecases.renaming import rename_project
 from verdicts.web.access import Visit, in_project, person
-from verdicts.web.managing.forms import form_page, posted, refusals_on
+from verdicts.web.managing.forms import NameForm, explained, form_page, posted, refusals_on
 
 _SLUG_LENGTH = 64
-_KINDS = {
+_KINDS: dict[str, str] = {
     Kind.CLAIM: "Statements to check. Each has passages that a model judged to support or refute it.",
     Kind.VIDEO: "Clips that may be AI-generated. Each has frames that detectors judged.",
     Kind.QUESTION: "Questions that models answered several times. One answer is picked for each.",
 }
-
-
-class NameForm(forms.Form):
-    name = forms.CharField(max_length=MAX_NAME_LENGTH)
 
 
 class ProjectForm(NameForm):
@@ -54,7 +49,9 @@ def new_project(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             return redirect("overview", create_project(by=person(request), **form.cleaned_data).slug)
-    return render(request, "managing/new_project.html", {"form": form, "kinds": _KINDS})
+    return render(
+        request, "managing/new_project.html", {"form": form, "kinds": explained(form["kind"], _KINDS)}
+    )
 
 
 @form_page

@@ -4,13 +4,55 @@ from collections.abc import Iterator
 
 from aggregation.labels import Kind
 from aggregation.policy import Policy
+from aggregation.text import shorten
 from verdicts.web.wording import JUDGMENT_NOUNS, counted, percent, words
 
+FIELD_NAMES = {
+    "min_confidence": "Minimum confidence",
+    "min_evidence": "Judgments needed for a verdict",
+    "min_judgments": "Thin evidence under",
+    "review_below": "Review conflicts under",
+    "min_segment_frames": "Frames in a segment",
+    "uncertain_below": "Uncertain under",
+    "half_life_days": "Half-life in days",
+    "review_flags": "Review reasons",
+    "second_review": "Blind second review",
+    "ratings": "Rating words",
+}
 _WEIGHTS_SHOWN = 8
 
 
 def describe_policy(policy: Policy, kind: str) -> list[tuple[str, str]]:
     return [*_counting(policy, kind), *_doubting(policy, kind)]
+
+
+def describe_changes(old: Policy, new: Policy) -> list[tuple[str, str, str]]:
+    """Each field that differs, with its old and new values. Of a mapping, only the entries that differ."""
+    changes = []
+    before = old.model_dump(mode="json")
+    for name, now in new.model_dump(mode="json").items():
+        if (was := before[name]) == now:
+            continue
+        if isinstance(was, dict) and isinstance(now, dict):
+            was, now = _not_in(was, now), _not_in(now, was)
+        changes.append((FIELD_NAMES.get(name) or words(name), _spelled(name, was), _spelled(name, now)))
+    return changes
+
+
+def _not_in(entries: dict[str, object], other: dict[str, object]) -> dict[str, object]:
+    return {name: value for name, value in entries.items() if other.get(name) != value}
+
+
+def _spelled(name: str, value: object) -> str:
+    if value is None or isinstance(value, bool):
+        return "On" if value else "Off"
+    if isinstance(value, dict):
+        value = shorten(", ".join(f"{key}: {_spelled('', each)}" for key, each in value.items()), 300)
+    elif isinstance(value, list):
+        value = ", ".join(words(str(each)) for each in value)
+    if isinstance(value, float):
+        return f"{value:g}"
+    return (words(str(value)) if name == "strategy" else str(value)) or "None"
 
 
 def _counting(policy: Policy, kind: str) -> Iterator[tuple[str, str]]:
@@ -42,6 +84,10 @@ def _doubting(policy: Policy, kind: str) -> Iterator[tuple[str, str]]:
         yield "Sent to review", "On any flag"
     else:
         yield "Sent to review", ", ".join(map(words, policy.review_flags)) or "Only by a person"
+    if policy.second_review:
+        yield "Second review", "Blind, on every review"
+    if policy.ratings:
+        yield "Ratings", ", ".join(policy.ratings)
 
 
 def _factors(weights: dict[str, float]) -> str:

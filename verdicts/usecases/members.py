@@ -1,0 +1,81 @@
+"""Who is in a project, and who may sign in at all."""
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from aggregation.errors import InvalidInput
+from aggregation.text import quote
+from verdicts.models import Invitation, Membership, Project, Role, User
+from verdicts.usecases.access import Action, may, projects_of
+from verdicts.usecases.errors import Conflict
+from verdicts.usecases.projects import lock_project
+from verdicts.usecases.queue import release_work
+
+# From the least to the most. The ingest role is for keys: it could open no page.
+PEOPLES_ROLES = (Role.VIEWER, Role.ANALYST, Role.LEAD)
+
+
+def require_a_persons_role(role: str) -> None:
+    if role not in PEOPLES_ROLES:
+        raise InvalidInput.at("role", f"a person's role is viewer, analyst or lead, not {quote(role)}")
+
+
+def people() -> QuerySet[User]:
+    return User.objects.filter(key_name="").order_by("-is_active", "username")
+
+
+def members_of(project: Project) -> QuerySet[Membership]:
+    return project.memberships.filter(user__key_name="").select_related("user").order_by("user__username")
+
+
+@transaction.atomic
+def change_role(*, project: Project, user: User, role: str, by: User) -> None:
+    require_a_persons_role(role)
+    lock_project(project)
+    if role != Role.LEAD:
+        _keep_a_lead(project, user, by)
+    project.memberships.filter(user=user).update(role=role)
+    _give_back(project, user)
+
+
+@transaction.atomic
+def remove_member(*, project: Project, user: User, by: User) -> None:
+    lock_project(project)
+    _keep_a_lead(project, user, by)
+    project.memberships.filter(user=user).delete()
+    _give_back(project, user)
+
+
+@transaction.atomic
+def deactivate(*, user: User, by: User) -> None:
+    """They are signed out and cannot sign in. Their roles, and all that they did, stay."""
+    # Locked, so that two administrators cannot deactivate each other at once and leave none.
+    administrators = people().filter(is_superuser=True, is_active=True).select_for_update(no_key=True)
+    if user == by or by not in administrators:
+        raise Conflict.at("", "only another administrator can deactivate this account")
+    switch_off(user)
+
+
+def reactivate(*, user: User) -> None:
+    User.objects.filter(pk=user.pk).update(is_active=True)
+
+
+def switch_off(user: User) -> None:
+    User.objects.filter(pk=user.pk).update(is_active=False)
+    Invitation.objects.filter(created_by=user).delete()
+    for project in projects_of(user):
+        release_work(project=project, user=user)
+
+
+def _keep_a_lead(project: Project, leaving: User, by: User) -> None:
+    """An administrator may take the last lead away, since they lead every project themselves."""
+    leads = members_of(project).filter(role=Role.LEAD, user__is_active=True)
+    if not by.is_superuser and not leads.exclude(user=leaving).exists():
+        raise Conflict.at("role", "a project needs a lead: make someone else a lead first")
+
+
+def _give_back(project: Project, user: User) -> None:
+    if not may(user, Action.REVIEW, project):
+        release_work(project=project, user=user)
+    if not may(user, Action.MANAGE, project):
+        project.invitations.filter(created_by=user).delete()

@@ -1,0 +1,148 @@
+"""The policy editor's fields. They give the changes to a policy, and `parse_policy` checks the whole."""
+
+from itertools import islice
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from aggregation.flags import Flag
+from aggregation.labels import VERDICTS, Kind
+from aggregation.limits import MAX_NAME_LENGTH
+from aggregation.policy import ENSEMBLE_MEMBERS, MAX_RATINGS, MAX_WEIGHT, STRATEGIES, Policy
+from verdicts.web.managing.forms import LongText, Rows
+from verdicts.web.managing.policy_words import THRESHOLD_MEANINGS
+from verdicts.web.presenters.policy import FIELD_NAMES
+from verdicts.web.wording import verdict_words, words
+
+_WEIGHTS_SHOWN = 300
+_SHARED = ("conflict_threshold", "review_below", "min_evidence", "min_judgments")
+_THRESHOLDS = {
+    Kind.CLAIM: ("min_confidence", *_SHARED, "half_life_days", "high_confidence"),
+    Kind.VIDEO: ("min_confidence", *_SHARED, "min_segment_frames", "uncertain_below"),
+    Kind.QUESTION: _SHARED,
+}
+_COUNTS = {"min_evidence", "min_judgments", "min_segment_frames"}
+_OPTIONAL = {"half_life_days", "uncertain_below"}
+
+
+def _weight(label: str, *, required: bool = True) -> forms.FloatField:
+    return forms.FloatField(label=label, min_value=0, max_value=MAX_WEIGHT, required=required)
+
+
+class WeightForm(forms.Form):
+    name = forms.CharField(
+        label="Source", max_length=MAX_NAME_LENGTH, strip=False, widget=forms.TextInput({"list": "sources"})
+    )
+    value = _weight("Weight")
+
+
+class RatingForm(forms.Form):
+    name = forms.CharField(label="Word", max_length=MAX_NAME_LENGTH)
+
+    def __init__(self, *, kind: Kind, **options: Any) -> None:
+        super().__init__(**options)
+        choices = [("", "Choose…"), *((verdict, verdict_words(verdict)) for verdict in VERDICTS[kind])]
+        self.fields["value"] = forms.ChoiceField(label="Stands for", choices=choices)
+
+
+class PolicyForm(forms.Form):
+    version = forms.IntegerField(widget=forms.HiddenInput)
+    second_review = forms.BooleanField(label=FIELD_NAMES["second_review"], required=False)
+    explanation_template = LongText(label="Template", rows=3, strip=False)
+
+    def __init__(self, data: QueryDict | None, *, kind: Kind, rules: Policy, version: int) -> None:
+        initial = rules.model_dump(mode="json") | {"version": version}
+        initial |= {f"ensemble_{name}": weight for name, weight in rules.ensemble.items()}
+        super().__init__(data, initial=initial)
+        self.kind, self.rules = kind, rules
+        self.flags = [flag for flag in Flag if kind is Kind.VIDEO or flag is not Flag.SYNTHETIC_SEGMENT]
+        self.members = ENSEMBLE_MEMBERS if "ensemble" in STRATEGIES[kind] else ()
+        self._add_fields()
+        # A text box cannot hold every name, nor a form every weight. The others are kept as they are.
+        typeable = (name for name in rules.source_weights if name and name.isprintable())
+        shown = {name: rules.source_weights[name] for name in islice(typeable, _WEIGHTS_SHOWN)}
+        self.kept_weights = {name: each for name, each in rules.source_weights.items() if name not in shown}
+        self.weights = Rows(WeightForm, "weight", data, _entries(shown), limit=_WEIGHTS_SHOWN + 100)
+        self.ratings = Rows(RatingForm, "rating", data, _entries(rules.ratings), limit=MAX_RATINGS, kind=kind)
+
+    def _add_fields(self) -> None:
+        self.fields["strategy"] = forms.ChoiceField(
+            choices=[(name, words(name)) for name in STRATEGIES[self.kind]], widget=forms.RadioSelect
+        )
+        self.fields["review_flags"] = forms.MultipleChoiceField(
+            label="Send a case to review on",
+            choices=[(flag.value, words(flag)) for flag in self.flags],
+            widget=forms.CheckboxSelectMultiple,
+            required=False,
+        )
+        for name in _THRESHOLDS[self.kind]:
+            self.fields[name] = (forms.IntegerField if name in _COUNTS else forms.FloatField)(
+                label=FIELD_NAMES.get(name) or words(name),
+                help_text=THRESHOLD_MEANINGS[name],
+                required=name not in _OPTIONAL,
+            )
+        for name in self.members:
+            self.fields[f"ensemble_{name}"] = _weight(f"Weight of {words(name)}", required=False)
+
+    @property
+    def thresholds(self) -> list[forms.BoundField]:
+        return [self[name] for name in _THRESHOLDS[self.kind]]
+
+    @property
+    def ensemble(self) -> list[forms.BoundField]:
+        return [self[f"ensemble_{name}"] for name in self.members]
+
+    @property
+    def problems(self) -> list[str]:
+        """Every error, each with its field's label."""
+        parts = (self, *self.weights.forms, *self.ratings.forms)
+        labelled = [f"{field.label}: {error}" for part in parts for field in part for error in field.errors]
+        return [*map(str, self.non_field_errors()), *labelled]
+
+    def is_valid(self) -> bool:
+        return super().is_valid() and self.weights.is_valid() and self.ratings.is_valid()
+
+    def clean(self) -> dict[str, Any]:
+        _refuse_repeats(self.weights)
+        _refuse_repeats(self.ratings)
+        return self.cleaned_data
+
+    def changes(self) -> dict[str, object]:
+        given = self.cleaned_data
+        changes = {name: value for name, value in given.items() if name in Policy.model_fields}
+        changes["review_flags"] = [
+            *given["review_flags"],
+            *(flag for flag in self.rules.review_flags if flag not in self.flags),
+        ]
+        changes["source_weights"] = self.kept_weights | _mapping(self.weights)
+        changes["ratings"] = _mapping(self.ratings)
+        if weights := {name: given[f"ensemble_{name}"] for name in self.members}:
+            changes["ensemble"] = {name: weight for name, weight in weights.items() if weight is not None}
+        return changes
+
+    def places(self) -> dict[str, tuple[forms.Form, str | None]]:
+        """Where the problems go that name no field of this form."""
+        places: dict[str, tuple[forms.Form, str | None]] = {
+            f"ratings.{row.cleaned_data['name']}": (row, "name") for row in self.ratings.filled
+        }
+        if self.members and self.cleaned_data["strategy"] == "ensemble":
+            places["ensemble"] = (self, self.ensemble[0].name)
+        return places
+
+
+def _entries(mapping: dict[str, Any]) -> list[dict[str, Any]]:
+    return [{"name": name, "value": value} for name, value in mapping.items()]
+
+
+def _mapping(rows: Rows) -> dict[str, Any]:
+    return {row.cleaned_data["name"]: row.cleaned_data["value"] for row in rows.filled}
+
+
+def _refuse_repeats(rows: Rows) -> None:
+    seen = set()
+    for row in filter(forms.Form.is_valid, rows.filled):
+        name = row.cleaned_data["name"]
+        if name in seen:
+            row.add_error("name", "This is in the list twice.")
+        seen.add(name)

@@ -1,0 +1,38 @@
+"""A policy's versions, and aggregating the stored cases under the newest."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST, require_safe
+
+from verdicts.usecases.access import Action
+from verdicts.usecases.policies import progress_of
+from verdicts.usecases.projects import aggregate_again
+from verdicts.web.access import Visit, in_project
+from verdicts.web.paging import page_of
+from verdicts.web.presenters.policy import describe_changes
+from verdicts.web.wording import counted
+
+_PAGE_SIZE = 20
+
+
+@require_safe
+@in_project(Action.MANAGE)
+def versions(visit: Visit) -> HttpResponse:
+    policies = visit.project.policies.select_related("created_by").order_by("-version")
+    page = page_of(visit.request.GET, "page", policies, _PAGE_SIZE)
+    earlier = [*page.items[1:], policies.filter(version__lt=page.items[-1].version).first()]
+    listed = [
+        (policy, describe_changes(before.rules, policy.rules) if before else [])
+        for policy, before in zip(page.items, earlier, strict=True)
+    ]
+    context = {"page": page, "versions": listed, "progress": progress_of(visit.project)}
+    return visit.render("managing/versions.html", context)
+
+
+@require_POST
+@in_project(Action.MANAGE)
+def run_again(visit: Visit) -> HttpResponse:
+    count = aggregate_again(project=visit.project, only_failed="only_failed" in visit.request.POST)
+    messages.success(visit.request, f"{counted(count, 'case')} sent to be aggregated again.")
+    return redirect("policy-versions", visit.project.slug)
