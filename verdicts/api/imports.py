@@ -1,3 +1,185 @@
-from django.urls import URLPattern
+"""Uploading a file of cases, and following its import."""
 
-routes: list[URLPattern] = []
+from typing import Any, BinaryIO, cast
+
+from django.core.files import File
+from django.http import FileResponse, Http404
+from django.urls import path, reverse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_field
+from rest_framework import serializers
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from aggregation.errors import InvalidInput
+from aggregation.limits import MAX_FILE_BYTES, MAX_NAME_LENGTH
+from aggregation.text import clean_text
+from verdicts.api.base import ProjectView
+from verdicts.api.errors import ProblemSerializer
+from verdicts.api.parsers import TooLarge
+from verdicts.api.schema import IN_A_PROJECT, errors
+from verdicts.formats.reading import ReadOptions, parse_read_options
+from verdicts.models import Upload
+from verdicts.models.uploads import UploadStatus
+from verdicts.usecases.access import Action
+from verdicts.usecases.importing.uploads import (
+    receive_upload,
+    rejects_name,
+    set_options,
+    start_import,
+    uploads_of,
+)
+
+# Room for the boundaries around a multipart body's files.
+_FORM_BYTES = 2**16
+_BYTES = {"type": "string", "format": "binary"}
+_FORM = {"type": "object", "properties": {"file": _BYTES, "prompts": _BYTES}, "required": ["file"]}
+_READING = [
+    OpenApiParameter(name, description=field.description or "", many=name == "columns")
+    for name, field in ReadOptions.model_fields.items()
+    if name != "kind"
+]
+
+
+class ImportOptions(serializers.Serializer[None]):
+    replace = serializers.BooleanField(default=False, help_text="Make each case exactly what the file has.")
+    skip_bad = serializers.BooleanField(
+        default=False, help_text="Import the good cases, even if some are bad."
+    )
+    name = serializers.CharField(
+        default="upload", max_length=MAX_NAME_LENGTH, help_text="What to call a raw body."
+    )
+
+
+class ImportReportSerializer(serializers.Serializer[dict[str, Any]]):
+    format = serializers.CharField(help_text="What the file was read as, in words.")
+    notes = serializers.ListField(child=serializers.CharField(), help_text="What was assumed or passed over.")
+    good = serializers.IntegerField()
+    bad = serializers.IntegerField()
+    cases = serializers.DictField(
+        child=serializers.IntegerField(),
+        help_text="The good ones: added, updated, unchanged and replaced. If refused, what `skip_bad` would do.",
+    )
+    judgments = serializers.DictField(
+        child=serializers.IntegerField(), help_text="Added, unchanged and replaced."
+    )
+    restored = serializers.IntegerField(help_text="Cases that came with their histories.")
+    problems = ProblemSerializer(many=True, help_text="The first 100.")
+
+
+class ImportSerializer(serializers.ModelSerializer[Upload]):
+    url = serializers.SerializerMethodField(help_text="Poll it while the status is `queued` or `running`.")
+    status = serializers.ChoiceField(
+        UploadStatus.choices, help_text="`refused`: some cases are bad, and nothing was stored."
+    )
+    step = serializers.CharField(source="job.step", default="")
+    progress = serializers.FloatField(source="job.progress", default=0, help_text="From 0 to 1.")
+    failure = serializers.CharField(source="job.failure", default="", help_text="Why it failed.")
+    report = serializers.SerializerMethodField()
+    rejects = serializers.SerializerMethodField(help_text="The URL of the bad cases, as a file.")
+
+    class Meta:
+        model = Upload
+        fields = [
+            "url",
+            "name",
+            "size",
+            "created_at",
+            "status",
+            "step",
+            "progress",
+            "failure",
+            "report",
+            "rejects",
+        ]
+
+    def get_url(self, upload: Upload) -> str:
+        return (
+            f"{self.context['origin']}{reverse('api-import', args=[self.context['project'].slug, upload.pk])}"
+        )
+
+    @extend_schema_field(ImportReportSerializer(allow_null=True))
+    def get_report(self, upload: Upload) -> dict[str, Any] | None:
+        return ImportReportSerializer(upload.job.outcome).data if upload.job and upload.job.outcome else None
+
+    def get_rejects(self, upload: Upload) -> str | None:
+        return f"{self.get_url(upload)}rejects/" if upload.rejects else None
+
+
+class ImportsView(ProjectView):
+    needs = {"POST": Action.INGEST}
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(
+        operation_id="import_file",
+        parameters=[ImportOptions, *_READING],
+        request={"multipart/form-data": _FORM, "application/octet-stream": _BYTES},
+        responses={202: ImportSerializer, **errors(400, 413, *IN_A_PROJECT)},
+    )
+    def post(self, request: Request, slug: str) -> Response:
+        """Upload a file of cases, of at most 1 GiB, and import it in the background. Sending it again is safe."""
+        options = self.parameters(ImportOptions, also=ReadOptions.model_fields)
+        query = request.query_params
+        columns = query.getlist("columns")
+        reading = parse_read_options(query.dict() | ({"columns": columns} if len(columns) > 1 else {}))
+        file, prompts = _files(request, options["name"])
+        upload = receive_upload(project=self.project, by=self.user, file=file, prompts=prompts)
+        set_options(upload=upload, options=reading, replace=options["replace"])
+        start_import(upload=upload, by=self.user, skip_bad=options["skip_bad"])
+        shown = ImportSerializer(upload, context=self.context).data
+        return Response(shown, 202, headers={"Location": shown["url"]})
+
+
+class UploadView(ProjectView):
+    needs = {"GET": Action.INGEST}
+
+    def upload(self, pk: int) -> Upload:
+        if upload := uploads_of(self.project, self.user).filter(pk=pk).first():
+            return upload
+        raise Http404("There is no such import of yours. Imports are forgotten after a week.")
+
+
+class ImportView(UploadView):
+    @extend_schema(operation_id="get_import", responses={200: ImportSerializer, **errors(*IN_A_PROJECT)})
+    def get(self, request: Request, slug: str, pk: int) -> Response:
+        """How far an import is, and what it did. Only its uploader and leads see it."""
+        return Response(ImportSerializer(self.upload(pk), context=self.context).data)
+
+
+class RejectsView(UploadView):
+    @extend_schema(
+        operation_id="get_rejects", responses={(200, "*/*"): OpenApiTypes.BINARY, **errors(*IN_A_PROJECT)}
+    )
+    def get(self, request: Request, slug: str, pk: int) -> FileResponse:
+        """The bad cases with their problems, as a file that can be mended and imported again."""
+        upload = self.upload(pk)
+        if not upload.rejects:
+            raise Http404("This import has no bad cases.")
+        return FileResponse(upload.rejects.open("rb"), as_attachment=True, filename=rejects_name(upload))
+
+
+def _files(request: Request, name: str) -> tuple["File[Any]", "File[Any] | None"]:
+    """The file and its prompts. A raw body is read only as it is written to disk."""
+    if request.stream is None:
+        raise InvalidInput.at("file", "is required: send it as the body, with a Content-Length")
+    size, is_form = int(request.META["CONTENT_LENGTH"]), request.content_type.lower().startswith("multipart/")
+    if size > MAX_FILE_BYTES + _FORM_BYTES * is_form:
+        raise TooLarge("The file is too large: the limit is 1 GiB.")
+    if not is_form:
+        body = File(cast(BinaryIO, request.stream), name)
+        body.size = size
+        return body, None
+    if request.POST and "file" in request.FILES:
+        raise InvalidInput.at(clean_text(next(iter(request.POST))), "is not a file; options go in the query")
+    if "file" not in request.FILES:
+        raise InvalidInput.at("file", "is required: send the file in a part of this name")
+    return request.FILES["file"], request.FILES.get("prompts")
+
+
+# Under a project's URL.
+routes = [
+    path("imports/", ImportsView.as_view(), name="api-imports"),
+    path("imports/<int:pk>/", ImportView.as_view(), name="api-import"),
+    path("imports/<int:pk>/rejects/", RejectsView.as_view(), name="api-import-rejects"),
+]

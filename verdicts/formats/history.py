@@ -1,21 +1,28 @@
 """The `history` field of an exported case. Every format that was ever written must stay readable."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, Field, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError, model_validator
 
 from aggregation.errors import InvalidInput, problems_in
-from aggregation.parsing.fields import Moment, Name, Text, read_moment
+from aggregation.parsing.fields import Name, Text, read_moment
 from aggregation.parsing.metadata import storable
 from aggregation.result import Result
 from aggregation.text import quote
 
 FORMAT = 1
 
+
+def _plausible(moment: datetime) -> datetime:
+    if not 2000 <= moment.year <= datetime.now(UTC).year + 1:
+        raise ValueError(f"is in the year {moment.year}, when nothing can have happened to a case")
+    return moment
+
+
 Revision = Annotated[int, Field(ge=1, le=2**30)]
 Place = Annotated[int, Field(ge=0, le=2**30)]
-When = Annotated[datetime, BeforeValidator(read_moment)]
+When = Annotated[datetime, BeforeValidator(read_moment), AfterValidator(_plausible)]
 
 
 class PastPolicy(BaseModel):
@@ -66,7 +73,7 @@ class History(BaseModel):
     format: Literal[1]
     revision: Revision
     created_at: When
-    queued_at: Moment = None
+    queued_at: When | None = None
     holds: list[Name] = []
     left_out: dict[Name, Text] = {}
     merged: dict[Text, Text] = {}
@@ -86,6 +93,21 @@ class History(BaseModel):
             )
         if not {review.revision for review in self.reviews} <= set(revisions):
             raise ValueError("has a review of a result that is not there")
+        if any(
+            each > self.revision for each in (*self.added_in.values(), *(e.revision for e in self.events))
+        ):
+            raise ValueError("has a judgment or an event past the case's revision")
+        if not all(old.added_in < old.replaced_in <= self.revision for old in self.replaced):
+            raise ValueError(
+                "has a judgment that was replaced before it was added, or past the case's revision"
+            )
+        return self
+
+    @model_validator(mode="after")
+    def _check_roles(self) -> Self:
+        roles = [review.role for review in self.reviews if review.role]
+        if len(roles) != len(set(roles)):
+            raise ValueError("should have at most one standing review and one waiting review")
         return self
 
     @property
@@ -95,8 +117,10 @@ class History(BaseModel):
 
 
 def parse_history(data: object) -> History:
-    if isinstance(data, dict) and data.get("format") != FORMAT:
-        message = f"should be {FORMAT}, not {quote(data.get('format'))}; a later release may have written it"
+    if not isinstance(data, dict) or "format" not in data:
+        raise InvalidInput.at("history", "is reserved for exports; keep a field of your own in `metadata`")
+    if data["format"] != FORMAT:
+        message = f"should be {FORMAT}, not {quote(data['format'])}; a later release may have written it"
         raise InvalidInput.at("history.format", message)
     try:
         return History.model_validate(storable(data, max_depth=64))

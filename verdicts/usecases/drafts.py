@@ -3,13 +3,13 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any
+from typing import Any, Self
 
 from aggregation import cases as values
 from aggregation.errors import InvalidInput, Problem
 from aggregation.limits import MAX_JUDGMENTS
 from aggregation.text import quote
-from verdicts.models import Case
+from verdicts.models import Case, Project
 from verdicts.usecases.errors import Conflict
 
 _HOW_TO_RESEND = (
@@ -58,11 +58,19 @@ class Draft:
     current: dict[str, Held] = field(default_factory=dict)
     added: list[Held] = field(default_factory=list)
     replaced: list[Held] = field(default_factory=list)
+    # How a conflict names the place of what is here.
+    whereabouts: str = "already stored"
+
+    @classmethod
+    def new(cls, project: Project, external_id: str) -> Self:
+        return cls(Case(project_id=project.pk, external_id=external_id, revision=0))
 
     def post(self, sent: values.Case, *, replace: bool) -> Post:
+        """A post that is refused changes nothing."""
         is_new = self.case.revision == 0
         if not is_new and not replace:
             self._refuse_conflicts(sent)
+            self._refuse_too_many(sent)
         previous = self._take_fields(sent, replace=replace)
         revision = self.case.revision + 1
         counts = self._replace(sent, revision) if replace else self._append(sent, revision)
@@ -82,9 +90,15 @@ class Draft:
                 places.append((f"{values.LIST_NAMES[sent.kind]}[{position}]", f"key {quote(judgment.key)}"))
         if places:
             raise Conflict(
-                Problem(path, f"{what} is already stored with other content. {_HOW_TO_RESEND}", sent.id)
+                Problem(path, f"{what} is {self.whereabouts} with other content. {_HOW_TO_RESEND}", sent.id)
                 for path, what in places
             )
+
+    def _refuse_too_many(self, sent: values.Case) -> None:
+        total = self.case.judgment_count + sum(each.key not in self.current for each in sent.judgments)
+        if total > MAX_JUDGMENTS:
+            message = f"would bring the case to {total:,} judgments, and the limit is {MAX_JUDGMENTS:,}"
+            raise InvalidInput.at(values.LIST_NAMES[sent.kind], message, case=sent.id)
 
     def _take_fields(self, sent: values.Case, *, replace: bool) -> dict[str, Any]:
         """Gives the old value of each field that changed."""
@@ -99,13 +113,9 @@ class Draft:
 
     def _append(self, sent: values.Case, revision: int) -> Counter[Outcome]:
         new = [judgment for judgment in sent.judgments if judgment.key not in self.current]
-        total = self.case.judgment_count + len(new)
-        if total > MAX_JUDGMENTS:
-            message = f"would bring the case to {total:,} judgments, and the limit is {MAX_JUDGMENTS:,}"
-            raise InvalidInput.at(values.LIST_NAMES[sent.kind], message, case=sent.id)
         for position, judgment in enumerate(new, self.case.judgment_count):
             self._add(Held(judgment, position, revision))
-        self.case.judgment_count = total
+        self.case.judgment_count += len(new)
         return Counter({Outcome.ADDED: len(new), Outcome.UNCHANGED: len(sent.judgments) - len(new)})
 
     def _replace(self, sent: values.Case, revision: int) -> Counter[Outcome]:

@@ -1,7 +1,7 @@
 """Storing the cases that were sent: all of them or none, and nothing twice."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
@@ -45,7 +45,8 @@ def ingest(
     _refuse_other_kinds(project, cases)
     with transaction.atomic():
         lock_project(project)
-        drafts = _stored_drafts(project, cases, whole=replace)
+        stored = project.cases.filter(external_id__in={case.id for case in cases}).locked()
+        drafts = load_drafts(project, stored, None if replace else cases)
         posts = _post_all(project, drafts, cases, replace=replace)
         if changes := [post for post in posts if post.outcome is not Outcome.UNCHANGED]:
             changed = [drafts[id_] for id_ in dict.fromkeys(post.case.external_id for post in changes)]
@@ -68,15 +69,17 @@ def _refuse_other_kinds(project: Project, cases: Sequence[values.Case]) -> None:
         raise InvalidInput(problems)
 
 
-def _stored_drafts(project: Project, cases: Sequence[values.Case], *, whole: bool) -> dict[str, Draft]:
-    stored = project.cases.filter(external_id__in={case.id for case in cases}).locked()
+def load_drafts(
+    project: Project, stored: Iterable[Case], sent: Sequence[values.Case] | None = None
+) -> dict[str, Draft]:
+    """Stored cases by id, with all their judgments, or at least those that `sent` names."""
     drafts = {case.external_id: Draft(case) for case in stored}
     if not drafts:
         return drafts
     by_row = {draft.case.pk: draft for draft in drafts.values()}
     rows = judgment_model(project.kind).objects.current().filter(case__in=by_row)
-    keys = {judgment.key for case in cases if case.id in drafts for judgment in case.judgments}
-    if not whole and len(keys) * len(drafts) <= _MAX_NAMED_KEYS:
+    keys = {judgment.key for case in sent or () if case.id in drafts for judgment in case.judgments}
+    if sent and len(keys) * len(drafts) <= _MAX_NAMED_KEYS:
         rows = rows.filter(key__in=keys)
     for (case_row, position, added_in, row), value in rows.with_values("case", "position", "added_in", "pk"):
         by_row[case_row].current[value.key] = Held(value, position, added_in, row)
@@ -90,7 +93,7 @@ def _post_all(
     conflicts: list[Problem] = []
     for place, sent in enumerate(cases):
         if sent.id not in drafts:
-            drafts[sent.id] = Draft(Case(project_id=project.pk, external_id=sent.id, revision=0))
+            drafts[sent.id] = Draft.new(project, sent.id)
         try:
             posts.append(drafts[sent.id].post(sent, replace=replace))
         except InvalidInput as error:

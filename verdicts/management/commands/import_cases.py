@@ -1,0 +1,109 @@
+from argparse import ArgumentParser
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from django.core.management.base import CommandError
+from tqdm import tqdm
+
+from aggregation.labels import Kind
+from verdicts.management.base import DeskCommand, project_named
+from verdicts.management.reading import add_reading_arguments, read_file
+from verdicts.usecases.drafts import Outcome
+from verdicts.usecases.importing import await_results, import_file, project_to_fill
+from verdicts.usecases.importing.report import Report
+from verdicts.usecases.jobs import Progress
+
+
+class Command(DeskCommand):
+    help = "Store and aggregate the cases in a file, or none if any is bad. Running it again is safe."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add_reading_arguments(parser)
+        parser.add_argument("--project", metavar="SLUG", required=True, help="it is created if it is new")
+        parser.add_argument("--replace", action="store_true", help="make each case exactly what the file has")
+        parser.add_argument("--dry-run", action="store_true", help="check the file, and store nothing")
+        parser.add_argument(
+            "--skip-bad", action="store_true", help="import the good cases, even if some are bad"
+        )
+        parser.add_argument(
+            "--rejects", metavar="FILE", help="write the bad cases here, to mend and import again"
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        project = project_to_fill(options["project"])
+        is_new = project.pk is None
+        with _bar() as progress:
+            with (
+                read_file(options, None if is_new else Kind(project.kind)) as file,
+                _rejects(options) as rejects,
+            ):
+                flags = {name: options[name] for name in ("replace", "skip_bad", "dry_run")}
+                report = import_file(
+                    file=file, project=project, by=None, rejects=rejects, progress=progress, **flags
+                )
+            if not report.refused and not options["dry_run"]:
+                await_results(project=project_named(project.slug), progress=progress)
+        self._tell_of_the_file(report, options["rejects"])
+        if report.refused:
+            advice = f" To import the other {report.good:,}, add --skip-bad." if report.good else ""
+            raise CommandError(
+                f"{report.bad:,} of {report.bad + report.good:,} cases are bad, so nothing was stored.{advice}"
+            )
+        target = f"the new {project.kind} project" if is_new else "project"
+        opening = "Dry run: nothing was stored. This would go" if options["dry_run"] else "Imported"
+        self.say(f"{opening} into {target} '{project.slug}':")
+        self._tell_counts(report)
+
+    def _tell_of_the_file(self, report: Report, rejects: str | None) -> None:
+        for line in (f"Read as {report.format}.", *report.notes, *report.problems):
+            self.say(line)
+        if report.bad and rejects:
+            self.say(f"The bad cases are in {rejects}, as {report.rejects_suffix[1:].upper()}.")
+
+    def _tell_counts(self, report: Report) -> None:
+        skipped = f", {report.bad:,} skipped as bad" if report.bad else ""
+        self.say(f"  cases      {_counts(report.tally.cases)}{skipped}")
+        self.say(f"  judgments  {_counts(report.tally.judgments)}")
+        if report.tally.restored:
+            self.say(f"  histories  {report.tally.restored:,} restored")
+
+
+def _counts(counts: Counter[Outcome]) -> str:
+    return ", ".join(f"{counts[each]:,} {each}" for each in Outcome if counts[each] or each is Outcome.ADDED)
+
+
+@contextmanager
+def _rejects(options: dict[str, Any]) -> Iterator[BinaryIO | None]:
+    if not options["rejects"]:
+        yield None
+        return
+    path = Path(options["rejects"])
+    inputs = [name for name in (options["file"], options["prompts"]) if name and name != "-"]
+    try:
+        if path.exists() and any(map(path.samefile, inputs)):
+            raise CommandError("--rejects would overwrite the file that is being imported")
+        file = path.open("wb")
+    except OSError as error:
+        raise CommandError(f"cannot write {path}: {error.strerror}") from None
+    with file:
+        yield file
+
+
+@contextmanager
+def _bar() -> Iterator[Progress]:
+    """One bar, on a terminal only, that starts again at each step."""
+    shape = "{l_bar}{bar}| {elapsed}<{remaining}"
+    with tqdm(desc="Reading", total=1000, bar_format=shape, disable=None, leave=False) as bar:
+
+        def show(step: str, done: float) -> None:
+            if bar.disable:
+                return
+            if step != bar.desc:
+                bar.set_description_str(step, refresh=False)
+                bar.reset()
+            bar.update(int(done * 1000) - bar.n)
+
+        yield show

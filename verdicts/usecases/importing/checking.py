@@ -1,0 +1,163 @@
+"""Checking a whole file, in itself and against what is stored, without writing to the desk's database."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import chain, islice
+from typing import BinaryIO
+
+from aggregation import cases as values
+from aggregation.errors import InvalidInput, Problem
+from verdicts.formats.reading import CaseFile, Entry, Rejects
+from verdicts.models import Project
+from verdicts.usecases.drafts import CASE_FIELDS, Draft, Outcome
+from verdicts.usecases.importing.histories import check_history
+from verdicts.usecases.importing.report import Report
+from verdicts.usecases.importing.staging import Ready, Sent, Staging
+from verdicts.usecases.ingest import load_drafts, wrong_kind
+from verdicts.usecases.jobs import Progress
+from verdicts.usecases.loading import BATCH_CASES, BATCH_JUDGMENTS
+
+_JOINED = "Cases that repeat an earlier id, and were joined to it"
+_SUPERSEDED = "Cases that were passed over, because a later one with the same id replaces them"
+_KNOWN = "Histories that were passed over, because the project already has their cases"
+_CHANGED = "Histories that were passed over, because the file has other cases with the same id"
+_NOT_A_LEAD = "Histories that were passed over, because only a lead can import them"
+
+
+@dataclass
+class Check:
+    """`project` is unsaved if it is new, and then takes the kind of the first sound case."""
+
+    file: CaseFile
+    project: Project
+    staging: Staging
+    as_lead: bool
+    replace: bool
+    rejects: BinaryIO | None = None
+    report: Report = field(default_factory=Report)
+    _remarks: Counter[str] = field(default_factory=Counter)
+    _compared: int = 0
+
+    def run(self, progress: Progress) -> Report:
+        """Leaves the good cases in the staging's batches."""
+        for entry in self.file:
+            self._read(entry)
+            progress("Reading", self.file.progress)
+        for drafts in self._drafts():
+            if batch := [ready for draft in drafts if (ready := self._compare(draft))]:
+                self.staging.add_batch(batch)
+            progress("Checking", self._compared / self.staging.size)
+        remarks = (f"{remark}: {count:,}." for remark, count in self._remarks.items() if count)
+        self.report.format, self.report.notes = self.file.format, [*self.file.notes, *remarks]
+        return self.report
+
+    def _read(self, entry: Entry) -> None:
+        if (case := entry.case) is None:
+            return self._reject(entry, entry.problems)
+        self.project.kind = self.project.kind or case.kind
+        if problem := wrong_kind(self.project, case):
+            return self._reject(entry, [problem])
+        has_history = entry.history is not None
+        try:
+            exported = check_history(case, entry.history, as_lead=self.as_lead) if has_history else None
+        except InvalidInput as error:
+            return self._reject(entry, error.problems)
+        kept = Entry(entry.line, case, original=entry.original if self.rejects else None)
+        return self.staging.add(Sent(case, exported, kept, has_history))
+
+    def _drafts(self) -> Iterator[list[Draft]]:
+        """A draft for each id, in runs that can be held in memory and stored in a short transaction."""
+        for weights in self.staging.ids(BATCH_CASES):
+            found = self.project.cases.filter(external_id__in=weights) if self.project.pk else None
+            if found is None:
+                yield from ([Draft.new(self.project, id_) for id_ in ids] for ids in _runs(weights))
+                continue
+            for id_, count in found.values_list("external_id", "judgment_count"):
+                weights[id_] = max(weights[id_], count)
+            for ids in _runs(weights):
+                stored = load_drafts(self.project, self.project.cases.filter(external_id__in=ids))
+                yield [stored.get(id_) or Draft.new(self.project, id_) for id_ in ids]
+
+    def _compare(self, draft: Draft) -> Ready | None:
+        """An id's cases become one post, so that importing the file again finds nothing to change."""
+        all_sent = self._sent_as(draft.case.external_id)
+        first_two = list(islice(all_sent, 2))
+        sent = first_two[0] if len(first_two) == 1 else self._join(chain(first_two, all_sent), draft)
+        if sent is None:
+            return None
+        try:
+            post = draft.post(sent.case, replace=self.replace)
+        except InvalidInput as error:
+            self._reject(sent.entry, error.problems)
+            return None
+        self.report.tally.add(post)
+        exported = sent.exported if post.outcome is Outcome.ADDED else None
+        if exported:
+            self.report.tally.restored += 1
+        elif sent.has_history:
+            self._remarks[_KNOWN if sent.exported else _CHANGED if self.as_lead else _NOT_A_LEAD] += 1
+        return Ready(sent.entry.line, sent.case, exported)
+
+    def _sent_as(self, id_: str) -> Iterator[Sent]:
+        for sent in self.staging.sent_as(id_):
+            self._compared += 1
+            yield sent
+
+    def _join(self, all_sent: Iterator[Sent], draft: Draft) -> Sent | None:
+        """What posting the cases in a row would come to, less those that would be refused."""
+        last, has_history = None, False
+        fields: dict[str, object] = {}
+        judgments: dict[str, values.Judgment] = {}
+        for sent in all_sent if self.replace else self._accepted(all_sent, draft):
+            self._remarks[_SUPERSEDED if self.replace else _JOINED] += last is not None
+            last, has_history = sent, has_history or sent.has_history
+            if not self.replace:
+                fields |= {
+                    name: new for name in CASE_FIELDS if (new := getattr(sent.case, name)) not in (None, "")
+                }
+                judgments |= {judgment.key: judgment for judgment in sent.case.judgments}
+        if last is None:
+            return None
+        case = (
+            last.case if self.replace else replace(last.case, judgments=tuple(judgments.values()), **fields)
+        )  # type: ignore[arg-type]
+        return Sent(case, last.exported if case == last.case else None, last.entry, has_history)
+
+    def _accepted(self, all_sent: Iterator[Sent], draft: Draft) -> Iterator[Sent]:
+        trial = Draft(deepcopy(draft.case), dict(draft.current))
+        stored = "already stored, or " if draft.case.pk else ""
+        for sent in all_sent:
+            try:
+                trial.post(sent.case, replace=False)
+            except InvalidInput as error:
+                self._reject(sent.entry, error.problems)
+            else:
+                trial.whereabouts = f"{stored}given under this id on line {sent.entry.line} or before,"
+                yield sent
+
+    def _reject(self, entry: Entry, problems: Sequence[Problem]) -> None:
+        id_ = entry.case.id if entry.case else None
+        placed = [replace(each, line=each.line or entry.line, case=each.case or id_) for each in problems]
+        self.report.reject(placed)
+        if self._writer:
+            self._writer.add(entry, placed)
+            self.report.rejects_suffix = self._writer.suffix
+
+    @cached_property
+    def _writer(self) -> Rejects | None:
+        return self.file.rejects(self.rejects) if self.rejects else None
+
+
+def _runs(weights: dict[str, int]) -> Iterator[list[str]]:
+    run: list[str] = []
+    total = 0
+    for id_, weight in weights.items():
+        if run and total + weight > BATCH_JUDGMENTS:
+            yield run
+            run, total = [], 0
+        run.append(id_)
+        total += weight
+    yield run

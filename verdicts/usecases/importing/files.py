@@ -1,0 +1,124 @@
+"""Importing a file: all of it is checked, and then it is stored in short transactions."""
+
+import time
+from itertools import groupby
+from typing import BinaryIO
+
+from django.core.exceptions import ValidationError
+from django.utils import timezone
+
+from aggregation.errors import InvalidInput, Problem
+from aggregation.text import clean_text, quote
+from verdicts.formats.reading import CaseFile
+from verdicts.models import Project, User
+from verdicts.usecases.access import Action, may
+from verdicts.usecases.decide import decide_batch
+from verdicts.usecases.drafts import Outcome
+from verdicts.usecases.errors import Conflict
+from verdicts.usecases.importing.checking import Check
+from verdicts.usecases.importing.report import Report, Tally
+from verdicts.usecases.importing.restoring import restore_cases
+from verdicts.usecases.importing.staging import Ready, Staging, open_staging
+from verdicts.usecases.ingest import ingest
+from verdicts.usecases.jobs import Progress
+from verdicts.usecases.projects import create_project
+
+STEPS = ("Reading", "Checking", "Storing")
+_CHANGED_MEANWHILE = (
+    "The project changed while the file was being stored, so the import stopped part of the way. "
+    "Importing the file again is safe."
+)
+
+
+def unheeded(step: str, done: float) -> None:
+    """The progress of work that nobody is watching."""
+
+
+def may_restore(user: User | None, project: Project) -> bool:
+    """The command line, which has no user, may."""
+    return user is None or may(user, Action.MANAGE, project)
+
+
+def project_to_fill(slug: str) -> Project:
+    """The project, or an unsaved one with no kind yet, which an import creates once its file has passed."""
+    project = Project.objects.filter(slug=clean_text(slug)).first() or Project(slug=slug)
+    try:
+        project.clean_fields(exclude=["name", "kind"])
+    except ValidationError as error:
+        raise InvalidInput.at(
+            "project", f"{quote(slug)} cannot be a slug. {' '.join(error.messages)}"
+        ) from None
+    return project
+
+
+def import_file(
+    *,
+    file: CaseFile,
+    project: Project,
+    by: User | None,
+    replace: bool = False,
+    skip_bad: bool = False,
+    dry_run: bool = False,
+    rejects: BinaryIO | None = None,
+    progress: Progress = unheeded,
+) -> Report:
+    """Bad cases are written to `rejects`, and refuse the file unless `skip_bad`. `progress` is per step."""
+    with open_staging() as staging:
+        report = Check(file, project, staging, may_restore(by, project), replace, rejects).run(progress)
+        if not report.good and not report.bad:
+            raise InvalidInput.at("", "the file holds no cases")
+        report.refused = not report.good or (report.bad > 0 and not skip_bad)
+        if not report.refused and not dry_run:
+            report.tally = _store(staging, _saved(project, by), by, replace, progress)
+    return report
+
+
+def await_results(*, project: Project, progress: Progress = unheeded) -> None:
+    """Aggregate what is pending now, and wait for the part of it that a worker holds."""
+    pending = project.cases.pending().filter(updated_at__lte=timezone.now())
+    total, done = pending.count(), 0
+    while pending.exists():
+        taken = decide_batch(project=project)
+        done += taken
+        progress("Aggregating", done / max(total, done, 1))
+        if not taken:
+            time.sleep(0.05)
+
+
+def _saved(project: Project, by: User | None) -> Project:
+    if project.pk:
+        return project
+    try:
+        return create_project(slug=project.slug, kind=project.kind, by=by)
+    except Conflict:
+        # Another import has made it since this one began.
+        return Project.objects.get(slug=project.slug)
+
+
+def _store(staging: Staging, project: Project, by: User | None, replace: bool, progress: Progress) -> Tally:
+    tally = Tally()
+    for done, batch in enumerate(staging.batches(), 1):
+        for _, run in groupby(batch, lambda ready: ready.exported is None):
+            _store_run(list(run), project, by, replace, tally)
+        progress("Storing", done / staging.batch_count)
+    return tally
+
+
+def _store_run(run: list[Ready], project: Project, by: User | None, replace: bool, tally: Tally) -> None:
+    """Either every case of a run has a history to restore, or none has."""
+    cases = [ready.case for ready in run]
+    if exported := [ready.exported for ready in run if ready.exported]:
+        cases = [each.case for each in restore_cases(project=project, exported=exported, by=by)]
+        tally.restored += len(run) - len(cases)
+        tally.cases[Outcome.ADDED] += len(run) - len(cases)
+        tally.judgments[Outcome.ADDED] += sum(len(ready.case.judgments) for ready in run)
+        tally.judgments[Outcome.ADDED] -= sum(len(case.judgments) for case in cases)
+    try:
+        posts = ingest(project=project, cases=cases, by=by, replace=replace).posts if cases else []
+    except InvalidInput as error:
+        lines = {ready.case.id: ready.line for ready in run}
+        first = error.problems[0]
+        cause = Problem("", first.message, first.case, lines.get(first.case or ""))
+        raise Conflict([Problem("", _CHANGED_MEANWHILE), cause]) from None
+    for post in posts:
+        tally.add(post)

@@ -1,0 +1,134 @@
+"""An uploaded file, from its arrival to its removal."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from datetime import timedelta
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from django.core.files import File
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.db.models.fields.files import FieldFile
+from django.utils import timezone
+
+from aggregation.errors import InvalidInput
+from aggregation.limits import MAX_NAME_LENGTH
+from aggregation.text import clean_text, shorten
+from verdicts.formats.reading import CaseFile, ReadOptions, open_cases, parse_read_options
+from verdicts.formats.unpacking import check_size
+from verdicts.models import JobKind, Project, Upload, User
+from verdicts.usecases.access import Action, may
+from verdicts.usecases.errors import Conflict
+from verdicts.usecases.jobs import start_job
+
+KEPT_FOR = timedelta(days=7)
+
+
+def uploads_of(project: Project, user: User) -> QuerySet[Upload]:
+    """Newest first. Leads see all, and others their own."""
+    uploads = project.uploads.select_related("job", "by").order_by("-pk")
+    return uploads if may(user, Action.MANAGE, project) else uploads.filter(by=user)
+
+
+def receive_upload(
+    *, project: Project, by: User, file: "File[Any]", prompts: "File[Any] | None" = None
+) -> Upload:
+    remove_old_uploads()
+    for each in (file, prompts):
+        check_size(each.size if each else 0)
+    name = shorten(clean_text(file.name or ""), MAX_NAME_LENGTH)
+    upload = Upload(project=project, by=by, name=name, size=file.size)
+    try:
+        upload.file.save("upload", file, save=False)
+        if upload.file.size < upload.size:
+            raise InvalidInput.at("file", "is shorter than its Content-Length: the upload was cut off")
+        if prompts:
+            upload.prompts.save("upload", prompts, save=False)
+        upload.save()
+    except Exception:
+        for stored in (upload.file, upload.prompts):
+            stored.delete(save=False)
+        raise
+    return upload
+
+
+def set_options(*, upload: Upload, options: ReadOptions, replace: bool) -> None:
+    """Say how the file is to be read. An upload that was refused goes back to its preview."""
+    with _idle(upload):
+        _forget_job(upload)
+        upload.options, upload.replace = options.model_dump(mode="json", exclude_defaults=True), replace
+        upload.save()
+
+
+def start_import(*, upload: Upload, by: User, skip_bad: bool = False) -> None:
+    with _idle(upload):
+        _forget_job(upload)
+        upload.job = start_job(project=upload.project, kind=JobKind.IMPORT, by=by, skip_bad=skip_bad)
+        upload.save()
+
+
+def discard_upload(*, upload: Upload) -> None:
+    """Cases that it imported stay."""
+    with _idle(upload, needs_file=False):
+        _forget_job(upload)
+        remove_files(upload, "file", "prompts")
+        upload.delete()
+
+
+def remove_old_uploads() -> None:
+    since = timezone.now() - KEPT_FOR
+    for upload in Upload.objects.filter(Q(job=None) | Q(job__finished_at__lt=since), created_at__lt=since):
+        with suppress(Conflict):
+            discard_upload(upload=upload)
+
+
+def remove_files(upload: Upload, *names: str) -> None:
+    """Empties the fields, for the caller to save. The files go once that has been committed."""
+    for name in names:
+        stored: FieldFile = getattr(upload, name)
+        if stored.name:
+            transaction.on_commit(partial(stored.storage.delete, stored.name))
+            setattr(upload, name, "")
+
+
+def rejects_name(upload: Upload) -> str:
+    suffix = upload.job.outcome.get("rejects_suffix", "") if upload.job else ""
+    return f"{upload.name.partition('.')[0] or 'upload'}-rejects{suffix}"
+
+
+@contextmanager
+def open_upload(upload: Upload, *, preview: bool = False) -> Iterator[CaseFile]:
+    options = parse_read_options(upload.options | {"kind": upload.project.kind})
+    with ExitStack() as stack:
+        try:
+            file = stack.enter_context(Path(upload.file.path).open("rb"))
+            prompts = stack.enter_context(Path(upload.prompts.path).open("rb")) if upload.prompts else None
+        except FileNotFoundError:
+            raise InvalidInput.at(
+                "", "the uploaded file is no longer in the data folder; upload it again"
+            ) from None
+        yield stack.enter_context(open_cases(file, options, prompts=prompts, preview=preview))
+
+
+@contextmanager
+def _idle(upload: Upload, *, needs_file: bool = True) -> Iterator[None]:
+    """Holds an upload's lock, with its fields fresh, provided that no job is at work on it."""
+    with transaction.atomic():
+        try:
+            upload.refresh_from_db(from_queryset=Upload.objects.select_for_update())
+        except Upload.DoesNotExist:
+            raise Conflict.at("", "this upload has been discarded") from None
+        if upload.is_importing:
+            raise Conflict.at("", "this file is being imported")
+        if needs_file and not upload.file:
+            raise Conflict.at("", "this file has already been imported")
+        yield
+
+
+def _forget_job(upload: Upload) -> None:
+    remove_files(upload, "rejects")
+    job, upload.job = upload.job, None
+    if job:
+        job.delete()
