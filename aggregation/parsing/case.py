@@ -79,11 +79,12 @@ def _case(data: Mapping[str, Any], order: LabelOrder | None) -> Case:
 
 
 def _validate(shape: type[Shape], data: object) -> tuple[Shape, dict[str, Any] | None]:
-    if not isinstance(data, Mapping):
+    # This runs for every judgment: naming dict first spares the slow check against an abstract class.
+    if not isinstance(data, (dict, Mapping)):
         raise InvalidInput.at("", f"should be an object, not {quote(data)}")
     metadata = gather_metadata(data, _field_names(shape))
     try:
-        return shape.model_validate(data), metadata
+        return shape.__pydantic_validator__.validate_python(data), metadata
     except ValidationError as error:
         raise InvalidInput(problems_in(error)) from None
 

@@ -5,14 +5,12 @@ storing them, and SQLite's one write lock is held meanwhile.
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from functools import cache
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
 
 from verdicts.models.fields import JSONTextField, NameSetField
-
-_NEED_PREPARING = (JSONTextField, NameSetField, models.DateTimeField)
 
 
 def insert_rows(model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
@@ -42,19 +40,23 @@ def update_rows(instances: Sequence[models.Model], names: Sequence[str]) -> None
 
 def _execute(sql: str, fields: Sequence["models.Field[Any, Any]"], rows: Iterable[list[Any]]) -> None:
     connection = connections[DEFAULT_DB_ALIAS]
-    preparers: list[tuple[int, Callable[[Any], Any]]] = [
-        (place, partial(field.get_db_prep_value, connection=connection))
-        for place, field in enumerate(fields)
-        if isinstance(field, _NEED_PREPARING)
-    ]
     prepared = list(rows)
-    for row in prepared:
-        for place, prepare in preparers:
-            if row[place] is not None:
-                row[place] = prepare(row[place])
+    for place, field in enumerate(fields):
+        if prepare := _preparer(field, connection):
+            for row in prepared:
+                if row[place] is not None:
+                    row[place] = prepare(row[place])
     if prepared:
         with connection.cursor() as cursor:
             cursor.executemany(sql, prepared)
+
+
+def _preparer(field: "models.Field[Any, Any]", connection: Any) -> Callable[[Any], Any] | None:
+    """None where the driver takes the value as it is."""
+    if isinstance(field, models.DateTimeField):
+        # The rows of a batch mostly share their times.
+        return cache(connection.ops.adapt_datetimefield_value)
+    return field.get_prep_value if isinstance(field, JSONTextField | NameSetField) else None
 
 
 def _field(model: type[models.Model], name: str) -> "models.Field[Any, Any]":

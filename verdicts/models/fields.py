@@ -8,6 +8,7 @@ from django.db import models
 from django.db.models.lookups import Contains
 
 _encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
+_EMPTY: dict[type, str] = {dict: "{}", list: "[]", tuple: "[]"}
 
 
 class JSONTextField(models.Field[Any, Any]):
@@ -17,10 +18,15 @@ class JSONTextField(models.Field[Any, Any]):
         return "TextField"
 
     def get_prep_value(self, value: Any) -> str | None:
-        return None if value is None else _encode(value)
+        if value is None:
+            return None
+        # Most of these columns are empty, in most rows.
+        return _EMPTY[type(value)] if type(value) in _EMPTY and not value else _encode(value)
 
     def from_db_value(self, value: str | None, *_: object) -> Any:
-        return None if value is None else json.loads(value)
+        if value is None:
+            return None
+        return {} if value == "{}" else [] if value == "[]" else json.loads(value)
 
     def value_to_string(self, obj: models.Model) -> Any:
         return self.value_from_object(obj)
