@@ -1,5 +1,6 @@
 """From a file to checked cases. The format is recognised by content, never by name."""
 
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import BinaryIO
@@ -9,8 +10,10 @@ from verdicts.formats.decoding import UTF_8, declared_encoding, start_of
 from verdicts.formats.entries import CaseFile, Column, Entry, Rejects, UnplacedColumns, on_line
 from verdicts.formats.json_cases import JsonCases
 from verdicts.formats.options import ReadOptions, parse_read_options
+from verdicts.formats.tables.delimited import read_delimited
 from verdicts.formats.tables.fields import FIELDS
-from verdicts.formats.unpacking import unpack
+from verdicts.formats.tables.table_cases import TableCases
+from verdicts.formats.unpacking import ZIP, Content, unpack
 
 __all__ = [
     "FIELDS",
@@ -25,6 +28,10 @@ __all__ = [
     "parse_read_options",
 ]
 
+# A table's title can start with a bracket too, as in "[Draft] results". JSON Lines can start with a bad line.
+_JSON = re.compile(r'\s*+(?:\{|\[\s*(?:[\[\]{"]|-?[0-9.]+\s*,|$)|(?>[^\n,;\t]*\n|[#/].*\n){1,5}[\[{]\s*[{"])')
+_MARKUP = re.compile(r"\s*<(?:\?xml|!doctype|html|table)", re.IGNORECASE)
+
 
 @contextmanager
 def open_cases(
@@ -33,7 +40,25 @@ def open_cases(
     """A problem with the whole file raises InvalidInput, here or while it is read. A preview reads only its start."""
     with ExitStack() as stack:
         content = unpack(file, stack, preview=preview)
-        start = start_of(content, declared_encoding(content, options.encoding) or UTF_8)
-        if not content.size:
-            raise InvalidInput.at("", "the file is empty: it holds no cases")
-        yield JsonCases(content, start, options, unpack(prompts, stack) if prompts else None)
+        cases = _recognised(content, options, stack, prompts, preview)
+        if content.gzipped:
+            cases.format += ", gzipped"
+        yield cases
+
+
+def _recognised(
+    content: Content, options: ReadOptions, stack: ExitStack, prompts: BinaryIO | None, preview: bool
+) -> CaseFile:
+    if content.head(len(ZIP)) == ZIP:
+        # openpyxl takes longer to load than most files take to read.
+        from verdicts.formats.tables.workbooks import read_workbook
+
+        return TableCases(read_workbook(content, options, stack, preview=preview), options, stack)
+    start = start_of(content, declared_encoding(content, options.encoding) or UTF_8)
+    if not content.size:
+        raise InvalidInput.at("", "the file is empty: it holds no cases")
+    if _MARKUP.match(start):
+        raise InvalidInput.at("", "the file is HTML or XML; save its table as XLSX or CSV")
+    if _JSON.match(start):
+        return JsonCases(content, start, options, unpack(prompts, stack) if prompts else None)
+    return TableCases(read_delimited(content, options), options, stack)

@@ -37,7 +37,7 @@ _SHARED = {
 }
 _LABELLED = {
     "label": "prediction, predicted label, pred, verdict",
-    "confidence": "conf, confidence score",
+    "confidence": "conf, confidence score, confidence pct, confidence percent",
 }
 _SYNONYMS = {
     Kind.CLAIM: _LABELLED
@@ -46,7 +46,6 @@ _SYNONYMS = {
         "claim": "claim text, statement, hypothesis",
         "evidence": "evidence text, passage, premise, snippet",
         "label": "nli label, nli, stance, prediction, predicted label, pred, verdict",
-        "confidence": "conf, confidence score, score, probability",
         "entailment": "entailment score, entailment prob, p entailment, scores entailment",
         "neutral": "neutral score, neutral prob, p neutral, scores neutral",
         "contradiction": "contradiction score, contradiction prob, p contradiction, scores contradiction",
@@ -58,7 +57,7 @@ _SYNONYMS = {
     Kind.VIDEO: _LABELLED
     | {
         "id": "video id, clip id",
-        "video": "video title, video name, title, clip, file name",
+        "video": "video title, video name, title, clip",
         "media_url": "video url",
         "index": "frame, frame index, frame number, frame no, frame idx",
         "time": "timestamp, seconds, time s, time sec, time seconds, frame time",
@@ -73,7 +72,7 @@ _SYNONYMS = {
         "id": "question id, problem id, prompt id, qid",
         "question": "question text, prompt, problem",
         "gold": "gold answer, correct answer, expected answer, reference answer, target",
-        "candidate": "candidate text, completion, response, output, generation",
+        "candidate": "candidates, candidate text, completion, response, output, generation",
         "answer": "final answer, extracted answer, predicted answer, model answer, prediction",
         "score": "reward",
         "tokens": "token count, num tokens, n tokens, completion tokens",

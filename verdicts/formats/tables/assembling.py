@@ -1,0 +1,144 @@
+"""From a case's rows to the checked case, with each problem at its own line and column."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+from aggregation.cases import LIST_NAMES
+from aggregation.errors import MAX_PROBLEMS, InvalidInput, Problem
+from aggregation.labels import Kind, verdict_named
+from aggregation.parsing import LabelOrder, parse_case
+from aggregation.text import quote
+from verdicts.formats.entries import PROBLEMS_FIELD, Entry
+from verdicts.formats.tables.fields import CASE_FIELDS, TEXT_FIELDS
+from verdicts.formats.tables.placing import Placement
+from verdicts.formats.tables.rows import Cell, Row
+from verdicts.formats.tables.values import SCORE_FIELDS, Values, text_of
+
+_IN_JUDGMENT = re.compile(r"\w+\[([0-9]+)\]\.?(?:scores\.)?(.*)")
+_JUDGMENT_TEXT = {Kind.CLAIM: "evidence", Kind.QUESTION: "candidate"}
+
+
+class Assembler:
+    def __init__(
+        self, placement: Placement, values: Values, order: LabelOrder | None, *, ditto: bool, can_shift: bool
+    ) -> None:
+        """With `ditto`, a row without a name belongs to the case above. `can_shift` is for delimited text."""
+        self._placement = placement
+        self._order = order
+        self._ditto = ditto
+        self._can_shift = can_shift
+        self._width = len(placement.columns)
+        self._name_field = placement.name_field or "id"
+        readers = [
+            (place, field, "text" if field in TEXT_FIELDS else field, values.readers[field])
+            for field, place in placement.places.items()
+        ]
+        self._of_case = [each for each in readers if each[1] in CASE_FIELDS[placement.kind]]
+        self._of_judgment = [each for each in readers if each[1] not in CASE_FIELDS[placement.kind]]
+        self._unknown = [
+            (place, column.header)
+            for place, column in enumerate(placement.columns)
+            if not column.field and column.header != PROBLEMS_FIELD
+        ]
+        self._has_scores = any(field in placement.places for field in SCORE_FIELDS)
+
+    def entry(self, rows: list[Row]) -> Entry:
+        problems: list[Problem] = []
+        record, given_on = self._case_fields(rows, problems)
+        judged = [(line, self._judgment(line, cells, problems)) for line, cells in rows]
+        if self._ditto and len(judged) > 1 and not judged[0][1].keys() - {"metadata"}:
+            # The case has a heading row of its own, with its judgments beneath.
+            record["metadata"] = judged.pop(0)[1].get("metadata")
+        if not problems and not any(judgment.keys() - {"metadata"} for _, judgment in judged):
+            problems.append(Problem("", "the row holds no judgment", line=rows[0][0]))
+        record[LIST_NAMES[self._placement.kind]] = [judgment for _, judgment in judged]
+        try:
+            case = parse_case(record, label_order=self._order)
+        except InvalidInput as error:
+            told = {problem.line for problem in problems}
+            lines = [line for line, _ in judged]
+            placed = (self._placed(problem, lines, given_on) for problem in error.problems)
+            problems += (problem for problem in placed if problem.line not in told)
+        if not problems:
+            return Entry(rows[0][0], case, original=rows)
+        problems.sort(key=lambda problem: problem.line or 0)
+        named = [replace(problem, case=record.get("id")) for problem in problems[:MAX_PROBLEMS]]
+        return Entry(rows[0][0], None, named, original=rows)
+
+    def _case_fields(self, rows: list[Row], problems: list[Problem]) -> tuple[dict[str, Any], dict[str, int]]:
+        record: dict[str, Any] = {}
+        given_on: dict[str, int] = {}
+        for place, field, name, read in self._of_case:
+            before: Cell = ""
+            for line, cells in rows:
+                if (cell := cells[place]) == "":
+                    if field == self._name_field and not (self._ditto and before != ""):
+                        self._report(
+                            problems, line, field, "is empty; fill it on every row, or on first rows only"
+                        )
+                elif cell != before:
+                    before = cell
+                    try:
+                        value = read(cell)
+                    except ValueError as error:
+                        self._report(problems, line, field, str(error))
+                        continue
+                    if value is not None and name not in record:
+                        record[name], given_on[name] = value, line
+                    elif value is not None and not self._same(field, value, record[name]):
+                        other = f"line {given_on[name]} gives the same case {quote(record[name])}"
+                        self._report(problems, line, field, f"is {quote(value)}, but {other}")
+        return record, given_on
+
+    def _same(self, field: str, value: object, other: object) -> bool:
+        if field == "gold" and self._placement.kind is not Kind.QUESTION:
+            value, other = (verdict_named(self._placement.kind, str(each)) or each for each in (value, other))
+        return str(value).split() == str(other).split()
+
+    def _judgment(self, line: int, cells: list[Cell], problems: list[Problem]) -> dict[str, Any]:
+        judgment: dict[str, Any] = {}
+        if len(cells) > self._width and self._can_shift:
+            message = (
+                f"has {len(cells)} cells under {self._width} headers; quote a cell that holds the delimiter"
+            )
+            self._report(problems, line, "", message)
+            return judgment
+        for place, field, name, read in self._of_judgment:
+            if (cell := cells[place]) != "":
+                try:
+                    if (value := read(cell)) is not None:
+                        judgment[name] = value
+                except ValueError as error:
+                    self._report(problems, line, field, str(error))
+        if self._unknown or len(cells) > self._width:
+            beyond = [(place, f"column {place + 1}") for place in range(self._width, len(cells))]
+            kept = {
+                name: text_of(cells[place]) for place, name in self._unknown + beyond if cells[place] != ""
+            }
+            judgment |= {"metadata": kept} if kept else {}
+        if self._has_scores:
+            self._gather_scores(line, judgment, problems)
+        return judgment
+
+    def _gather_scores(self, line: int, judgment: dict[str, Any], problems: list[Problem]) -> None:
+        if not (scores := {field: judgment.pop(field) for field in SCORE_FIELDS if field in judgment}):
+            return
+        judgment["scores"] = scores
+        missing = [field for field in SCORE_FIELDS if field not in scores]
+        if missing and "label" not in judgment and 1 - sum(scores.values()) > max(scores.values()):
+            self._report(problems, line, missing[0], "is needed, since it could be the highest score")
+
+    def _report(self, problems: list[Problem], line: int, field: str, message: str) -> None:
+        if len(problems) < MAX_PROBLEMS:
+            problems.append(Problem(self._placement.header_of(field), message, line=line))
+
+    def _placed(self, problem: Problem, lines: list[int], given_on: dict[str, int]) -> Problem:
+        kind = self._placement.kind
+        if found := _IN_JUDGMENT.fullmatch(problem.path):
+            line, name, text_field = lines[int(found[1])], found[2], _JUDGMENT_TEXT.get(kind, "text")
+        else:
+            line, name, text_field = given_on.get(problem.path, lines[0]), problem.path, kind.value
+        return replace(
+            problem, line=line, path=self._placement.header_of(text_field if name == "text" else name)
+        )

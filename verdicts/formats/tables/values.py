@@ -1,0 +1,134 @@
+"""How each field's cells become values."""
+
+import ast
+import json
+import re
+import warnings
+from collections.abc import Callable
+from contextlib import suppress
+from decimal import Decimal
+from functools import partial
+
+from aggregation.labels import Kind, NLILabel
+from aggregation.limits import MAX_METADATA_BYTES
+from aggregation.text import quote
+from verdicts.formats.options import ReadOptions
+from verdicts.formats.tables.dates import ORDER_NAMES, Dates
+from verdicts.formats.tables.fields import TEXT_FIELDS
+from verdicts.formats.tables.numbers import Amounts, Fractions, Times
+from verdicts.formats.tables.placing import Placement
+from verdicts.formats.tables.rows import Cell
+
+SCORE_FIELDS = tuple(label.value for label in NLILabel)
+
+_NOTHING = frozenset(
+    {"na", "n/a", "n.a.", "#n/a", "<na>", "nan", "nat", "null", "none", "nil", "\\n", "-", "–", "—"}
+)
+_FORCED_TEXT = re.compile(r'="([^"]*)"')
+_ROUNDED = re.compile(r"[0-9](?:[.,][0-9]+)?E\+[0-9]{2}")
+
+
+def text_of(cell: Cell) -> str:
+    if not isinstance(cell, str):
+        # A spreadsheet shows 15 digits; the rest is the noise of binary arithmetic.
+        return format(Decimal(f"{cell:.15g}"), "f")
+    forced = cell.startswith("=") and _FORCED_TEXT.fullmatch(cell)
+    return forced[1] if forced else cell
+
+
+def _name(cell: Cell) -> str:
+    if _ROUNDED.fullmatch(cell) if isinstance(cell, str) else abs(cell) >= 1e15:
+        raise ValueError(
+            f"a spreadsheet has rounded {quote(cell)}; format the column as text and fill it again"
+        )
+    return text_of(cell)
+
+
+def _failure(cell: Cell) -> str | None:
+    return None if (text := text_of(cell)).lower() in ("false", "no", "0") else text
+
+
+def _items(cell: Cell) -> object:
+    text = text_of(cell)
+    if text.startswith("[") and len(text) <= MAX_METADATA_BYTES:
+        with suppress(ValueError, RecursionError):
+            return json.loads(text)
+        # pandas writes a list as Python does.
+        failures = (ValueError, SyntaxError, TypeError, RecursionError, MemoryError)
+        with suppress(*failures), warnings.catch_warnings(action="ignore"):
+            return ast.literal_eval(text)
+    return [item for part in re.split(r"[;|\n]", text) if (item := part.strip())]
+
+
+def _unless_nothing(read: Callable[[Cell], object], cell: Cell) -> object:
+    return None if isinstance(cell, str) and len(cell) < 5 and cell.lower() in _NOTHING else read(cell)
+
+
+_TEXT_READERS: dict[str, Callable[[Cell], object]] = {
+    "id": _name,
+    "key": _name,
+    "error": _failure,
+    "indicators": _items,
+    "recommendations": _items,
+    "answer_type": lambda cell: text_of(cell).lower(),
+}
+
+
+class Values:
+    """Sees every row, settles what the columns leave open, and then has a reader for each field."""
+
+    def __init__(self, placement: Placement) -> None:
+        self._placement = placement
+        scores = Fractions(next((placement.header_of(f) for f in SCORE_FIELDS if f in placement.places), ""))
+        found = {field: self._column(field, scores) for field in placement.places}
+        self.typed = {placement.places[field]: column for field, column in found.items() if column}
+        self.readers = {field: self._reader(field, column) for field, column in found.items()}
+
+    def _column(self, field: str, scores: Fractions) -> Fractions | Amounts | Dates | None:
+        header = self._placement.header_of(field)
+        match field:
+            case "score" if self._placement.kind is Kind.QUESTION:
+                return Amounts(header)
+            case "score" | "confidence":
+                return Fractions(header)
+            case "index" | "tokens":
+                return Amounts(header, whole=True)
+            case "time":
+                return Times(header)
+            case "published_at" | "created_at":
+                return Dates(header)
+        # The three scores come from one model, so they share a scale.
+        return scores if field in SCORE_FIELDS else None
+
+    def _reader(self, field: str, column: Fractions | Amounts | Dates | None) -> Callable[[Cell], object]:
+        read = column.read if column else _TEXT_READERS.get(field, text_of)
+        is_answer = field == "answer" or (field == "gold" and self._placement.kind is Kind.QUESTION)
+        # "None" and "NA" are answers and names like any other.
+        if is_answer or field in TEXT_FIELDS or field in ("id", "key"):
+            return read
+        return partial(_unless_nothing, read)
+
+    def see(self, line: int, cells: list[Cell]) -> None:
+        for place, column in self.typed.items():
+            if cells[place] != "":
+                column.see(line, cells[place])
+
+    def settle(self, options: ReadOptions, delimiter: str | None) -> list[str]:
+        """Notes on what was decided. Raises InvalidInput for what cannot be."""
+        columns = list(dict.fromkeys(self.typed.values()))
+        marks = {mark for column in columns if not isinstance(column, Dates) for mark in column.marks}
+        any_above = any(column.above for column in columns if isinstance(column, Fractions))
+        notes = []
+        for column in columns:
+            if isinstance(column, Amounts):
+                column.settle(options.decimal, marks, None if delimiter == ";" else ".")
+            elif isinstance(column, Fractions):
+                # Beside a column that does run past 1, the option is meant for that one.
+                column.settle(options.scale if column.above or not any_above else None)
+                if column.in_percent:
+                    notes.append(f"The column {quote(column.header)} was read on a scale of 0 to 100.")
+            else:
+                column.settle(options.date_order)
+                if column.order:
+                    notes.append(f"Dates in {quote(column.header)} were read {ORDER_NAMES[column.order]}.")
+        return notes
