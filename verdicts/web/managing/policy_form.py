@@ -58,6 +58,7 @@ class PolicyForm(forms.Form):
         self.kind, self.rules = kind, rules
         self.flags = [flag for flag in Flag if kind is Kind.VIDEO or flag is not Flag.SYNTHETIC_SEGMENT]
         self.members = ENSEMBLE_MEMBERS if "ensemble" in STRATEGIES[kind] else ()
+        self.initial["review_flags"] = [flag.value for flag in rules.review_flags if flag in self.flags]
         self._add_fields()
         # A text box cannot hold every name, nor a form every weight. The others are kept as they are.
         typeable = (name for name in rules.source_weights if name and name.isprintable())

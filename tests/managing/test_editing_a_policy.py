@@ -1,0 +1,89 @@
+import pytest
+
+from tests.builders import claim, store
+from tests.pages.reading import text_of
+from verdicts.models import Status, User
+from verdicts.usecases import preview
+from verdicts.usecases.decide import decide_all
+from verdicts.usecases.edits import leave_out
+from verdicts.usecases.flag import flag_case
+from verdicts.usecases.projects import set_policy
+from verdicts.usecases.review import review_case
+
+EDITOR = "/projects/claims/settings/policy/"
+SPLIT = ("entailment", "entailment", "contradiction")
+
+
+@pytest.fixture
+def admin(browser_as, claims):
+    return browser_as()
+
+
+def opened(client, address=EDITOR):
+    """What a browser would send if nothing were touched."""
+    form = client.get(address).context["form"]
+    fields = (field for part in (form, *form.weights.forms, *form.ratings.forms) for field in part)
+    return {field.html_name: field.value() for field in fields if field.value() is not None} | {
+        "then": "save"
+    }
+
+
+def test_saving_keeps_what_is_not_shown_and_lists_what_changed(admin, claims):
+    set_policy(project=claims, settings={"min_segment_frames": 9, "source_weights": {"": 3, "a": 2}}, by=None)
+    rating = {"rating-0-name": "Partly true", "rating-0-value": "UNCERTAIN"}
+    response = admin.post(EDITOR, opened(admin) | rating | {"review_below": "0.7"}, follow=True)
+    old, new = (claims.policies.get(version=version).settings for version in (2, 3))
+    assert new == old | {"review_below": 0.7, "ratings": {"Partly true": "UNCERTAIN"}}
+    assert "Review conflicts under 0.6 → 0.7" in text_of(response)
+
+
+def test_an_untouched_form_makes_no_version(admin, videos, questions):
+    for project in (videos, questions):
+        address = f"/projects/{project.slug}/settings/policy/"
+        assert admin.post(address, opened(admin, address)).status_code == 302
+        assert project.policies.count() == 1
+
+
+def test_a_newer_version_is_never_overwritten(admin, claims):
+    form = opened(admin) | {"review_below": "0.7"}
+    set_policy(project=claims, settings={"min_evidence": 3}, by=None)
+    assert "after you opened version 1" in text_of(admin.post(EDITOR, form))
+    assert claims.policies.count() == 2
+
+
+@pytest.mark.parametrize(("name", "value"), [("review_below", "2"), ("explanation_template", "{nope}")])
+def test_a_bad_setting_is_refused_beside_its_field(admin, name, value):
+    assert list(admin.post(EDITOR, opened(admin) | {name: value}).context["form"].errors) == [name]
+
+
+def test_the_preview_is_what_aggregating_again_then_does(admin, claims):
+    by = User.objects.get()
+    store(claims, claim("plain", *SPLIT))
+    review_case(case=store(claims, claim("reviewed", *SPLIT)), by=by, verdict="SUPPORTED")
+    leave_out(case=store(claims, claim("edited", *SPLIT)), key="2", reason="Off topic", by=by)
+    flag_case(case=store(claims, claim("flagged")), reason="Look", by=by)
+    form = opened(admin) | {"strategy": "strict_consensus", "explanation_template": "So: {verdict}"}
+    response = admin.post(f"{EDITOR}preview/", form)
+    found = response.context["preview"]
+    assert "So: UNCERTAIN" in text_of(response)
+    assert (found.is_exact, found.changed, found.waiting_before, found.waiting_after) == (True, 1, 1, 3)
+    assert [case.external_id for case in found.reopened] == ["reviewed"]
+
+    assert "0 of 4 aggregated" in text_of(admin.post(EDITOR, form | {"then": "aggregate"}, follow=True))
+    decide_all()
+    assert claims.cases.filter(status=Status.NEEDS_REVIEW).count() == found.waiting_after
+    assert list(claims.cases.filter(final_verdict="UNCERTAIN")) == found.verdicts["SUPPORTED", "UNCERTAIN"]
+
+
+@pytest.mark.parametrize(("limit", "size"), [("MAX_CASES", 3), ("MAX_JUDGMENTS", 7)])
+def test_a_big_project_is_previewed_on_a_stated_sample(admin, claims, monkeypatch, limit, size):
+    monkeypatch.setattr(preview, limit, size)
+    store(claims, *(claim(f"c-{number}") for number in range(8)))
+    assert "random sample of 3 of 8 cases" in text_of(admin.post(f"{EDITOR}preview/", opened(admin)))
+
+
+def test_only_failed_cases_are_retried(admin, claims):
+    store(claims, claim("a"), claim("b"))
+    claims.cases.filter(external_id="b").update(has_failed=True)
+    admin.post("/projects/claims/settings/aggregate-again/", {"only_failed": ""})
+    assert claims.cases.pending().get().external_id == "b"
