@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import PasswordChangeForm, UserCreationForm
 from django.contrib.auth.views import LoginView, PasswordChangeView
-from django.contrib.messages.views import SuccessMessageMixin
 from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -52,11 +52,14 @@ class PasswordForm(PasswordChangeForm):
         self.fields["new_password2"].help_text = ""
 
 
-class PasswordView(SuccessMessageMixin[PasswordForm], PasswordChangeView):
+class PasswordView(PasswordChangeView):
     template_name = "accounts/password.html"
     form_class = PasswordForm
     success_url = reverse_lazy("home")
-    success_message = "Your password is changed, and you are signed out everywhere else."
+
+    def form_valid(self, form: PasswordForm) -> HttpResponse:
+        messages.success(self.request, "Your password is changed, and you are signed out everywhere else.")
+        return super().form_valid(form)
 
 
 @login_not_required

@@ -44,7 +44,7 @@ class Rows:
         **options: Any,
     ) -> None:
         def make(number: object, **content: Any) -> forms.Form:
-            optional = {"empty_permitted": True, "use_required_attribute": False}
+            optional: dict[str, Any] = {"empty_permitted": True, "use_required_attribute": False}
             return row(prefix=f"{prefix}-{number}", **optional, **options, **content)
 
         # The page stops at `limit`, which keeps a form under the number of fields that Django accepts.
