@@ -57,7 +57,7 @@ class PasswordView(PasswordChangeView):
     form_class = PasswordForm
     success_url = reverse_lazy("home")
 
-    def form_valid(self, form: PasswordForm) -> HttpResponse:
+    def form_valid(self, form: PasswordChangeForm) -> HttpResponse:
         messages.success(self.request, "Your password is changed, and you are signed out everywhere else.")
         return super().form_valid(form)
 
