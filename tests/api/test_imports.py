@@ -1,0 +1,67 @@
+import gzip
+import json
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from tests.builders import claim
+from tests.importing.files import lines
+from verdicts.models import Role, Upload
+from verdicts.tasks import run_jobs
+
+IMPORTS = "/api/v1/projects/claims/imports/"
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def send(api, content, query=""):
+    """With the type that curl gives a body when it is not told one."""
+    return api.post(f"{IMPORTS}?{query}", content, content_type="application/x-www-form-urlencoded")
+
+
+def outcome_of(api, accepted):
+    assert (accepted.status_code, accepted.json()["status"]) == (202, "queued")
+    run_jobs()
+    return api.get(accepted["Location"]).json()
+
+
+def test_a_raw_body_is_imported_in_the_background(claims, api_as):
+    api = api_as(claims, Role.INGEST)
+    outcome = outcome_of(api, send(api, gzip.compress(lines(claim("a"), claim("b")))))
+    assert (outcome["status"], outcome["progress"], outcome["rejects"]) == ("done", 1, None)
+    assert outcome["report"]["cases"]["added"] == claims.cases.count() == 2
+
+
+def test_a_form_is_read_with_the_options_in_the_query(claims, api):
+    table = SimpleUploadedFile("t.csv", b"ref,claim,evidence,said\n7,A,x,LABEL_0\n")
+    query = "columns=ref=id&columns=said=label&label_order=contradiction,neutral,entailment"
+    outcome = outcome_of(api, api.post(f"{IMPORTS}?{query}", {"file": table}, format="multipart"))
+    assert (outcome["name"], outcome["status"]) == ("t.csv", "done")
+    assert claims.cases.get(external_id="7").evidence.get().label == "contradiction"
+
+
+@pytest.mark.parametrize(("query", "status", "stored"), [("", "refused", 0), ("skip_bad=true", "done", 1)])
+def test_bad_cases_are_listed_and_can_be_fetched(claims, api, query, status, stored):
+    outcome = outcome_of(api, send(api, lines(claim("a"), claim("b", "perhaps")), query))
+    assert (outcome["status"], claims.cases.count()) == (status, stored)
+    assert [(each["line"], each["case"]) for each in outcome["report"]["problems"]] == [(2, "b")]
+    assert json.loads(api.get(outcome["rejects"]).getvalue())["id"] == "b"
+
+
+def test_a_file_that_cannot_be_read_fails_with_the_cause(claims, api):
+    outcome = outcome_of(api, send(api, b"%PDF-1.7"))
+    assert (outcome["status"], outcome["report"], "a PDF" in outcome["failure"]) == ("failed", None, True)
+
+
+@pytest.mark.parametrize(("content", "query"), [(b"", ""), (b"{}", "scale=7"), (b"{}", "skip-bad=true")])
+def test_a_bad_request_keeps_no_upload(claims, api, content, query):
+    assert (send(api, content, query).status_code, Upload.objects.count()) == (400, 0)
+
+
+def test_past_the_limit_the_body_is_not_even_read(claims, api):
+    refused = api.post(IMPORTS, b"{}", content_type="text/csv", CONTENT_LENGTH=str(2**30 + 1))
+    assert (refused.status_code, "1 GiB" in refused.json()["detail"]) == (413, True)
+
+
+def test_another_key_cannot_follow_an_import(claims, api_as):
+    url = send(api_as(claims, Role.INGEST), lines(claim()))["Location"]
+    assert api_as(claims, Role.ANALYST, "other").get(url).status_code == 404

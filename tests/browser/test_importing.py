@@ -1,0 +1,29 @@
+from playwright.sync_api import expect
+
+from verdicts.tasks import run_jobs
+
+TABLE = "id,claim,evidence,what it said\n1,The bridge opened.,x,entailment\n2,It closed.,y,perhaps\n"
+DROPPED = """text => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([text], "checks.csv"));
+    return transfer;
+}"""
+
+
+def test_a_table_is_dropped_mapped_and_imported_without_its_bad_case(tab, claims):
+    tab.goto("/projects/claims/import/")
+    tab.dispatch_event(".drop-zone", "drop", {"dataTransfer": tab.evaluate_handle(DROPPED, TABLE)})
+    tab.get_by_role("button", name="Upload and preview").click()
+    tab.get_by_label("what it said").select_option(label="label")
+    tab.get_by_role("button", name="Update preview").click()
+    expect(tab.locator(".verdict")).to_have_text("Supported")
+    expect(tab.get_by_role("list", name="Problems")).to_contain_text("Line 3")
+    for button in ("Import", "Import the 1 good case"):
+        tab.get_by_role("button", name=button, exact=True).click()
+        expect(tab.get_by_role("progressbar", name="Import")).to_be_visible()
+        run_jobs()
+    expect(tab.get_by_role("status")).to_contain_text("Imported 1 case.")
+    with tab.expect_download() as started:
+        tab.get_by_role("link", name="Download the 1 bad case").click()
+    assert started.value.suggested_filename == "checks-rejects.csv"
+    assert claims.cases.get().external_id == "1"
