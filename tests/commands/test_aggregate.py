@@ -54,14 +54,26 @@ def test_a_strategy_overrides_the_policy_file(run, tmp_path):
         (f"{LINES}\n{json.dumps(claim('bad', 'maybe'))}", "line 4, case 'bad', evidence[0].label"),
         (f'{{"id": \n{LINES}', "line 1: not valid JSON"),
         (f"[\n{json.dumps(claim())},\n\n7]", "line 4: a case should be an object"),
-        (f"[\n{json.dumps(claim())},\n{{\n oops}}]", "line 4: not valid JSON"),
-        (f"[{json.dumps(claim())}", "line 1: not valid JSON"),
     ],
 )
 def test_bad_input_names_its_line(run, capsys, content, words):
     with pytest.raises(CommandError, match="could not be aggregated"):
         run(content)
     assert words in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("end", "line"), [(",\n{\n oops}]", 4), ("", 2)])
+def test_a_broken_list_stops_at_its_line(run, end, line):
+    with pytest.raises(CommandError, match=f"line {line}: not valid JSON"):
+        run(f"[\n{json.dumps(claim())}{end}")
+
+
+def test_flags_settle_what_a_table_leaves_open(run):
+    table = "nr,label,confidence\nv,fake,92\n"
+    with pytest.raises(CommandError, match=r"line 2, confidence: .* scale option"):
+        run(table, "--columns", "nr=id")
+    twin = {"id": "v", "frames": [{"label": "fake", "confidence": 0.92}]}
+    assert run(table, "--columns", "nr=id", "--scale", "100") == [aggregate(twin)]
 
 
 def test_a_strategy_that_a_kind_lacks_names_the_line_and_the_choices(run, capsys):

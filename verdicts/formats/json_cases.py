@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from itertools import chain, pairwise
 from typing import BinaryIO
 
@@ -68,13 +67,16 @@ def _records(content: Content, chosen: str | None) -> Iterator[Record]:
     if encoding != UTF_8:
         check_encoding(content, encoding)
     records = json_records(open_text(content, encoding, newline=None))
-    return _before_the_cut(records) if content.partial else records
+    return _before_the_cut(records, content) if content.partial else records
 
 
-def _before_the_cut(records: Iterator[Record]) -> Iterator[Record]:
+def _before_the_cut(records: Iterator[Record], content: Content) -> Iterator[Record]:
     """A preview's last record is cut short, which is no fault of the file's."""
-    with suppress(InvalidInput):
+    try:
         yield from (record for record, _ in pairwise(records))
+    except InvalidInput:
+        if content.stream.tell() < content.size:
+            raise
 
 
 class _JsonRejects:

@@ -18,7 +18,9 @@ _CHUNK = 2**20
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _NOT_SPACE = re.compile(r"\S")
 # One object a line, unless the first is left open and the second line is its inside.
-_JSON_LINES = re.compile(r"\s*\{(?:[^\n]*\}\s*\n\s*(?![\s,\"}\]])|[^\n]*\n\s*?^\{|[^\n]*\s*\Z)", re.MULTILINE)
+_JSON_LINES = re.compile(
+    r"\s*+\{(?:[^\n]*\}[^\S\n]*+\n\s*+(?![,\"}\]])|[^\n]*+\n\s*?^\{|[^\n]*+\s*+\Z)", re.MULTILINE
+)
 _DECODER = json.JSONDecoder()
 
 

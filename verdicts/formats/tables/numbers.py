@@ -7,6 +7,7 @@ from aggregation.errors import InvalidInput
 from aggregation.text import quote
 from verdicts.formats.tables.rows import Cell
 
+_TO_ASCII = str.maketrans("−－０１２３４５６７８９．", "--0123456789.")
 _MARK_NAMES = {".": "point", ",": "comma"}
 _PLAIN = re.compile(r"[+-]?(?:[0-9]{1,40}(?:[.,][0-9]{0,40})?|[.,][0-9]{1,40})(?:[eE][+-]?[0-9]{1,3})?")
 _GROUPED = re.compile(
@@ -20,7 +21,8 @@ _IN_PERCENT = re.compile(r"%|percent|pct|0\s*[-–]\s*100", re.IGNORECASE)
 
 def spelled(text: str) -> tuple[str, str]:
     """The number as Python writes it, and the decimal mark that it shows. A lone mark is taken as decimal."""
-    text = text.replace("−", "-").removeprefix("'")
+    text = text if text.isascii() else text.translate(_TO_ASCII)
+    text = text.removeprefix("'")
     if _PLAIN.fullmatch(text):
         return text.replace(",", "."), "," if "," in text else "." if "." in text else ""
     if grouped := _GROUPED.fullmatch(text):

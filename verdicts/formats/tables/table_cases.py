@@ -4,14 +4,13 @@ import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import BinaryIO
 
 from aggregation.errors import InvalidInput
 from verdicts.formats.entries import PROBLEMS_FIELD, CaseFile, Entry, Rejects
 from verdicts.formats.options import ReadOptions
 from verdicts.formats.tables.assembling import Assembler
-from verdicts.formats.tables.fields import VOTING_FIELDS
 from verdicts.formats.tables.grouping import Groups
 from verdicts.formats.tables.placing import place_columns
 from verdicts.formats.tables.rejects import TableRejects, unguarded
@@ -19,6 +18,7 @@ from verdicts.formats.tables.rows import Cell, Row, Table, filled, skipped
 from verdicts.formats.tables.values import Values
 
 _SAMPLE_ROWS = 20
+_END: Row = (0, [])
 _TOTAL = re.compile(r"(?:grand |sub)?totals?:?|sum:?|average:?|mean:?", re.IGNORECASE)
 
 
@@ -70,28 +70,28 @@ class TableCases(CaseFile):
         header = self._table.header[1]
         width = len(header)
         is_mended = PROBLEMS_FIELD in header
-        for line, cells in rows:
+        for (line, cells), following in pairwise(chain(rows, [_END])):
             while len(cells) > width and cells[-1] == "":
                 cells.pop()
             cells += [""] * (width - len(cells))
             if is_mended:
                 cells = list(map(unguarded, cells))
-            if what := self._filler(cells, header):
+            if what := self._filler(cells, header, following is _END):
                 self._skipped[what] += 1
                 continue
             if len(cells) == width or self._table.delimiter is None:
                 self._values.see(line, cells)
             yield line, cells
 
-    def _filler(self, cells: list[Cell], header: list[Cell]) -> str | None:
+    def _filler(self, cells: list[Cell], header: list[Cell], is_last: bool) -> str | None:
         if cells == header:
             return "repeated header"
-        places = self._placement.places
-        for field in VOTING_FIELDS[self._placement.kind]:
-            if field in places and cells[places[field]] != "":
-                return None
         first = str(cells[0])
-        if first.startswith(("# ", "//")) and filled(cells) == 1:
+        if first.startswith(("# ", "//", "```")) and filled(cells) == 1:
             return "comment row"
-        is_total = _TOTAL.fullmatch(first) and cells[self._name_place] in ("", first)
-        return "total row" if is_total else None
+        # Above the last row, "mean" or "sum" is as likely a case's id.
+        if _TOTAL.fullmatch(first) and (is_last or "total" in first.lower()):
+            worded = set(self._placement.places.values()) - self._values.typed.keys() - {0}
+            if all(cells[place] == "" for place in worded):
+                return "total row"
+        return None
