@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from tests.builders import claim, question, store
 from tests.pages.reading import links_of, listed, text_of
+from verdicts.usecases.counting import recount
 from verdicts.usecases.flag import flag_case
 from verdicts.usecases.review import review_case
 from verdicts.usecases.trends import arrivals
@@ -17,6 +18,7 @@ def backdate(project, id, **age):
     then = timezone.now() - timedelta(**age)
     project.cases.filter(external_id=id).update(created_at=then)
     project.cases.filter(external_id=id, queued_at__isnull=False).update(queued_at=then)
+    recount(project)
 
 
 @pytest.fixture
@@ -91,6 +93,7 @@ def test_a_case_on_the_edge_of_two_periods_is_in_the_later(browser_as, claims):
     store(claims, claim())
     edge = timezone.now().replace(second=0, microsecond=0)
     claims.cases.update(created_at=edge)
+    recount(claims)
     client = browser_as(claims)
     assert listed(client.get(f"{OVERVIEW}cases/", {"until": edge.isoformat()})) == []
     page = client.get(OVERVIEW)

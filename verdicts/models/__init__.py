@@ -1,5 +1,6 @@
 from verdicts.models.access import ApiKey, Invitation, Membership, Role
 from verdicts.models.cases import Case, Claim, Hold, Question, Status, Video
+from verdicts.models.counts import CaseCount, Facet
 from verdicts.models.history import Event, EventKind, VerificationResult, attach_results
 from verdicts.models.jobs import Job, JobKind, JobStatus
 from verdicts.models.judgments import Candidate, Evidence, Frame, Judgment, judgment_model
@@ -15,11 +16,13 @@ __all__ = [
     "ApiKey",
     "Candidate",
     "Case",
+    "CaseCount",
     "Claim",
     "Delivery",
     "Event",
     "EventKind",
     "Evidence",
+    "Facet",
     "Frame",
     "Hold",
     "Invitation",

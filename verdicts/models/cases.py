@@ -43,6 +43,8 @@ class Hold(models.TextChoices):
 # The record of work. A broker's message only wakes a worker to look at it.
 UNDECIDED = Q(decided_revision__lt=F("revision"))
 
+_IN_THE_QUEUE = Q(due_at__isnull=False)
+
 # The queue is served by `due_at`: the time of joining it, less a head start. The most doubtful case overtakes
 # only those that came less than a day before it, so none starves.
 _HEAD_START_OF_DOUBT = timedelta(days=1)
@@ -52,6 +54,10 @@ _HEAD_START_OF_A_FLAG = timedelta(days=36_500)
 class CaseQuerySet(models.QuerySet["Case"]):
     def pending(self) -> Self:
         return self.filter(UNDECIDED)
+
+    def waiting(self) -> Self:
+        """The cases in the review queue."""
+        return self.filter(_IN_THE_QUEUE)
 
     def without_texts(self) -> Self:
         return self.defer("search_text", "text", "gold", "media_url", "metadata")
@@ -94,6 +100,7 @@ class Case(models.Model):
     # Derived from the fields above by `update_standing`.
     status = models.CharField(max_length=16, choices=Status, default=Status.PENDING)
     final_verdict = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
+    is_for_a_lead = models.BooleanField(default=False)
     queued_at = models.DateTimeField(null=True)
     due_at = models.DateTimeField(null=True, help_text="Its place in the queue; null when it is not in it.")
 
@@ -118,7 +125,13 @@ class Case(models.Model):
         "has_failed",
     )
     REVIEW_FIELDS: ClassVar[tuple[str, ...]] = ("review", "review_verdict", "is_overruled")
-    STANDING_FIELDS: ClassVar[tuple[str, ...]] = ("status", "final_verdict", "queued_at", "due_at")
+    STANDING_FIELDS: ClassVar[tuple[str, ...]] = (
+        "status",
+        "final_verdict",
+        "is_for_a_lead",
+        "queued_at",
+        "due_at",
+    )
 
     class Meta:
         constraints = [
@@ -127,11 +140,13 @@ class Case(models.Model):
         ]
         indexes = [
             models.Index(fields=["project", "id"], name="case_list"),
-            models.Index(fields=["project", "status", "final_verdict", "flags", "holds"], name="case_counts"),
+            models.Index(fields=["project", "status", "id"], name="case_list_by_status"),
             models.Index(fields=["updated_at"], condition=UNDECIDED, name="case_pending"),
+            models.Index(fields=["project", "due_at", "id"], condition=_IN_THE_QUEUE, name="case_queue"),
             models.Index(
-                fields=["project", "due_at", "id"], condition=Q(due_at__isnull=False), name="case_queue"
+                fields=["project", "queued_at", "id"], condition=_IN_THE_QUEUE, name="case_queue_age"
             ),
+            models.Index(fields=["project"], condition=Q(is_for_a_lead=True), name="case_for_a_lead"),
             # These keys are null in most rows, so partial indexes cost ingestion nothing.
             *(
                 models.Index(
@@ -202,6 +217,7 @@ class Case(models.Model):
         """The one place where status and the place in the queue are worked out. The caller saves `STANDING_FIELDS`."""
         self.final_verdict = self.review_verdict if self.review_id else self.verdict
         self.status = self._status()
+        self.is_for_a_lead = Hold.ESCALATED in self.holds or Hold.DISAGREEMENT in self.holds
         self.queued_at = (self.queued_at or timezone.now()) if self.review_reasons else None
         self.due_at = None
         if self.queued_at and self.status == Status.NEEDS_REVIEW:

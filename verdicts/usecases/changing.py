@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from verdicts.models import Case, User
 from verdicts.models.bulk import update_rows
+from verdicts.usecases.counting import census, update_counts
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.webhooks.messages import announce
 
@@ -24,6 +25,7 @@ def changing_all(cases: QuerySet[Case]) -> Iterator[list[Case]]:
     with transaction.atomic():
         fresh = list(Case.objects.filter(pk__in=cases.values("pk")).without_texts().locked())
         before = {case.pk: (case.status, case.review_id) for case in fresh}
+        counted = census(fresh)
         yield fresh
         now = timezone.now()
         for case in fresh:
@@ -31,6 +33,7 @@ def changing_all(cases: QuerySet[Case]) -> Iterator[list[Case]]:
             case.update_standing()
         update_rows(fresh, _SAVED)
         announce([case for case in fresh if (case.status, case.review_id) != before[case.pk]])
+        update_counts(counted, census(fresh))
 
 
 @contextmanager

@@ -16,6 +16,7 @@ from aggregation.text import clean_text, shorten
 from aggregation.version import VERSION
 from verdicts.models import Case, Policy, Project, VerificationResult
 from verdicts.models.bulk import insert_rows, update_rows
+from verdicts.usecases.counting import census, update_counts
 from verdicts.usecases.loading import BATCH_CASES, in_batches, load_values
 from verdicts.usecases.reopening import reconsider
 from verdicts.usecases.webhooks.messages import announce
@@ -85,6 +86,8 @@ def _settle(attempts: list[_Attempt]) -> None:
         for attempt in attempts
         if (case := cases.get(attempt.case_row)) and case.is_pending and case.revision == attempt.revision
     ]
+    settled = [case for case, _ in fresh]
+    counted = census(settled)
     insert_rows(
         VerificationResult,
         ("case", "revision", "policy", "engine_version", "data", "failure"),
@@ -97,5 +100,6 @@ def _settle(attempts: list[_Attempt]) -> None:
     for case, attempt in fresh:
         case.take_result(attempt.revision, attempt.result)
         case.update_standing()
-    update_rows([case for case, _ in fresh], ("holds", *Case.RESULT_FIELDS, *Case.STANDING_FIELDS))
-    announce([case for case, _ in fresh])
+    update_rows(settled, ("holds", *Case.RESULT_FIELDS, *Case.STANDING_FIELDS))
+    announce(settled)
+    update_counts(counted, census(settled))

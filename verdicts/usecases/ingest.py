@@ -10,6 +10,7 @@ from aggregation import cases as values
 from aggregation.errors import MAX_PROBLEMS, InvalidInput, Problem
 from verdicts.models import Case, Event, EventKind, Project, User, judgment_model
 from verdicts.models.bulk import insert_rows
+from verdicts.usecases.counting import census, update_counts
 from verdicts.usecases.drafts import Draft, Held, Outcome, Post
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.projects import lock_project
@@ -47,11 +48,13 @@ def ingest(
         lock_project(project)
         stored = project.cases.filter(external_id__in={case.id for case in cases}).locked()
         drafts = load_drafts(project, stored, None if replace else cases)
+        counted = census(draft.case for draft in drafts.values())
         posts = _post_all(project, drafts, cases, replace=replace)
         if changes := [post for post in posts if post.outcome is not Outcome.UNCHANGED]:
             changed = [drafts[id_] for id_ in dict.fromkeys(post.case.external_id for post in changes)]
             save_drafts(project, changed)
             _record(changes, by)
+            update_counts(counted, census(draft.case for draft in drafts.values()))
             wake_worker()
     return Receipt(posts)
 

@@ -2,16 +2,19 @@
 
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from aggregation.errors import InvalidInput, Problem
 from aggregation.labels import Kind
 from aggregation.policy import parse_policy
 from aggregation.text import clean_text, quote
-from verdicts.models import Policy, Project, Status, User
+from verdicts.models import Case, Policy, Project, Status, User
+from verdicts.usecases.counting import stored_census, update_counts
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.wake import wake_worker
+
+_AT_A_TIME = 5_000
 
 
 def create_project(*, slug: str, kind: str, name: str = "", by: User | None) -> Project:
@@ -50,13 +53,26 @@ def set_policy(*, project: Project, settings: object, by: User | None) -> Policy
     return policy
 
 
-@transaction.atomic
 def aggregate_again(*, project: Project, only_failed: bool = False) -> int:
     """Have stored cases aggregated under the policy in force. Gives the number of cases."""
-    lock_project(project)
     cases = project.cases.filter(has_failed=True) if only_failed else project.cases.all()
-    count = cases.update(
-        revision=F("revision") + 1, status=Status.PENDING, due_at=None, updated_at=timezone.now()
-    )
-    wake_worker()
+    count = last = 0
+    while rows := _make_pending(cases.filter(pk__gt=last)):
+        count, last = count + len(rows), rows[-1]
     return count
+
+
+@transaction.atomic
+def _make_pending(cases: QuerySet[Case]) -> list[int]:
+    """The first few thousand of them, so that no lock is held for long."""
+    rows = list(
+        Case.objects.filter(pk__in=cases.order_by("pk").values("pk")[:_AT_A_TIME])
+        .locked()
+        .values_list("pk", flat=True)
+    )
+    chunk = Case.objects.filter(pk__in=rows)
+    counted = stored_census(chunk)
+    chunk.update(revision=F("revision") + 1, status=Status.PENDING, due_at=None, updated_at=timezone.now())
+    update_counts(counted, stored_census(chunk))
+    wake_worker()
+    return rows

@@ -4,18 +4,18 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from verdicts.models import Case, EventKind, Hold, Project, Skip, User
+from verdicts.models import Case, EventKind, Facet, Hold, Project, Skip, Status, User
 from verdicts.usecases.access import Action, may
 from verdicts.usecases.changing import changing, refuse_if_held
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.events import record, required_text
+from verdicts.usecases.stats import counts_of
 
 LEASE = timedelta(minutes=5)
 
-_FOR_A_LEAD = Q(holds__has=Hold.ESCALATED) | Q(holds__has=Hold.DISAGREEMENT)
 _LEASE_FIELDS = ["lease_holder", "lease_expires_at"]
 
 
@@ -32,22 +32,20 @@ class QueueState:
     pending: int
 
 
-def _waiting(project: Project) -> QuerySet[Case]:
-    return project.cases.filter(due_at__isnull=False)
-
-
 def _obstacles(project: Project, user: User) -> dict[str, Q]:
-    """What can keep a waiting case from this reviewer, by the names in `QueueState`."""
-    is_lead = may(user, Action.MANAGE, project)
-    reviewed_first = user.reviews.filter(pk=OuterRef("first_review"))
-    assigned_away = Q(assignee__isnull=False) & ~Q(assignee=user)
-    return {
-        "held_by_others": Q(lease_expires_at__gt=timezone.now()) & ~Q(lease_holder=user),
-        "for_a_lead": Q(pk=0) if is_lead else _FOR_A_LEAD,
-        "for_a_second_reviewer": Q(Exists(reviewed_first)) & ~_FOR_A_LEAD,
-        "assigned_to_others": assigned_away & ~_FOR_A_LEAD,
-        "skipped": Q(Exists(user.skips.filter(case=OuterRef("pk")))),
+    """What can keep a waiting case from this reviewer, by the names in `QueueState`. An index finds each."""
+    found = {
+        "held_by_others": Q(lease_holder__isnull=False, lease_expires_at__gt=timezone.now())
+        & ~Q(lease_holder=user),
+        "for_a_lead": Q(is_for_a_lead=True),
+        "for_a_second_reviewer": Q(first_review__isnull=False, is_for_a_lead=False)
+        & Q(Exists(user.reviews.filter(pk=OuterRef("first_review")))),
+        "assigned_to_others": Q(assignee__isnull=False, is_for_a_lead=False) & ~Q(assignee=user),
+        "skipped": Q(pk__in=user.skips.values("case")),
     }
+    if may(user, Action.MANAGE, project):
+        del found["for_a_lead"]
+    return found
 
 
 @transaction.atomic
@@ -56,7 +54,7 @@ def lease_next(*, project: Project, user: User) -> Case | None:
 
     People's flags come first, then the reviewer's own assignments, then the rest by `Case.due_at`.
     """
-    open_to_user = _waiting(project).filter(*(~each for each in _obstacles(project, user).values()))
+    open_to_user = project.cases.waiting().filter(*(~each for each in _obstacles(project, user).values()))
     ordered = open_to_user.select_for_update(skip_locked=True, no_key=True).order_by("due_at", "pk")
     case = ordered.filter(lease_holder=user, lease_expires_at__gt=timezone.now()).first()
     if case is None:
@@ -69,12 +67,16 @@ def lease_next(*, project: Project, user: User) -> Case | None:
 
 
 def queue_state(*, project: Project, user: User) -> QueueState:
-    counts, earlier = {}, Q()
+    """Only the few cases with an obstacle are read. The rest of the queue is known from the running counts."""
+    counts = {"for_a_lead": 0}
+    blocked: set[int] = set()
     for name, obstacle in _obstacles(project, user).items():
-        counts[name] = Count("pk", filter=earlier & obstacle)
-        earlier &= ~obstacle
-    found = _waiting(project).aggregate(available=Count("pk", filter=earlier), **counts)
-    return QueueState(**found, pending=project.cases.pending().count())
+        rows = set(project.cases.waiting().filter(obstacle).values_list("pk", flat=True)) - blocked
+        counts[name] = len(rows)
+        blocked |= rows
+    statuses = counts_of(project, Facet.STATUS)
+    available = max(statuses[Status.NEEDS_REVIEW] - len(blocked), 0)
+    return QueueState(available=available, pending=statuses[Status.PENDING], **counts)
 
 
 @transaction.atomic

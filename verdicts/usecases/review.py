@@ -50,7 +50,7 @@ def review_case(
 def stage_for(case: Case, user: User) -> Stage:
     """What this person's review would be. Raises PermissionDenied where only a lead may decide."""
     settled_by_a_lead = case.review is not None and case.review.stage == Stage.LEAD and not case.holds
-    if settled_by_a_lead or Hold.ESCALATED in case.holds or Hold.DISAGREEMENT in case.holds:
+    if settled_by_a_lead or case.is_for_a_lead:
         if not may(user, Action.MANAGE, case.project):
             raise PermissionDenied("This case went to a lead, and only a lead can decide it.")
         return Stage.LEAD

@@ -1,13 +1,12 @@
-"""A project's counts."""
+"""A project's counts. They are read from `CaseCount`, never from the cases."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
-
-from django.db.models import Count
 
 from aggregation.flags import Flag
 from aggregation.labels import VERDICTS, Kind
-from verdicts.models import Hold, Project, Status
+from verdicts.models import CaseCount, Facet, Hold, Project, Status
 
 
 @dataclass(frozen=True)
@@ -18,17 +17,25 @@ class Stats:
     flags: dict[str, int]
 
 
-def project_stats(project: Project) -> Stats:
-    """Counts by status, final verdict and flag, from one pass over an index. Answers come commonest first."""
-    statuses = Counter(dict.fromkeys(Status.values, 0))
-    verdicts = Counter(dict.fromkeys(VERDICTS[Kind(project.kind)], 0))
-    flags = Counter(dict.fromkeys([*(flag.value for flag in Flag), *Hold.values], 0))
-    groups = project.cases.values_list("status", "final_verdict", "flags", "holds").annotate(cases=Count("*"))
-    for status, verdict, result_flags, holds, count in groups:
-        statuses[status] += count
-        if verdict:
-            verdicts[verdict] += count
-        for flag in result_flags + holds:
-            flags[flag] += count
-    ordered = dict(verdicts.most_common() if project.kind == Kind.QUESTION else verdicts)
-    return Stats(statuses.total(), dict(statuses), ordered, dict(flags))
+def counts_of(project: Project, facet: Facet, *, most: int | None = None) -> Counter[str]:
+    """Commonest first."""
+    rows = project.counts.filter(facet=facet, cases__gt=0).order_by("-cases", "name")
+    return Counter(dict(rows.values_list("name", "cases")[:most]))
+
+
+def statuses_by_project(projects: Iterable[Project]) -> dict[int, Counter[str]]:
+    found = {project.pk: Counter[str]() for project in projects}
+    rows = CaseCount.objects.filter(project__in=found, facet=Facet.STATUS)
+    for project, status, cases in rows.values_list("project", "name", "cases"):
+        found[project][status] = cases
+    return found
+
+
+def project_stats(project: Project, *, most_verdicts: int | None = None) -> Stats:
+    """Counts by status, final verdict and flag. Answers come commonest first."""
+    statuses = dict.fromkeys(Status.values, 0) | counts_of(project, Facet.STATUS)
+    verdicts = dict.fromkeys(VERDICTS[Kind(project.kind)], 0) | counts_of(
+        project, Facet.VERDICT, most=most_verdicts
+    )
+    flags = dict.fromkeys([*(flag.value for flag in Flag), *Hold.values], 0) | counts_of(project, Facet.FLAG)
+    return Stats(sum(statuses.values()), statuses, verdicts, flags)

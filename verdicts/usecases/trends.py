@@ -1,17 +1,18 @@
-"""What the overview charts. The database does the counting, in a fixed number of queries."""
+"""What the overview charts. It is read from the running counts."""
 
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
-from itertools import chain, count
+from itertools import chain, count, pairwise
 
-from django.db import models
-from django.db.models import Count, Expression, Max, Min, Q, Value, When
+from django.db.models import F, Q, Sum
 
 from aggregation.flags import Flag
-from aggregation.labels import Kind
-from verdicts.models import Case, Project, Status
+from verdicts.models import Case, Facet, Project
+from verdicts.usecases.counting import minute_of
+from verdicts.usecases.stats import counts_of
 
+_EPOCH, _MINUTE = datetime(1970, 1, 1, tzinfo=UTC), timedelta(minutes=1)
 _A_MONDAY = datetime(2001, 1, 1, tzinfo=UTC)
 _WIDTHS = [
     timedelta(minutes=1),
@@ -61,41 +62,38 @@ def arrivals(*, project: Project, now: datetime, span: timedelta | None) -> list
     if span:
         periods = _periods(now - span, now)
     else:
-        ends = project.cases.aggregate(first=Min("created_at"), last=Max("created_at"))
-        periods = _periods(ends["first"] or now, ends["last"] or now)
-    periods_back = periods[::-1]
-    groups = (
-        project.cases.filter(created_at__gte=periods[0].since, created_at__lt=periods[-1].until)
-        .annotate(place=_place("created_at", [period.since for period in periods_back]))
-        .values_list("place", "status" if project.kind == Kind.QUESTION else "final_verdict", "flags")
+        minutes = project.counts.filter(facet=Facet.MINUTE, cases__gt=0).order_by("minute")
+        ends = (minutes.first(), minutes.last())
+        periods = _periods(*(_EPOCH + _MINUTE * end.minute if end else now for end in ends))
+    first, width = minute_of(periods[0].since), (periods[0].until - periods[0].since) // _MINUTE
+    rows = project.counts.filter(
+        facet=Facet.MINUTE if width < 60 else Facet.HOUR,
+        minute__gte=first,
+        minute__lt=first + width * len(periods),
     )
-    for place, name, flags, cases in groups.annotate(cases=Count("*")):
-        periods_back[place].counts[name] += cases
-        periods_back[place].conflicts += cases * (Flag.CONFLICT in flags)
+    groups = rows.annotate(place=(F("minute") - first) / width).values_list("place", "name")
+    for place, name, cases in groups.annotate(total=Sum("cases")):
+        if name == Flag.CONFLICT:
+            periods[place].conflicts = cases
+        else:
+            periods[place].counts[name] = cases
     return periods
 
 
 def backlog(*, project: Project, now: datetime) -> Backlog:
-    waiting = project.cases.filter(status=Status.NEEDS_REVIEW)
-    edges = [now - age for age in _AGES]
-    ages, reasons = [0] * (len(edges) + 1), Counter[str]()
-    groups = waiting.annotate(place=_place("queued_at", edges), is_undecided=Q(review=None)).values_list(
-        "place", "is_undecided", "holds", "doubts"
-    )
-    for place, is_undecided, holds, doubts, cases in groups.annotate(cases=Count("*")):
-        ages[place] += cases
-        reasons.update(dict.fromkeys(holds + doubts if is_undecided else holds, cases))
-    oldest = waiting.defer("search_text", "metadata").order_by("queued_at", "pk").first()
-    return Backlog(edges, ages, reasons, oldest)
+    edges = [now.replace(second=0, microsecond=0) - age for age in _AGES]
+    sums = {
+        f"since_{place}": Sum("cases", filter=Q(minute__gte=minute_of(edge)), default=0)
+        for place, edge in enumerate(edges)
+    }
+    since = project.counts.filter(facet=Facet.QUEUED).aggregate(**sums, ever=Sum("cases", default=0))
+    ages = [older - newer for newer, older in pairwise([0, *since.values()])]
+    oldest = project.cases.waiting().defer("search_text", "metadata").order_by("queued_at", "pk").first()
+    return Backlog(edges, ages, counts_of(project, Facet.REASON), oldest)
 
 
 def overruling(*, project: Project) -> Overruling:
-    found = Overruling(Counter(), Counter())
-    groups = project.cases.filter(review__isnull=False).values_list("verdict", "is_overruled")
-    for verdict, is_overruled, cases in groups.annotate(cases=Count("*")):
-        found.decided[verdict] += cases
-        found.overruled[verdict] += cases * is_overruled
-    return found
+    return Overruling(counts_of(project, Facet.DECIDED), counts_of(project, Facet.OVERRULED))
 
 
 def _periods(first: datetime, last: datetime) -> list[Period]:
@@ -105,9 +103,3 @@ def _periods(first: datetime, last: datetime) -> list[Period]:
     start, end = (first - _A_MONDAY) // width, (last - _A_MONDAY) // width + 1
     numbers = range(min(start, end - _FEWEST_PERIODS), end)
     return [Period(_A_MONDAY + width * number, _A_MONDAY + width * (number + 1)) for number in numbers]
-
-
-def _place(column: str, edges: list[datetime]) -> Expression:
-    """How many of the falling `edges` a time lies before. SQLite would call Python for each row to truncate it."""
-    steps = (When(Q((f"{column}__gte", edge)), then=Value(place)) for place, edge in enumerate(edges))
-    return models.Case(*steps, default=Value(len(edges)))

@@ -15,7 +15,7 @@ from verdicts.usecases.bulk import BULK_LIMIT, reviewers
 from verdicts.usecases.exporting import formats_of
 from verdicts.usecases.saved_filters import saved_filters_of
 from verdicts.usecases.search import FLAG_CHOICES, CaseFilter
-from verdicts.usecases.stats import project_stats
+from verdicts.usecases.stats import Stats, project_stats
 from verdicts.web.access import Visit, in_project, person
 from verdicts.web.paging import page_of
 from verdicts.web.presenters.chips import chips
@@ -52,17 +52,18 @@ def render_list(visit: Visit, refusal: dict[str, Any] | None = None) -> HttpResp
     search, sorting = CaseFilter(query, project=visit.project), SortForm(query)
     problems = {name: found for form in (search.form, sorting) for name, found in form.errors.items()}
     found = Case.objects.none() if problems else _sorted(search.qs, sorting.cleaned_data["sort"])
-    page = page_of(
-        query, "page", found.defer("metadata", "media_url").prefetch_related("assignee", "review"), PAGE_SIZE
-    )
+    stats = project_stats(visit.project, most_verdicts=0)
+    used = {name: query[name] for name in search.filters if query.get(name)}
+    total = None if problems else _known_total(used, stats)
+    shown = found.defer("metadata", "media_url").prefetch_related("assignee", "review")
+    page = page_of(query, "page", shown, PAGE_SIZE, total=total)
     attach_results(page.items)
-    stats = project_stats(visit.project)
     context = {
         "page": page,
         "stats": stats,
         "statuses": status_figures(stats),
         "problems": problems,
-        "is_filtered": any(query.get(name) for name in search.filters),
+        "is_filtered": bool(used),
         "chips": chips(query, search.form.cleaned_data, kind),
         "list_url": reverse("case-list", args=[visit.project.slug]),
         "saved_filters": saved_filters_of(project=visit.project, owner=person(visit.request)),
@@ -81,3 +82,15 @@ def render_list(visit: Visit, refusal: dict[str, Any] | None = None) -> HttpResp
 def _sorted(cases: QuerySet[Case], sort: str) -> QuerySet[Case]:
     _, order = _SORTS[sort or "newest"]
     return cases.order_by(order, "-pk")
+
+
+def _known_total(filters: dict[str, Any], stats: Stats) -> int | None:
+    """The commonest lists have their length in the running counts, which spares counting their cases."""
+    match list(filters.items()):
+        case []:
+            return stats.total
+        case [("status", status)]:
+            return stats.statuses[status]
+        case [("flag", flag)]:
+            return stats.flags.get(flag)
+    return None

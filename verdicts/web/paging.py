@@ -25,8 +25,17 @@ class Paged:
 
 
 def page_of(
-    query: QueryDict, parameter: str, items: Sequence[Any] | QuerySet[Any], size: int, default: int = 1
+    query: QueryDict,
+    parameter: str,
+    items: Sequence[Any] | QuerySet[Any],
+    size: int,
+    default: int = 1,
+    *,
+    total: int | None = None,
 ) -> Paged:
     """A page number that is out of range, or no number at all, gives the nearest page that exists."""
-    place = Paginator(items, size).get_page(query.get(parameter, default))
+    paginator = Paginator(items, size)
+    if total is not None:
+        paginator.count = total
+    place = paginator.get_page(query.get(parameter, default))
     return Paged(parameter, list(place), place)

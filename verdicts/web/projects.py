@@ -1,17 +1,14 @@
 """The list of a person's projects, and each project's overview."""
 
-from collections import Counter, defaultdict
-
-from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
-from verdicts.models import Case, Status
+from verdicts.models import Status
 from verdicts.usecases.access import Action, projects_of
-from verdicts.usecases.stats import project_stats
+from verdicts.usecases.stats import project_stats, statuses_by_project
 from verdicts.usecases.trends import arrivals, backlog, overruling
 from verdicts.web.access import Visit, in_project, person
 from verdicts.web.presenters import overview as figures
@@ -22,10 +19,9 @@ from verdicts.web.presenters.policy import describe_policy
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     projects = list(projects_of(person(request)))
-    counts: defaultdict[int, Counter[str]] = defaultdict(Counter)
-    groups = Case.objects.filter(project__in=projects).values_list("project", "status")
-    for project_row, status, count in groups.annotate(cases=Count("*")):
-        counts[project_row].update({status: count, "all": count})
+    counts = statuses_by_project(projects)
+    for each in counts.values():
+        each["all"] = each.total()
     context = {
         "projects": [(project, counts[project.pk]) for project in projects],
         "is_live": any(each[Status.PENDING] for each in counts.values()),
@@ -37,7 +33,7 @@ def home(request: HttpRequest) -> HttpResponse:
 @in_project(Action.READ)
 def overview(visit: Visit) -> HttpResponse:
     project = visit.project
-    stats = project_stats(project)
+    stats = project_stats(project, most_verdicts=figures.ANSWERS_SHOWN)
     now, cases_url = timezone.now().replace(microsecond=0), reverse("case-list", args=[project.slug])
     chosen = trends.range_named(visit.request.GET.get("range"))
     periods = arrivals(project=project, now=now, span=chosen.span)

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import CommandError
-from django.core.wsgi import get_wsgi_application
+from django.core.servers.basehttp import get_internal_wsgi_application
 from django.db import connection
 from django.urls import reverse
 from waitress.server import create_server
@@ -43,7 +43,7 @@ class Command(DeskCommand):
             load_demo()
         # The application refuses an oversized upload itself, in better words, so the server's limit is higher.
         server = create_server(
-            get_wsgi_application(),
+            get_internal_wsgi_application(),
             sockets=[listener],
             threads=8,
             max_request_body_size=MAX_FILE_BYTES + 2**20,

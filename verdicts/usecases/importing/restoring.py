@@ -17,6 +17,7 @@ from verdicts.models import (
     VerificationResult,
 )
 from verdicts.models.bulk import insert_rows, update_rows
+from verdicts.usecases.counting import Census, census, update_counts
 from verdicts.usecases.drafts import Draft
 from verdicts.usecases.events import record
 from verdicts.usecases.importing.histories import Exported
@@ -57,6 +58,7 @@ def restore_cases(*, project: Project, exported: Sequence[Exported], by: User | 
         case.update_standing()
     update_rows([case for case, _ in restored], _SAVED)
     record([case for case, _ in restored], EventKind.IMPORTED, by=by)
+    update_counts(Census(), census(case for case, _ in restored))
     wake_worker()
     return others
 

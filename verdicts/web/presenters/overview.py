@@ -6,7 +6,7 @@ from itertools import islice
 from verdicts.models import Status
 from verdicts.usecases.stats import Stats
 
-_ANSWERS_SHOWN = 8
+ANSWERS_SHOWN = 8
 _ALWAYS_SHOWN = (Status.NEEDS_REVIEW, Status.DECIDED)
 
 
@@ -25,7 +25,7 @@ def status_figures(stats: Stats) -> list[Figure]:
 
 
 def verdict_figures(stats: Stats) -> list[Figure]:
-    return [_figure(name, count, stats) for name, count in islice(stats.verdicts.items(), _ANSWERS_SHOWN)]
+    return [_figure(name, count, stats) for name, count in islice(stats.verdicts.items(), ANSWERS_SHOWN)]
 
 
 def flag_figures(stats: Stats) -> list[Figure]:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from django.core.exceptions import PermissionDenied
 
 from aggregation.result import Result
-from verdicts.models import Case, Project, Review, Stage, User
+from verdicts.models import Case, Facet, Project, Review, Stage, Status, User
 from verdicts.usecases.review import stage_for
+from verdicts.usecases.stats import counts_of
 from verdicts.web.reviewing.choices import Choice, Draft, choices_for
 from verdicts.web.wording import verdict_text
 
@@ -49,7 +50,7 @@ def panel_for(case: Case, result: Result | None, user: User, draft: Draft) -> Pa
         holder=None if holder == user else holder,
         can_skip=bool(stage and case.review_reasons and not first and holder in (None, user)),
         previous=previous_decision(case.project, user, case, step_back=holder != user),
-        waiting=case.project.cases.filter(due_at__isnull=False).count(),
+        waiting=counts_of(case.project, Facet.STATUS)[Status.NEEDS_REVIEW],
     )
 
 

@@ -1,0 +1,14 @@
+from typing import Any
+
+from verdicts.management.base import DeskCommand
+from verdicts.models import Project
+from verdicts.usecases.counting import recount
+
+
+class Command(DeskCommand):
+    help = "Count the cases again, after changing them directly in the database. Stop the desk first."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        for project in Project.objects.all():
+            recount(project)
+            self.say(f"Counted {project.slug}.")

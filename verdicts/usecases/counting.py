@@ -1,0 +1,112 @@
+"""Keeping `CaseCount` true. Whatever changes cases counts them before and after, in the same transaction."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from operator import attrgetter
+from typing import Any, NamedTuple, TypeAlias
+
+from django.db import connection, transaction
+from django.db.models import QuerySet
+
+from aggregation.flags import Flag
+from aggregation.labels import Kind
+from verdicts.models import Case, CaseCount, Facet, Project, Status
+
+
+class _Standing(NamedTuple):
+    """All that decides where a case is counted. Times are minutes, so that the cases of a batch fall together."""
+
+    project_id: int
+    status: str
+    final_verdict: str
+    verdict: str
+    flags: tuple[str, ...]
+    holds: tuple[str, ...]
+    doubts: tuple[str, ...]
+    is_overruled: bool
+    review_id: int
+    created_at: int
+    queued_at: int
+
+
+Census: TypeAlias = Counter[_Standing]
+
+_columns_of = attrgetter(*_Standing._fields)
+_ADD = (
+    f"INSERT INTO {CaseCount._meta.db_table} AS counts (project_id, facet, minute, name, cases) "
+    "VALUES (%s, %s, %s, %s, %s) "
+    "ON CONFLICT (project_id, facet, minute, name) DO UPDATE SET cases = counts.cases + excluded.cases"
+)
+
+
+def minute_of(moment: datetime) -> int:
+    return int(moment.timestamp() // 60)
+
+
+def census(cases: Iterable[Case]) -> Census:
+    return Counter(_standing(*_columns_of(case)) for case in cases)
+
+
+def stored_census(cases: QuerySet[Case]) -> Census:
+    return Counter(_standing(*row) for row in cases.values_list(*_Standing._fields).iterator())
+
+
+def _standing(*columns: Any) -> _Standing:
+    *rest, review, created_at, queued_at = columns
+    return _Standing._make(
+        (*rest, bool(review), minute_of(created_at), minute_of(queued_at) if queued_at else 0)
+    )
+
+
+def update_counts(before: Census, after: Census) -> None:
+    """Call it once, and last, in a transaction: the rows are shared by all writers, and stay locked until it ends."""
+    moved = after.copy()
+    moved.subtract(before)
+    kinds = dict(Project.objects.filter(pk__in={each.project_id for each in moved}).values_list("pk", "kind"))
+    changes: Counter[tuple[int, str, int, str]] = Counter()
+    for standing, cases in moved.items():
+        for place in _places(standing, kinds[standing.project_id]):
+            changes[standing.project_id, *place] += cases
+    # One order for all writers, so that none waits for a row while holding a later one.
+    if rows := sorted((*place, cases) for place, cases in changes.items() if cases):
+        with connection.cursor() as cursor:
+            cursor.executemany(_ADD, rows)
+        _forget_empty_minutes(rows)
+
+
+def _forget_empty_minutes(rows: list[tuple[int, str, int, str, int]]) -> None:
+    """The queue's age is read from all of its rows, so those of past days must not pile up."""
+    if left := [
+        (project, minute) for project, facet, minute, _, cases in rows if facet == Facet.QUEUED and cases < 0
+    ]:
+        projects, minutes = map(set, zip(*left, strict=True))
+        CaseCount.objects.filter(
+            project__in=projects, facet=Facet.QUEUED, minute__in=minutes, cases=0
+        ).delete()
+
+
+def _places(case: _Standing, kind: str) -> Iterator[tuple[str, int, str]]:
+    # A question's answers are too many to chart.
+    has_labels = kind != Kind.QUESTION
+    yield Facet.STATUS, 0, case.status
+    if case.final_verdict:
+        yield Facet.VERDICT, 0, case.final_verdict
+    yield from ((Facet.FLAG, 0, flag) for flag in case.flags + case.holds)
+    if case.status == Status.NEEDS_REVIEW:
+        yield Facet.QUEUED, case.queued_at, ""
+        yield from ((Facet.REASON, 0, each) for each in case.holds + (() if case.review_id else case.doubts))
+    if case.review_id:
+        for facet in (Facet.DECIDED, Facet.OVERRULED) if case.is_overruled else (Facet.DECIDED,):
+            yield facet, 0, case.verdict if has_labels else ""
+    outcome = case.final_verdict if has_labels else case.status
+    for name in (outcome, Flag.CONFLICT) if Flag.CONFLICT in case.flags else (outcome,):
+        yield Facet.MINUTE, case.created_at, name
+        yield Facet.HOUR, case.created_at - case.created_at % 60, name
+
+
+@transaction.atomic
+def recount(project: Project) -> None:
+    """Count from nothing, for cases that were changed behind the desk's back. Nothing else should be running."""
+    project.counts.all().delete()
+    update_counts(Census(), stored_census(project.cases.all()))
