@@ -1,7 +1,7 @@
 """Turning a ruling into a result: its flags, whether it needs review, and the fields that all kinds have."""
 
 from aggregation.cases import Case
-from aggregation.flags import LOW_CONFIDENCE, Flag
+from aggregation.flags import LOW_CONFIDENCE, OVER_BUDGET, Flag
 from aggregation.labels import Kind, Verdict
 from aggregation.policy import Policy
 from aggregation.result import Exclusion, Result, Share
@@ -23,7 +23,7 @@ def assemble(
     # "UNCERTAIN" is an answer like any other to a question.
     undecided = verdict is None or (case.kind is not Kind.QUESTION and verdict == Verdict.UNCERTAIN)
     flags = _flags(ruling, policy, undecided=undecided, hidden_segment=hidden_segment)
-    reasons = [str(flag) for flag in flags if _sends_to_review(flag, ruling, policy)]
+    reasons = _review_reasons(flags, ruling, policy)
     counted = ruling.tally.counted
     result: Result = {
         "id": case.id,
@@ -33,7 +33,7 @@ def assemble(
         "confidence": ruling.pick.confidence,
         "confidence_basis": ruling.basis,
         "agreement": rounded(ruling.tally.count(ruling.label) / counted) if counted else 0.0,
-        "probability": None,
+        "probability": ruling.probability,
         "has_conflict": ruling.conflict,
         "flags": [str(flag) for flag in flags],
         "needs_review": bool(reasons),
@@ -46,6 +46,11 @@ def assemble(
     }
     if ruling.fallback_from is not None:
         result["fallback_from"] = ruling.fallback_from
+    if estimate := ruling.pick.estimate:
+        if estimate.interval:
+            result["interval"] = list(estimate.interval)
+        else:
+            result["influences"] = list(estimate.influences)
     return result
 
 
@@ -94,6 +99,14 @@ def _flags(ruling: Ruling, policy: Policy, *, undecided: bool, hidden_segment: b
     if hidden_segment:
         flags.append(Flag.SYNTHETIC_SEGMENT)
     return flags
+
+
+def _review_reasons(flags: list[Flag], ruling: Ruling, policy: Policy) -> list[str]:
+    budget = policy.budget
+    if budget is None:
+        return [str(flag) for flag in flags if _sends_to_review(flag, ruling, policy)]
+    reasons = [str(flag) for flag in flags if flag in policy.always_review]
+    return reasons if budget.clears(ruling.probability) else [*reasons, OVER_BUDGET]
 
 
 def _sends_to_review(flag: Flag, ruling: Ruling, policy: Policy) -> bool:

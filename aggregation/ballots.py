@@ -4,16 +4,20 @@ For 41, 42 and 42 the majority is 42, with a confidence of 2 / 3. A tie goes to 
 except under best_of_n, where it goes to fewer tokens, then to the earlier candidate.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from math import fsum, inf
 from typing import NamedTuple, cast
 
 from aggregation.answers import Answer
+from aggregation.bayesian import DEFAULT_PRIOR, posterior
 from aggregation.cases import Candidate
-from aggregation.policy import Policy
+from aggregation.learning.model import Model
+from aggregation.learning.prediction import predict
+from aggregation.learning.signals import Signal, answer_signals
+from aggregation.policy import BAYESIAN, LEARNED, Policy
 from aggregation.result import Basis, Failure
-from aggregation.ruling import NO_PICK, Pick, plurality
+from aggregation.ruling import ESTIMATORS, NO_PICK, Pick, plurality
 from aggregation.tally import Tally, rounded, tally_votes
 from aggregation.weights import logistic, source_factors
 
@@ -35,6 +39,11 @@ class Poll:
     # Whether the scores are raw rewards, which is so when any is outside 0 to 1.
     raw_scores: bool
     policy: Policy
+
+    def signals(self) -> Iterator[Signal]:
+        votes = [(candidate, answer.key) for candidate, answer in self.ballots]
+        factors = source_factors((candidate for candidate, _ in votes), self.policy)
+        return answer_signals(votes, factors, silent=len(self.silent), raw_scores=self.raw_scores)
 
 
 class Choice(NamedTuple):
@@ -99,11 +108,33 @@ def ensemble(poll: Poll) -> Choice:
     return Choice(tally, pick, first_with(pick.label, poll.ballots), members=members)
 
 
+def bayesian(poll: Poll) -> Choice:
+    tally = _tally(poll.ballots, poll.policy)
+    if not tally.leaders:
+        return _no_choice(tally, poll)
+    scores = [candidate.score for candidate, _ in poll.ballots]
+    votes = [1.0 if score is None else logistic(score) if poll.raw_scores else score for score in scores]
+    named = {name.casefold(): weight for name, weight in sorted(poll.policy.prior.items())}
+    prior = {key: named[name] for key, text in _spellings(poll).items() if (name := text.casefold()) in named}
+    pick = posterior(tally, _tally(poll.ballots, poll.policy, votes).weights, prior, unseen=DEFAULT_PRIOR)
+    return Choice(tally, pick, first_with(pick.label, poll.ballots))
+
+
+def learned(poll: Poll) -> Choice:
+    tally = _tally(poll.ballots, poll.policy)
+    if not tally.leaders:
+        return _no_choice(tally, poll)
+    pick = predict(cast(Model, poll.policy.model), poll.signals(), tally, _spellings(poll))
+    return Choice(tally, pick, first_with(pick.label, poll.ballots))
+
+
 STRATEGIES: dict[str, QuestionStrategy] = {
     "majority_vote": QuestionStrategy("vote_share", majority_vote),
     "best_of_n": QuestionStrategy("score", best_of_n, needs_scores=True),
     "weighted_vote": QuestionStrategy("weight_share", weighted_vote, needs_scores=True),
     "ensemble": QuestionStrategy("member_weight", ensemble),
+    BAYESIAN: QuestionStrategy(ESTIMATORS[BAYESIAN], bayesian),
+    LEARNED: QuestionStrategy(ESTIMATORS[LEARNED], learned),
 }
 
 
@@ -119,6 +150,10 @@ def pool(picks: Sequence[tuple[str | None, float]], order: Iterable[str]) -> Pic
 
 def first_with(key: str | None, ballots: Iterable[Ballot]) -> Ballot | None:
     return next((ballot for ballot in ballots if ballot.answer.key == key), None)
+
+
+def _spellings(poll: Poll) -> dict[str, str]:
+    return {answer.key: answer.spelling for _, answer in reversed(poll.ballots)}
 
 
 def _scored(poll: Poll) -> list[Ballot]:

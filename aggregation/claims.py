@@ -8,13 +8,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, cast
 
 from aggregation.assembly import assemble_labelled
+from aggregation.bayesian import posterior, verdict_prior
 from aggregation.cases import Case, Edits, Evidence
 from aggregation.exclusions import Objection, count_reasons, set_aside, sift, too_unsure
 from aggregation.explanations import explain_claim
 from aggregation.labels import VERDICTS, VOTE_OF, Kind
-from aggregation.policy import Policy
-from aggregation.result import Reason, Result
-from aggregation.ruling import NO_PICK, Pick, Ruling, Strategy, can_decide, consensus, plurality
+from aggregation.learning.model import Model
+from aggregation.learning.prediction import predict
+from aggregation.learning.signals import claim_signals
+from aggregation.policy import LEARNED, Policy
+from aggregation.result import Exclusion, Reason, Result
+from aggregation.ruling import ESTIMATORS, NO_PICK, Pick, Ruling, Strategy, can_decide, consensus, plurality
 from aggregation.tally import Tally, least_reaching, reaches, tally_groups, tally_votes
 from aggregation.weights import confidence_or_one, evidence_factors
 
@@ -62,6 +66,32 @@ def _screen(policy: Policy, confidences: Iterable[float]) -> _Screen:
     return _Screen("weighted_vote", minimum, fallback_from=strategy)
 
 
+class Count(NamedTuple):
+    """A claim's evidence once it is screened."""
+
+    screen: _Screen
+    counted: list[Evidence]
+    excluded: list[Exclusion]
+    factors: list[float] | None
+
+    def tally(self, *, weighted: bool) -> Tally:
+        votes = [(VOTES[item.label], confidence_or_one(item.confidence)) for item in self.counted]
+        return tally_votes(LABELS, votes, self.factors, weighted=weighted)
+
+
+def _estimate(count: Count, policy: Policy) -> Ruling:
+    name, tally, weighed = count.screen.strategy, count.tally(weighted=False), count.tally(weighted=True)
+    if not can_decide(weighed, policy):
+        pick = NO_PICK
+    elif name == LEARNED:
+        pick = predict(cast(Model, policy.model), claim_signals(count.counted, count.factors), tally)
+    else:
+        pick = posterior(tally, weighed.weights, verdict_prior(policy, Kind.CLAIM))
+    conflict = tally.in_conflict(SUPPORTED, REFUTED, policy.conflict_threshold)
+    label = pick.label if pick.label and not pick.tie else UNCERTAIN
+    return Ruling(name, ESTIMATORS[name], tally, pick, label, conflict)
+
+
 def _rule(tally: Tally, screen: _Screen, policy: Policy) -> Ruling:
     strategy = STRATEGIES[screen.strategy]
     pick = strategy.pick(tally) if can_decide(tally, policy) else NO_PICK
@@ -73,7 +103,7 @@ def _rule(tally: Tally, screen: _Screen, policy: Policy) -> Ruling:
     return Ruling(screen.strategy, strategy.basis, tally, pick, label, conflict, screen.fallback_from)
 
 
-def aggregate_claim(case: Case, policy: Policy, edits: Edits) -> Result:
+def count_evidence(case: Case, policy: Policy, edits: Edits) -> Count:
     evidence = cast(Sequence[Evidence], case.judgments)
     aside = set_aside(evidence, policy, edits)
     present = [item for item, objection in zip(evidence, aside, strict=True) if objection is None]
@@ -83,12 +113,17 @@ def aggregate_claim(case: Case, policy: Policy, edits: Edits) -> Result:
         for item, objection in zip(evidence, aside, strict=True)
     ]
     counted, excluded = sift(evidence, objections)
-    votes = [(VOTES[item.label], confidence_or_one(item.confidence)) for item in counted]
-    factors = evidence_factors(counted, present, policy)
-    tally = tally_votes(LABELS, votes, factors, weighted=STRATEGIES[screen.strategy].weighted)
-    ruling = _rule(tally, screen, policy)
-    explanation = explain_claim(ruling, policy, count_reasons(excluded), factors)
-    return assemble_labelled(case, policy, ruling, excluded=excluded, explanation=explanation)
+    return Count(screen, counted, excluded, evidence_factors(counted, present, policy))
+
+
+def aggregate_claim(case: Case, policy: Policy, edits: Edits) -> Result:
+    count = count_evidence(case, policy, edits)
+    if policy.strategy in ESTIMATORS:
+        ruling = _estimate(count, policy)
+    else:
+        ruling = _rule(count.tally(weighted=STRATEGIES[count.screen.strategy].weighted), count.screen, policy)
+    explanation = explain_claim(ruling, policy, count_reasons(count.excluded), count.factors)
+    return assemble_labelled(case, policy, ruling, excluded=count.excluded, explanation=explanation)
 
 
 def rule_on_confidences(groups: Mapping[str, Sequence[float]], policy: Policy) -> tuple[Ruling, str]:

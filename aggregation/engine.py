@@ -5,9 +5,10 @@ from typing import Any
 
 from aggregation.cases import Case, Edits
 from aggregation.claims import aggregate_claim
+from aggregation.explanations.estimates import NOT_FITTED
 from aggregation.labels import Kind
 from aggregation.parsing import parse_case
-from aggregation.policy import Policy, parse_policy
+from aggregation.policy import LEARNED, STRATEGIES, Policy, parse_policy
 from aggregation.questions import aggregate_question
 from aggregation.result import Result
 from aggregation.template import fill_template
@@ -25,9 +26,22 @@ _BY_KIND: dict[Kind, Callable[[Case, Policy, Edits], Result]] = {
 
 def aggregate_case(case: Case, policy: Policy, edits: Edits = NO_EDITS) -> Result:
     """The result of a parsed case. Raises InvalidInput if its kind lacks the policy's strategy."""
-    result = _BY_KIND[case.kind](case, policy.for_kind(case.kind), edits)
+    policy = policy.for_kind(case.kind)
+    if policy.strategy == LEARNED and policy.model is None:
+        result = _plain_vote(case, policy, edits)
+    else:
+        result = _BY_KIND[case.kind](case, policy, edits)
     if policy.explanation_template:
         result["explanation"] = fill_template(policy.explanation_template, case, result)
+    return result
+
+
+def _plain_vote(case: Case, policy: Policy, edits: Edits) -> Result:
+    result = _BY_KIND[case.kind](
+        case, policy.model_copy(update={"strategy": STRATEGIES[case.kind][0]}), edits
+    )
+    result["fallback_from"] = LEARNED
+    result["explanation"] += f" {NOT_FITTED}"
     return result
 
 

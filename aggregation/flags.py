@@ -3,6 +3,8 @@
 from enum import StrEnum
 
 LOW_CONFIDENCE = 0.5
+# A reason for review that is no flag: the error budget does not clear the result.
+OVER_BUDGET = "over_budget"
 
 
 class Flag(StrEnum):
@@ -14,3 +16,6 @@ class Flag(StrEnum):
     THIN_EVIDENCE = "thin_evidence"
     UNDECIDED = "undecided"
     SYNTHETIC_SEGMENT = "synthetic_segment"
+
+
+REVIEW_REASONS = (*(flag.value for flag in Flag), OVER_BUDGET)

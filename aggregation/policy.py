@@ -17,10 +17,13 @@ from pydantic import (
 from aggregation.errors import MAX_PROBLEMS, InvalidInput, Problem, problems_in
 from aggregation.flags import Flag
 from aggregation.labels import VERDICTS, Kind, verdict_named
+from aggregation.learning.model import Budget, ErrorRate, Model
 from aggregation.limits import MAX_JUDGMENTS, MAX_NAME_LENGTH
 from aggregation.template import check_template
-from aggregation.text import clean_text, quote, shorten
+from aggregation.text import clean_if_text, clean_text, quote, shorten
 
+BAYESIAN = "bayesian"
+LEARNED = "learned"
 # Each kind's default comes first.
 STRATEGIES: dict[Kind, tuple[str, ...]] = {
     Kind.CLAIM: (
@@ -29,11 +32,14 @@ STRATEGIES: dict[Kind, tuple[str, ...]] = {
         "confidence_threshold",
         "decisive_evidence",
         "strict_consensus",
+        BAYESIAN,
+        LEARNED,
     ),
-    Kind.VIDEO: ("majority_vote", "weighted_vote", "any_positive", "unanimous"),
-    Kind.QUESTION: ("majority_vote", "best_of_n", "weighted_vote", "ensemble"),
+    Kind.VIDEO: ("majority_vote", "weighted_vote", "any_positive", "unanimous", BAYESIAN, LEARNED),
+    Kind.QUESTION: ("majority_vote", "best_of_n", "weighted_vote", "ensemble", BAYESIAN, LEARNED),
 }
 ENSEMBLE_MEMBERS = ("majority_vote", "best_of_n", "weighted_vote")
+MAX_PRIORS = 100
 MAX_RATINGS = 30
 MAX_TEMPLATE_LENGTH = 2_000
 MAX_WEIGHT = 1_000_000
@@ -45,11 +51,9 @@ _MIN_CONFIDENCE = {Kind.CLAIM: 0.5, Kind.VIDEO: 0.0, Kind.QUESTION: 0.0}
 _READ_ONLY = frozenset({"version", "kind", "created_at", "created_by"})
 
 
-def _cleaned(value: object) -> object:
-    return clean_text(value) if isinstance(value, str) else value
-
-
-Name: TypeAlias = Annotated[str, Field(strict=True, max_length=MAX_NAME_LENGTH), BeforeValidator(_cleaned)]
+Name: TypeAlias = Annotated[
+    str, Field(strict=True, max_length=MAX_NAME_LENGTH), BeforeValidator(clean_if_text)
+]
 Proportion: TypeAlias = Annotated[float, Field(strict=True, ge=0, le=1)]
 Count: TypeAlias = Annotated[int, Field(strict=True, ge=1, le=MAX_JUDGMENTS)]
 Weight: TypeAlias = Annotated[float, Field(strict=True, ge=0, le=MAX_WEIGHT)]
@@ -57,7 +61,7 @@ Days: TypeAlias = Annotated[float, Field(strict=True, gt=0, le=1_000_000)]
 Template: TypeAlias = Annotated[
     str,
     Field(strict=True, max_length=MAX_TEMPLATE_LENGTH),
-    BeforeValidator(_cleaned),
+    BeforeValidator(clean_if_text),
     AfterValidator(check_template),
 ]
 
@@ -133,6 +137,29 @@ class Policy(BaseModel):
         description="The desk's own words for a decision on a claim or a video, each with the verdict that "
         "it stands for.",
     )
+    prior: dict[Name, Weight] = Field(
+        default={},
+        max_length=MAX_PRIORS,
+        description="The votes that each verdict or answer starts with under bayesian. One that is not "
+        "listed has 1.",
+    )
+    model: Model | None = Field(default=None, description="The fitted model that the learned strategy uses.")
+    max_error: ErrorRate | None = Field(
+        default=None,
+        description="The share of automatically cleared cases that may be wrong. It takes effect through "
+        "the next model that is fitted.",
+    )
+    always_review: tuple[Flag, ...] = Field(
+        default=(),
+        max_length=100,
+        description="The flags that send a case to review even when the error budget clears it.",
+    )
+    learning: bool = Field(
+        default=False, strict=True, description="The desk audits cases at random, and fits new models."
+    )
+    audit_rate: Proportion = Field(
+        default=0.05, description="The share of all cases that is audited while learning is on."
+    )
 
     @field_validator("strategy")
     @classmethod
@@ -152,15 +179,25 @@ class Policy(BaseModel):
         # A fixed order, so that a result never depends on how its policy was written.
         return {name: members[name] for name in ENSEMBLE_MEMBERS if name in members}
 
-    @field_validator("review_flags")
+    @field_validator("review_flags", "always_review")
     @classmethod
     def _order_flags(cls, flags: tuple[Flag, ...]) -> tuple[Flag, ...]:
         return tuple(flag for flag in Flag if flag in flags)
+
+    @property
+    def budget(self) -> Budget | None:
+        """The error budget that is in force, if one is."""
+        return self.model.budget if self.model and self.strategy == LEARNED else None
 
     def for_kind(self, kind: Kind) -> Self:
         """This policy with the kind's defaults filled in. Free of cost once they are."""
         if self.strategy is not None and self.strategy not in STRATEGIES[kind]:
             raise InvalidInput([_foreign_strategy(self.strategy, kind)])
+        if self.model is not None and self.model.kind is not kind:
+            raise InvalidInput.at("model", f"was fitted on {self.model.kind}s, and cannot judge {kind}s")
+        for name in self.prior if VERDICTS[kind] else ():
+            if verdict_named(kind, name) is None:
+                raise InvalidInput.at("prior", _not_among(name, "a verdict", VERDICTS[kind]))
         if self.strategy is not None and self.min_confidence is not None:
             return self
         minimum = _MIN_CONFIDENCE[kind] if self.min_confidence is None else self.min_confidence

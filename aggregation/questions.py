@@ -1,7 +1,7 @@
 """Questions: read each candidate's answer, let a strategy choose, and report on every distinct answer."""
 
 from collections.abc import Iterable, Sequence
-from typing import cast
+from typing import NamedTuple, cast
 
 from aggregation.answers import Answer, Reading, is_cut_off, matches_gold, read_answers
 from aggregation.assembly import assemble
@@ -21,10 +21,28 @@ _NO_ANSWER = Objection(Reason.NO_ANSWER, "No answer could be read from it.")
 _NO_SCORE = Objection(Reason.NO_SCORE, "It has no score, and this strategy goes by scores.")
 
 
-def aggregate_question(case: Case, policy: Policy, edits: Edits) -> Result:
+class Count(NamedTuple):
+    """A question's candidates once they are read."""
+
+    poll: Poll
+    reading: Reading
+    # Each candidate with its answer after merging, and why it is set aside if it is.
+    rows: list[tuple[Candidate, Answer | None, Objection | None]]
+
+    def is_gold(self, counted: Answer, gold: str) -> bool:
+        """Whether an answer matches the gold, or one that an analyst merged into it does."""
+        spellings = {
+            read.spelling
+            for read, (_, counted_as, _) in zip(self.reading.answers, self.rows, strict=True)
+            if read and counted_as and counted_as.key == counted.key != read.key
+        }
+        return any(
+            matches_gold(one, gold, self.reading.answer_type) for one in (counted.spelling, *spellings)
+        )
+
+
+def count_candidates(case: Case, policy: Policy, edits: Edits) -> Count:
     candidates = cast(Sequence[Candidate], case.judgments)
-    name = cast(str, policy.strategy)
-    strategy = STRATEGIES[name]
     reading = read_answers(candidates, case.answer_type or "auto")
     answers = merge_answers(reading, edits.merged)
     rows = list(zip(candidates, answers, set_aside(candidates, policy, edits), strict=True))
@@ -34,6 +52,14 @@ def aggregate_question(case: Case, policy: Policy, edits: Edits) -> Result:
         raw_scores=any(not 0 <= (candidate.score or 0) <= 1 for candidate in candidates),
         policy=policy,
     )
+    return Count(poll, reading, rows)
+
+
+def aggregate_question(case: Case, policy: Policy, edits: Edits) -> Result:
+    candidates = cast(Sequence[Candidate], case.judgments)
+    name = cast(str, policy.strategy)
+    strategy = STRATEGIES[name]
+    poll, reading, rows = count = count_candidates(case, policy, edits)
     objections = [aside or _objection(one, answer, strategy.needs_scores) for one, answer, aside in rows]
     counted, excluded = sift(candidates, objections)
 
@@ -74,7 +100,7 @@ def aggregate_question(case: Case, policy: Policy, edits: Edits) -> Result:
     if members:
         result["members"] = members
     if case.gold is not None:
-        result["correct"] = winner is not None and _is_gold(winner.answer, case.gold, reading, answers)
+        result["correct"] = winner is not None and count.is_gold(winner.answer, case.gold)
     return result
 
 
@@ -117,13 +143,3 @@ def _members(choice: Choice, breakdown: dict[str, Share]) -> list[Member]:
         }
         for name, weight, own in choice.members
     ]
-
-
-def _is_gold(winning: Answer, gold: str, reading: Reading, merged: Sequence[Answer | None]) -> bool:
-    """Whether the verdict matches the gold, or an answer that an analyst merged into it does."""
-    spellings = {
-        read.spelling
-        for read, counted_as in zip(reading.answers, merged, strict=True)
-        if read and counted_as and counted_as.key == winning.key != read.key
-    }
-    return any(matches_gold(one, gold, reading.answer_type) for one in (winning.spelling, *spellings))

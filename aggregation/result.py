@@ -7,7 +7,7 @@ from pydantic import WithJsonSchema
 from typing_extensions import TypedDict
 
 from aggregation.cases import AnswerType
-from aggregation.flags import Flag
+from aggregation.flags import REVIEW_REASONS, Flag
 from aggregation.labels import Kind
 
 
@@ -31,7 +31,10 @@ def _one_of(names: type[StrEnum]) -> Any:
 KindName: TypeAlias = Annotated[str, _one_of(Kind)]
 FlagName: TypeAlias = Annotated[str, _one_of(Flag)]
 ReasonName: TypeAlias = Annotated[str, _one_of(Reason)]
-Basis: TypeAlias = Literal["weight_share", "vote_share", "mean_confidence", "score", "member_weight"]
+ReviewReasonName: TypeAlias = Annotated[str, WithJsonSchema({"type": "string", "enum": [*REVIEW_REASONS]})]
+Basis: TypeAlias = Literal[
+    "weight_share", "vote_share", "mean_confidence", "score", "member_weight", "probability", "posterior_mean"
+]
 Failure: TypeAlias = Literal["no_answers", "no_scores"]
 
 
@@ -74,6 +77,18 @@ class Member(TypedDict):
     error: str | None
 
 
+class Influence(TypedDict):
+    """What one judgment, one source (no `key`) or the base rate (no `source` either) did for the verdict.
+
+    `effect` is in log-odds, for the verdict against the runner-up.
+    """
+
+    source: str | None
+    key: str | None
+    effect: float
+    detail: str
+
+
 class Result(TypedDict):
     """A case's verdict, with how it was reached and whether a person should look at it."""
 
@@ -89,7 +104,7 @@ class Result(TypedDict):
     has_conflict: bool
     flags: list[FlagName]
     needs_review: bool
-    review_reasons: list[FlagName]
+    review_reasons: list[ReviewReasonName]
     breakdown: list[Share]
     counted: int
     excluded: list[Exclusion]
@@ -97,6 +112,10 @@ class Result(TypedDict):
     error: Failure | None
     # With gold
     correct: NotRequired[bool]
+    # Under `learned`
+    influences: NotRequired[list[Influence]]
+    # Under `bayesian`: the 90% credible interval around the confidence
+    interval: NotRequired[list[float]]
     # Videos
     indicators: NotRequired[list[str]]
     recommendations: NotRequired[list[str]]

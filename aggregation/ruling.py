@@ -1,12 +1,22 @@
 """What a strategy makes of a tally, and the strategies that claims and videos share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from aggregation.policy import Policy
-from aggregation.result import Basis, Failure
+from aggregation.policy import BAYESIAN, LEARNED, Policy
+from aggregation.result import Basis, Failure, Influence
 from aggregation.tally import Tally
+
+
+class Estimate(NamedTuple):
+    """What the learned and Bayesian strategies know beyond their choice."""
+
+    probability: float | None = None
+    influences: Sequence[Influence] = ()
+    # The probability that none of a question's answers is right.
+    none_right: float = 0.0
+    interval: tuple[float, float] | None = None
 
 
 class Pick(NamedTuple):
@@ -17,9 +27,12 @@ class Pick(NamedTuple):
     # The winner's share, which says whether a conflict is close enough for review.
     share: float
     tie: bool = False
+    estimate: Estimate | None = None
 
 
 NO_PICK = Pick(None, 0.0, 0.0)
+# The strategies that need more than a tally, with what their confidence means.
+ESTIMATORS: dict[str, Basis] = {BAYESIAN: "posterior_mean", LEARNED: "probability"}
 
 
 class Strategy(NamedTuple):
@@ -46,6 +59,10 @@ class Ruling:
     conflict: bool
     fallback_from: str | None = None
     error: Failure | None = None
+
+    @property
+    def probability(self) -> float | None:
+        return self.pick.estimate.probability if self.pick.estimate else None
 
 
 def can_decide(tally: Tally, policy: Policy) -> bool:

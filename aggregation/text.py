@@ -12,6 +12,10 @@ def clean_text(text: str) -> str:
     return _UNSTORABLE.sub("\ufffd", text)
 
 
+def clean_if_text(value: object) -> object:
+    return clean_text(value) if isinstance(value, str) else value
+
+
 def shorten(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
 

@@ -8,13 +8,17 @@ from collections.abc import Iterable, Sequence
 from typing import cast
 
 from aggregation.assembly import assemble_labelled
+from aggregation.bayesian import posterior, verdict_prior
 from aggregation.cases import Case, Edits, Frame
 from aggregation.exclusions import Objection, count_reasons, set_aside, sift, too_unsure
 from aggregation.explanations import explain_video
 from aggregation.labels import VERDICTS, Kind
-from aggregation.policy import Policy
-from aggregation.result import Reason, Result
-from aggregation.ruling import NO_PICK, Pick, Ruling, Strategy, can_decide, consensus, plurality
+from aggregation.learning.model import Model
+from aggregation.learning.prediction import predict
+from aggregation.learning.signals import video_signals
+from aggregation.policy import BAYESIAN, LEARNED, Policy
+from aggregation.result import Exclusion, Reason, Result
+from aggregation.ruling import ESTIMATORS, NO_PICK, Pick, Ruling, Strategy, can_decide, consensus, plurality
 from aggregation.segments import find_segments
 from aggregation.tally import Tally, reaches, tally_votes
 from aggregation.weights import confidence_or_one, source_factors
@@ -43,14 +47,19 @@ STRATEGIES = {
 }
 
 
-def aggregate_video(case: Case, policy: Policy, edits: Edits) -> Result:
+def count_frames(case: Case, policy: Policy, edits: Edits) -> tuple[list[Frame], list[Exclusion]]:
     frames = cast(Sequence[Frame], case.judgments)
     minimum = policy.min_confidence or 0.0
     objections = [
         objection or _objection(frame, minimum)
         for frame, objection in zip(frames, set_aside(frames, policy, edits), strict=True)
     ]
-    counted, excluded = sift(frames, objections)
+    return sift(frames, objections)
+
+
+def aggregate_video(case: Case, policy: Policy, edits: Edits) -> Result:
+    frames = cast(Sequence[Frame], case.judgments)
+    counted, excluded = count_frames(case, policy, edits)
     factors = source_factors(counted, policy)
     ruling = _rule(counted, factors, policy)
     segments = find_segments(counted, policy.min_segment_frames)
@@ -74,14 +83,23 @@ def _objection(frame: Frame, minimum: float) -> Objection | None:
 
 def _rule(counted: Sequence[Frame], factors: list[float] | None, policy: Policy) -> Ruling:
     name = cast(str, policy.strategy)
-    strategy = STRATEGIES[name]
     votes = [(cast(str, frame.label), confidence_or_one(frame.confidence)) for frame in counted]
-    tally = tally_votes(LABELS, votes, factors, weighted=strategy.weighted)
-    pick = strategy.pick(tally) if can_decide(tally, policy) else NO_PICK
-    clear = reaches(pick.share, policy.uncertain_below or 0.0)
+    basis = ESTIMATORS.get(name) or STRATEGIES[name].basis
+    tally = tally_votes(LABELS, votes, factors, weighted=basis == "weight_share")
+    if not can_decide(tally, policy):
+        pick = NO_PICK
+    elif name == LEARNED:
+        pick = predict(cast(Model, policy.model), video_signals(counted, factors), tally)
+    elif name == BAYESIAN:
+        weights = tally_votes(LABELS, votes, factors, weighted=True).weights
+        pick = posterior(tally, weights, verdict_prior(policy, Kind.VIDEO))
+    else:
+        pick = STRATEGIES[name].pick(tally)
+    # A learned verdict may rightly rest on one detector among many, and its probability is for that verdict.
+    clear = name == LEARNED or reaches(pick.share, policy.uncertain_below or 0.0)
     label = pick.label if pick.label and clear else UNCERTAIN
     conflict = tally.in_conflict(AI_GENERATED, AUTHENTIC, policy.conflict_threshold)
-    return Ruling(name, strategy.basis, tally, pick, label, conflict)
+    return Ruling(name, basis, tally, pick, label, conflict)
 
 
 def _merged(lists: Iterable[Iterable[str]]) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from aggregation.explanations.estimates import budget_outcome, grounds
 from aggregation.explanations.shared import exclusions, headline, paragraph, shortfall, strength, weighting
 from aggregation.labels import VERDICTS, Kind
 from aggregation.policy import Policy
@@ -27,8 +28,10 @@ def explain_claim(
         _threshold(ruling, policy),
         _weighting(factors, policy) if factors else "",
         shortfall(ruling, policy, _NOUN) or _outcome(ruling, policy, left_out),
+        *grounds(ruling, policy),
         _conflict(ruling) if ruling.conflict else "",
         strength(ruling, policy, "item", "gather more evidence before relying on this", about=about),
+        budget_outcome(ruling, policy),
     )
 
 
@@ -42,10 +45,10 @@ def _threshold(ruling: Ruling, policy: Policy) -> str:
 
 
 def _weighting(factors: Sequence[float], policy: Policy) -> str:
-    grounds = ["source"] if policy.source_weights else []
+    causes = ["source"] if policy.source_weights else []
     if policy.half_life_days is not None:
-        grounds.append(f"age, with a {policy.half_life_days:g}-day half-life")
-    return weighting(factors, " and by ".join(grounds))
+        causes.append(f"age, with a {policy.half_life_days:g}-day half-life")
+    return weighting(factors, " and by ".join(causes))
 
 
 def _outcome(ruling: Ruling, policy: Policy, left_out: Mapping[str, int]) -> str:
@@ -57,7 +60,7 @@ def _outcome(ruling: Ruling, policy: Policy, left_out: Mapping[str, int]) -> str
             minimum = percent(policy.min_confidence or 0.0)
             return f"No evidence met the minimum confidence threshold of {minimum}."
         return ""
-    if ruling.pick.tie:
+    if ruling.pick.tie and not ruling.pick.estimate:
         return f"The {listing([_SIDES[label] for label in tally.leaders])} sides are tied."
     if ruling.strategy != "strict_consensus":
         return ""

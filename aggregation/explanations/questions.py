@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import islice
 
 from aggregation.cases import Candidate
+from aggregation.explanations.estimates import budget_outcome, grounds
 from aggregation.explanations.shared import (
     exclusions,
     headline,
@@ -53,9 +54,11 @@ def explain_question(
         shortfall(ruling, policy, "candidate"),
         _best_score(ruling, winner) if winner and ruling.basis == "score" else "",
         _members(members) if members and breakdown else "",
-        _tie(ruling) if ruling.pick.tie else "",
+        _tie(ruling) if ruling.pick.tie and not ruling.pick.estimate else "",
+        *grounds(ruling, policy),
         _conflict(breakdown) if ruling.conflict else "",
         strength(ruling, policy, "candidate", advice),
+        budget_outcome(ruling, policy),
     )
 
 

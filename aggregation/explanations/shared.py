@@ -12,6 +12,8 @@ from aggregation.wording import amount, listing, percent, was
 HIGH_CONFIDENCE = 0.75
 
 _SPOKEN = {
+    "bayesian": "the Bayesian vote",
+    "learned": "the learned model",
     "best_of_n": "best of N",
     "any_positive": "the any-positive rule",
     "unanimous": "the unanimity rule",
@@ -33,6 +35,8 @@ def paragraph(*sentences: str) -> str:
 
 
 def headline(verdict: str | None, ruling: Ruling) -> str:
+    if ruling.probability is not None:
+        return f"{verdict} with a probability of {percent(ruling.probability)}, by the learned model."
     confidence = ruling.pick.confidence
     degree = "" if confidence is None else f" with {percent(confidence)} confidence"
     return f"{verdict}{degree}, by {spoken(ruling.strategy)}."

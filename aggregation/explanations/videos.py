@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from aggregation.explanations.estimates import budget_outcome, grounds
 from aggregation.explanations.shared import exclusions, headline, paragraph, shortfall, strength, weighting
 from aggregation.labels import VERDICTS, Kind
 from aggregation.policy import Policy
@@ -29,16 +30,24 @@ def explain_video(
         exclusions(ruling, left_out, "frame"),
         weighting(factors),
         shortfall(ruling, policy, "frame") or _outcome(ruling),
+        *grounds(ruling, policy),
         _too_close(ruling, policy),
         _conflict(ruling) if ruling.conflict else "",
         _segments(hidden_segments) if hidden_segments else "",
-        strength(ruling, policy, "frame", "gather more frames or try another detector", about=about),
+        strength(
+            ruling,
+            policy,
+            "frame",
+            "gather more frames or try another detector",
+            about="" if ruling.pick.estimate else about,
+        ),
+        budget_outcome(ruling, policy),
     )
 
 
 def _outcome(ruling: Ruling) -> str:
     tally, pick = ruling.tally, ruling.pick
-    if pick.tie:
+    if pick.tie and not pick.estimate:
         return f"{listing(tally.leaders)} are tied, and such a tie goes to {pick.label}."
     if ruling.strategy == "any_positive" and tally.counted:
         if pick.label == _AI_GENERATED:

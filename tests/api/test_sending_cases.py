@@ -146,7 +146,7 @@ def test_appending_cannot_take_a_case_past_the_limit_of_judgments(api, monkeypat
 
 def test_the_number_of_queries_does_not_grow_with_the_cases(api, django_assert_max_num_queries):
     api.post(CASES, [claim(number) for number in range(100)])
-    with django_assert_max_num_queries(13):
+    with django_assert_max_num_queries(14):
         sent = api.post(CASES, [claim(number, gold="true") for number in range(200)])
     assert counts(sent, "cases") == {"added": 100, "updated": 100}
 

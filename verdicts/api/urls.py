@@ -11,6 +11,7 @@ from verdicts.api import (
     exports,
     health,
     imports,
+    learning,
     media,
     projects,
     reviewing,
@@ -42,6 +43,7 @@ in_a_project: list[URLPattern | URLResolver] = [
     path("queue/", reviewing.QueueView.as_view(), name="api-queue"),
     path("queue/next/", reviewing.NextView.as_view(), name="api-next"),
     *imports.routes,
+    *learning.routes,
     *webhooks.routes,
 ]
 v1: list[URLPattern | URLResolver] = [

@@ -34,7 +34,7 @@ class Progress:
 
 def draft_policy(*, project: Project, changes: Mapping[str, object], based_on: int) -> Policy:
     """The policy in force with `changes` made and all else kept, if that is still version `based_on`."""
-    latest = project.policies.latest("version")
+    latest = project.own_policies.latest("version")
     if latest.version != based_on:
         author = f" by {latest.created_by}" if latest.created_by else ""
         message = f"version {latest.version} was saved{author} after you opened version {based_on}"

@@ -10,10 +10,10 @@ from aggregation.engine import aggregate_case
 from aggregation.limits import MAX_NAME_LENGTH
 from aggregation.policy import Policy
 from aggregation.result import Result
-from aggregation.sameness import same_verdict
 from aggregation.text import shorten
 from verdicts.models import Case, Hold, Project, Review
 from verdicts.usecases.loading import load_values
+from verdicts.usecases.reopening import reopens
 
 MAX_CASES = 2_000
 MAX_JUDGMENTS = 20_000
@@ -110,8 +110,6 @@ def _compare(preview: Preview, case: Case, result: Result | None, review: Review
 
 
 def _would_wait(case: Case, review: Review, result: Result | None) -> bool:
-    """For a case that a person has decided, by the rule of `reopening.reconsider`."""
     if result is None or set(case.holds) - {Hold.REOPENED}:
         return bool(case.holds)
-    seen = review.result.data["verdict"] if review.result.data else None
-    return not any(same_verdict(result["verdict"], known, result) for known in (review.verdict, seen))
+    return reopens(review, result)

@@ -14,7 +14,9 @@ urlpatterns = [
     path("", include("verdicts.web.browsing.urls")),
     path("", include("verdicts.web.importing.urls")),
     path("", include("verdicts.web.judgments.urls")),
+    path("", include("verdicts.web.learning.urls")),
     path("", include("verdicts.web.managing.urls")),
+    path("", include("verdicts.web.operating.urls")),
     path("", include("verdicts.web.reviewing.urls")),
     path("", include("verdicts.web.webhooks.urls")),
 ]

@@ -1,6 +1,6 @@
 """The words that pages use for the names in a result."""
 
-from aggregation.flags import Flag
+from aggregation.flags import OVER_BUDGET, Flag
 from aggregation.labels import Kind, Verdict
 from aggregation.wording import excerpt
 from verdicts.models import Hold
@@ -14,6 +14,8 @@ BASES = {
     "mean_confidence": "mean confidence",
     "score": "best score",
     "member_weight": "ensemble weight",
+    "probability": "probability",
+    "posterior_mean": "posterior mean",
 }
 
 FLAG_MEANINGS: dict[str, str] = {
@@ -23,6 +25,7 @@ FLAG_MEANINGS: dict[str, str] = {
     Flag.THIN_EVIDENCE: "Too few judgments were counted to rely on.",
     Flag.UNDECIDED: "The judgments do not settle it.",
     Flag.SYNTHETIC_SEGMENT: "A run of generated frames hides behind the verdict.",
+    OVER_BUDGET: "Its probability is not high enough for the error budget to clear it.",
     Hold.FLAGGED: "Someone asked for a closer look.",
     Hold.ASSIGNED: "It was given to one reviewer.",
     Hold.REOPENED: "The machine's verdict changed after it was decided, and now differs from the decision.",

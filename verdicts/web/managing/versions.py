@@ -19,7 +19,7 @@ _PAGE_SIZE = 20
 @require_safe
 @in_project(Action.MANAGE)
 def versions(visit: Visit) -> HttpResponse:
-    policies = visit.project.policies.select_related("created_by").order_by("-version")
+    policies = visit.project.own_policies.select_related("created_by").order_by("-version")
     page = page_of(visit.request.GET, "page", policies, _PAGE_SIZE)
     earlier = [*page.items[1:], policies.filter(version__lt=page.items[-1].version).first()]
     listed = [

@@ -98,14 +98,10 @@ def _numbers(result: Result) -> list[Number]:
     judgments = counted(result["counted"], f"counted {JUDGMENT_NOUNS[result['kind']]}")
     agreeing = round(result["agreement"] * result["counted"])
     name = BASES[result["confidence_basis"]].capitalize()
-    numbers = [
+    return [
         Number(name, confidence_value(result), _confidence_meaning(result, judgments)),
         Number("Agreement", percent(result["agreement"]), f"{agreeing:,} of {judgments}."),
     ]
-    if result["probability"] is not None:
-        chance = percent(result["probability"])
-        numbers.append(Number("Probability", chance, "The calibrated chance that the verdict is right."))
-    return numbers
 
 
 def _confidence_meaning(result: Result, judgments: str) -> str:
@@ -115,6 +111,11 @@ def _confidence_meaning(result: Result, judgments: str) -> str:
         return "The scores are raw rewards, so they give no confidence."
     if not result["confidence"] and Flag.UNDECIDED in result["flags"]:
         return "The strategy reached no verdict, which counts as 0."
+    if result["confidence_basis"] == "probability":
+        return "The calibrated chance that the verdict is right."
+    if interval := result.get("interval"):
+        low, high = map(percent, interval)
+        return f"The prior plus the weighted votes: between {low} and {high}, with 90% credibility."
     voters = "all candidates, unreadable ones included" if result["kind"] == Kind.QUESTION else judgments
     meanings = {
         "weight_share": f"Confidence, as the leading share of the weight of {judgments}.",

@@ -1,0 +1,37 @@
+"""What the learned and Bayesian strategies add to an explanation."""
+
+from aggregation.policy import Policy
+from aggregation.ruling import Ruling
+from aggregation.wording import amount, percent
+
+NOT_FITTED = "No model has been fitted yet, so this is the plain vote, and it has no probability."
+
+_INFLUENCES_TOLD = 2
+
+
+def grounds(ruling: Ruling, policy: Policy) -> list[str]:
+    estimate, tally = ruling.pick.estimate, ruling.tally
+    if estimate is None:
+        return []
+    said = ["First place is tied."] if ruling.pick.tie else []
+    if estimate.interval:
+        low, high = map(percent, estimate.interval)
+        said.append(f"With the prior, the 90% credible interval runs from {low} to {high}.")
+    elif policy.model:
+        outvoted = "" if ruling.pick.tie or ruling.label in tally.leaders else ", and overrules the majority"
+        said.append(f"The model learned from {amount(policy.model.labels, 'labelled case')}{outvoted}.")
+        said += [influence["detail"] for influence in estimate.influences[:_INFLUENCES_TOLD]]
+        if estimate.none_right > (estimate.probability or 0.0):
+            said.append(f"It is more likely, at {percent(estimate.none_right)}, that no candidate is right.")
+    return said
+
+
+def budget_outcome(ruling: Ruling, policy: Policy) -> str:
+    budget = policy.budget
+    if budget is None:
+        return ""
+    name = f"{percent(budget.max_error)} error budget"
+    if budget.threshold is None:
+        return f"The {name} clears nothing yet."
+    verb = "reaches" if budget.clears(ruling.probability) else "does not reach"
+    return f"It {verb} the probability of {percent(budget.threshold)} that the {name} asks for."

@@ -1,0 +1,93 @@
+"""A fitted model, as it is stored. One of any released format must load, and give the same results, for ever."""
+
+from typing import Annotated, Literal, Self, TypeAlias
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+
+from aggregation.errors import InvalidInput, problems_in
+from aggregation.labels import VERDICTS, Kind
+from aggregation.limits import MAX_NAME_LENGTH
+from aggregation.text import clean_if_text, quote
+
+FORMAT = 1
+MAX_SOURCES = 40
+
+# What is read from a case for each possible verdict. `aggregation.learning.signals` says what each one means.
+READINGS: dict[Kind, tuple[str, ...]] = {
+    Kind.CLAIM: ("base", "presence", "vote", "score", "log_odds", "peak"),
+    Kind.VIDEO: ("base", "presence", "vote", "score", "log_odds"),
+    Kind.QUESTION: ("base", "silence", "scatter", "vote", "consensus", "score", "rank", "peak", "top"),
+}
+
+
+ErrorRate: TypeAlias = Annotated[float, Field(strict=True, gt=0, lt=1)]
+_Chance: TypeAlias = Annotated[float, Field(strict=True, ge=0, le=1)]
+_Count: TypeAlias = Annotated[int, Field(strict=True, ge=0, le=10**12)]
+_Text: TypeAlias = Annotated[str, Field(strict=True, max_length=1_000), BeforeValidator(clean_if_text)]
+_Source: TypeAlias = Annotated[
+    str, Field(strict=True, max_length=MAX_NAME_LENGTH), BeforeValidator(clean_if_text)
+]
+Weights: TypeAlias = dict[str, Annotated[float, Field(strict=True, ge=-1e6, le=1e6)]]
+
+
+def weight_names(kind: Kind) -> list[str]:
+    """`vote` weighs that reading for any verdict, and `vote:REFUTED` is added to it for that verdict alone."""
+    readings = READINGS[kind]
+    return [*readings, *(f"{reading}:{verdict}" for reading in readings for verdict in VERDICTS[kind])]
+
+
+class Budget(BaseModel):
+    """What random labels, on which the weights were not fitted, allow to be cleared without a person."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    max_error: ErrorRate = Field(description="The share of cleared cases that may be wrong.")
+    threshold: _Chance | None = Field(
+        default=None, description="The probability from which a case is cleared. Null clears nothing."
+    )
+    labels: _Count = Field(default=0, description="How many labels there were to certify it.")
+    cleared: _Count = Field(default=0, description="How many of those the threshold clears.")
+    errors: _Count = Field(default=0, description="How many of the cleared ones were wrong.")
+    bound: _Chance | None = Field(default=None, description="The exact 90% upper bound on their error.")
+    reason: _Text = Field(default="", description="Why nothing is cleared.")
+    labels_wanted: _Count | None = Field(
+        default=None, description="Roughly how many more random labels would help, if any would."
+    )
+
+    def clears(self, probability: float | None) -> bool:
+        return probability is not None and self.threshold is not None and probability >= self.threshold
+
+
+class Model(BaseModel):
+    """The weights of the `learned` strategy."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    format: Literal[1] = Field(description="The version of this layout.")
+    kind: Kind = Field(description="The kind of case that it was fitted on.")
+    labels: _Count = Field(description="How many labelled cases the weights were fitted on.")
+    weights: Weights = Field(description="The weights that hold for every source.")
+    sources: dict[_Source, Weights] = Field(
+        default={}, max_length=MAX_SOURCES, description="What is added to them for particular sources."
+    )
+    budget: Budget | None = Field(default=None, description="The error budget, if one was asked for.")
+
+    @model_validator(mode="after")
+    def _check_names(self) -> Self:
+        used = set(self.weights).union(*self.sources.values())
+        if unknown := used.difference(weight_names(self.kind)):
+            raise ValueError(f"{quote(min(unknown))} is not a weight of a model for {self.kind}s")
+        return self
+
+
+def parse_model(data: object) -> Model:
+    """A model from JSON, or InvalidInput."""
+    written = data.get("format") if isinstance(data, dict) else None
+    if written is None:
+        raise InvalidInput.at("", "this is not a model; `verdicts fit` writes one")
+    if isinstance(written, int) and written > FORMAT:
+        raise InvalidInput.at("format", f"is {quote(written)}, which needs a newer release of Verdict Desk")
+    try:
+        return Model.model_validate(data)
+    except ValidationError as error:
+        raise InvalidInput(problems_in(error)) from None

@@ -1,0 +1,120 @@
+"""The learned strategy: a softmax over a case's possible verdicts, and what moved it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from heapq import nsmallest
+from math import exp, fsum
+from typing import NamedTuple
+
+from aggregation.labels import VERDICTS, Kind, VerdictLabel
+from aggregation.learning.model import READINGS, Model
+from aggregation.learning.signals import NO_ANSWER, Signal
+from aggregation.result import Influence
+from aggregation.ruling import Estimate, Pick
+from aggregation.tally import Tally, rounded
+from aggregation.wording import amount, quoted
+
+_INFLUENCES_LISTED = 6
+_NOUNS = {Kind.CLAIM: "passage", Kind.VIDEO: "frame", Kind.QUESTION: "candidate"}
+
+
+class _Push(NamedTuple):
+    """A signal once it is weighed."""
+
+    option: str
+    log_odds: float
+    key: str | None
+    source: str | None
+
+
+def predict(
+    model: Model, signals: Iterable[Signal], tally: Tally, spellings: Mapping[str, str] | None = None
+) -> Pick:
+    """The likeliest verdict. Ties are settled as in the plain vote. `spellings` are those of a question's answers."""
+    pushes = _weigh(model, signals)
+    chances = _chances(pushes)
+    label = max(tally.shares, key=chances.__getitem__)
+    tie = sum(chances[option] == chances[label] for option in tally.shares) > 1
+    if tie and model.kind is Kind.CLAIM:
+        label = VerdictLabel.UNCERTAIN.value
+    rival = max((option for option in chances if option != label), key=chances.__getitem__)
+    names = {
+        option: quoted(spellings[option]) if spellings else option for option in (label, rival) if option
+    }
+    sides = (names[label], names.get(rival, "no answer being right"))
+    estimate = Estimate(
+        probability=chances[label],
+        influences=_influences(pushes, label, rival, sides, model.kind),
+        none_right=chances.get(NO_ANSWER, 0.0),
+    )
+    return Pick(label, chances[label], tally.shares[label], tie, estimate)
+
+
+def _weigh(model: Model, signals: Iterable[Signal]) -> list[_Push]:
+    tables: dict[tuple[str | None, str], dict[str, float]] = {}
+    pushes = []
+    for option, readings, key, source in signals:
+        place = (source if source in model.sources else None, option if VERDICTS[model.kind] else "")
+        if place not in tables:
+            tables[place] = _weights(model, *place)
+        weights = tables[place]
+        pushes.append(_Push(option, fsum(weights[name] * x for name, x in readings.items()), key, source))
+    return pushes
+
+
+def _weights(model: Model, source: str | None, verdict: str) -> dict[str, float]:
+    layers = [model.weights] if source is None else [model.weights, model.sources[source]]
+    return {
+        name: fsum(layer.get(name, 0.0) + layer.get(f"{name}:{verdict}", 0.0) for layer in layers)
+        for name in READINGS[model.kind]
+    }
+
+
+def _chances(pushes: Sequence[_Push]) -> dict[str, float]:
+    parts: dict[str, list[float]] = defaultdict(list)
+    for push in pushes:
+        parts[push.option].append(push.log_odds)
+    totals = {option: fsum(values) for option, values in parts.items()}
+    largest = max(totals.values())
+    odds = {option: exp(total - largest) for option, total in totals.items()}
+    whole = fsum(odds.values())
+    return {option: rounded(value / whole) for option, value in odds.items()}
+
+
+def _influences(
+    pushes: Sequence[_Push], label: str, rival: str, sides: tuple[str, str], kind: Kind
+) -> list[Influence]:
+    """The largest parts of the log-odds of `label` against `rival`. All the parts add up to them exactly."""
+    parts: dict[tuple[str | None, str | None], list[float]] = defaultdict(list)
+    keys: dict[tuple[str | None, str | None], set[str | None]] = defaultdict(set)
+    for option, log_odds, key, source in pushes:
+        if option in (label, rival):
+            # One frame among hundreds moves nothing, so a detector is listed as a whole.
+            place = (source, None if kind is Kind.VIDEO else key)
+            parts[place].append(log_odds if option == label else -log_odds)
+            keys[place].add(key)
+    effects = [(effect, place) for place, values in parts.items() if (effect := round(fsum(values), 6))]
+    largest = nsmallest(_INFLUENCES_LISTED, effects, key=lambda each: (-abs(each[0]), str(each[1])))
+    return [
+        {
+            "source": source,
+            "key": key,
+            "effect": effect,
+            "detail": _detail(_subject(kind, source, key, len(keys[source, key])), effect, sides),
+        }
+        for effect, (source, key) in largest
+    ]
+
+
+def _subject(kind: Kind, source: str | None, key: str | None, judgments: int) -> str:
+    if source is None:
+        return "The base rate"
+    origin = f" from {quoted(source)}" if source else ""
+    if key is None:
+        return f"The average of {amount(judgments, _NOUNS[kind])}{origin}"
+    return f"{_NOUNS[kind].capitalize()} {quoted(key)}{origin}"
+
+
+def _detail(subject: str, effect: float, sides: tuple[str, str]) -> str:
+    favoured, other = sides if effect > 0 else sides[::-1]
+    return f"{subject} favours {favoured} over {other}."

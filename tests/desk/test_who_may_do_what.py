@@ -1,0 +1,177 @@
+"""Every route against every role. A route that is added without a line here fails the first test."""
+
+import pytest
+from django.core.files.base import ContentFile
+from django.db import transaction
+from django.test import Client
+from django.urls import get_resolver, reverse
+
+from tests.builders import make_person, make_project, store, video
+from verdicts.models import ApiKey, Invitation, Job, Upload, Webhook
+from verdicts.usecases.invitations import invite
+from verdicts.usecases.keys import create_key
+
+READERS = {"viewer", "analyst", "lead", "administrator"}
+REVIEWERS = READERS - {"viewer"}
+SENDERS = REVIEWERS | {"ingest"}
+LEADS = {"lead", "administrator"}
+MEMBERS = READERS | SENDERS
+ANY_ACCOUNT = MEMBERS | {"outsider"}
+EVERYONE = ANY_ACCOUNT | {"nobody"}
+ADMINISTRATORS = {"administrator"}
+
+
+def each(names, allowed):
+    return dict.fromkeys(names.split(), allowed)
+
+
+# Who may use each route, or each of its methods.
+ALLOWED = {
+    **each("api-schema api-docs healthz sign-in sign-out join", EVERYONE),
+    **each("api-aggregate home password", ANY_ACCOUNT),
+    **each("new-project administration set-active", ADMINISTRATORS),
+    **each("revoke-administrator-invitation revoke-administrator-key", ADMINISTRATORS),
+    "api-projects": {"GET": ANY_ACCOUNT, "POST": ADMINISTRATORS},
+    "api-policy": {"GET": READERS, "PUT": LEADS},
+    "api-cases": {"GET": READERS, "POST": SENDERS},
+    "api-media": {"GET": READERS, "POST": SENDERS},
+    **each("api-project api-stats api-case api-media-file api-export", READERS),
+    **each("overview case-list case case-alternatives case-media case-moment case-remote", READERS),
+    **each("download-cases save-filter delete-filter", READERS),
+    **each("new-case case-upload import api-imports", SENDERS),
+    **each("api-import api-import-rejects upload import-good import-back", SENDERS),
+    **each("import-discard import-rejects", SENDERS),
+    **each("api-queue api-next api-flag api-reviews api-lease api-skip api-escalate api-comments", REVIEWERS),
+    **each("api-leave-out api-count-again api-merge api-separate", REVIEWERS),
+    **each(
+        "queue decide-case skip-case escalate-case flag-case comment-on-case lease-case flag-cases", REVIEWERS
+    ),
+    **each("case-leave-out case-count-again case-merge case-separate", REVIEWERS),
+    **each(
+        "api-aggregate-again assign-cases settings members set-role remove-member revoke-invitation", LEADS
+    ),
+    **each("keys revoke-key policy preview-policy policy-versions aggregate-project", LEADS),
+    **each("api-webhooks api-webhook api-deliveries api-resend webhooks webhook delivery", LEADS),
+    **each("resend-delivery resend-failed test-webhook pause-webhook resume-webhook", LEADS),
+    **each("rotate-secret delete-webhook", LEADS),
+}
+SECRET = "Confidential"
+
+
+def routes(patterns=None, prefix=""):
+    for pattern in patterns or get_resolver().url_patterns:
+        if hasattr(pattern, "url_patterns"):
+            yield from routes(pattern.url_patterns, prefix + str(pattern.pattern))
+        elif pattern.name:
+            yield pattern.name, prefix + str(pattern.pattern)
+
+
+ROUTES = dict(routes())
+
+
+@pytest.fixture
+def project(db):
+    project = make_project("private", "video")
+    project.name = SECRET
+    project.save()
+    return project
+
+
+@pytest.fixture
+def rows(project):
+    """One of everything that a route can name, by the word that comes before its number."""
+    case = store(project, video(text=SECRET, media_url="https://videos.example/a.webm"))
+    member = make_person("member", project)
+    create_key(name=SECRET, project=project)
+    webhook = Webhook.objects.create(
+        project=project, url=f"https://receiver.example/{SECRET}", events=["case.decided"]
+    )
+    job = Job.objects.create(project=project, kind="import", by=member)
+    file = ContentFile(SECRET, "file")
+    invite(project=project, role="viewer", by=make_person("inviter"))
+    upload = Upload.objects.create(project=project, by=member, name=SECRET, size=1, file=file, job=job)
+    return {
+        "cases": case.pk,
+        "media": case.media.create(file=file, content_type="video/webm", size=len(SECRET)).pk,
+        "members": member.memberships.get().pk,
+        "people": member.pk,
+        "keys": ApiKey.objects.get().pk,
+        "invitations": Invitation.objects.get().pk,
+        "webhooks": webhook.pk,
+        "deliveries": webhook.deliveries.create(case=case, event="case.decided", body=SECRET).pk,
+        **each("import imports", upload.pk),
+    }
+
+
+def address(name, rows, slug="private"):
+    arguments, steps = {}, ROUTES[name].replace("export.", "export/").split("/")
+    for before, step in zip(["", *steps], steps, strict=False):
+        if step.startswith("<"):
+            kind, argument = step.strip("<>").split(":")
+            arguments[argument] = (
+                rows[before] if kind == "int" else {"projects": slug, "export": "jsonl"}.get(before, "x")
+            )
+    return reverse(name, kwargs=arguments)
+
+
+def clients_of(role, project):
+    """A browser and an API client. Only keys can have the ingest role, but a page must refuse it all the same."""
+    if role == "nobody":
+        return Client(), Client()
+    if role == "outsider":
+        project, role = make_project("other", "video"), "lead"
+    if role == "administrator":
+        project, role = None, "lead"
+    browser = Client()
+    browser.force_login(make_person("visitor", project, role))
+    return browser, Client(
+        HTTP_AUTHORIZATION=f"Bearer {create_key(name='visitor', project=project, role=role)}"
+    )
+
+
+def replies(clients, name, path):
+    """The status and body for each method that the route has. What a request changes is undone."""
+    client = clients[name.startswith("api-")]
+    for method in ("GET", "POST", "PUT", "DELETE"):
+        with transaction.atomic():
+            reply = client.generic(method, path)
+            sent_to_sign_in = reply.get("Location", "").startswith("/sign-in/?next")
+            body = reply.getvalue().decode(errors="replace")
+            transaction.set_rollback(True)
+        if reply.status_code != 405:
+            yield method, 401 if sent_to_sign_in else reply.status_code, body
+
+
+def test_every_route_has_its_line():
+    assert ROUTES.keys() == ALLOWED.keys()
+
+
+@pytest.mark.parametrize("role", sorted(EVERYONE))
+def test_each_role_gets_what_it_may_and_nothing_else(project, rows, role):
+    clients, wrong = clients_of(role, project), []
+    for name, allowed in ALLOWED.items():
+        if allowed == EVERYONE:
+            continue
+        refusal = 401 if role == "nobody" else 404 if role == "outsider" and "slug" in ROUTES[name] else 403
+        for method, status, body in replies(clients, name, address(name, rows)):
+            if isinstance(allowed, dict) and method not in allowed:
+                right = status >= 400
+            elif role in (allowed[method] if isinstance(allowed, dict) else allowed):
+                right = status not in (401, 403) and status < 500
+            else:
+                right = status == refusal
+            if not right or (role not in MEMBERS and SECRET in body):
+                wrong.append((name, method, status))
+    assert wrong == []
+
+
+def test_a_lead_cannot_reach_another_projects_rows_through_their_own(project, rows):
+    clients = clients_of("outsider", project)
+    numbered = [name for name, route in ROUTES.items() if "slug" in route and "<int:" in route]
+    leaks = [
+        (name, method, status)
+        for name in numbered
+        for method, status, body in replies(clients, name, address(name, rows, "other"))
+        if status != 404 or SECRET in body
+    ]
+    assert (leaks, len(numbered) > 20) == ([], True)

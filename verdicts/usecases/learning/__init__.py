@@ -1,0 +1,1 @@
+"""Learning from labels: audits, fitting, and adopting a model."""

@@ -1,0 +1,1 @@
+"""Single sign-on, and deleting cases and projects."""
