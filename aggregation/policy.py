@@ -47,6 +47,7 @@ MAX_WEIGHTED_SOURCES = 10_000
 
 _ALL_STRATEGIES = tuple(dict.fromkeys(name for names in STRATEGIES.values() for name in names))
 _MIN_CONFIDENCE = {Kind.CLAIM: 0.5, Kind.VIDEO: 0.0, Kind.QUESTION: 0.0}
+_COUNTING = ("min_confidence", "min_evidence", "source_weights", "half_life_days")
 # The API adds these to a policy that it serves, and what it serves can be sent back.
 _READ_ONLY = frozenset({"version", "kind", "created_at", "created_by"})
 
@@ -160,6 +161,12 @@ class Policy(BaseModel):
     audit_rate: Proportion = Field(
         default=0.05, description="The share of all cases that is audited while learning is on."
     )
+    gold_is_random: bool = Field(
+        default=False,
+        strict=True,
+        description="Declares the cases that have gold a random sample of all cases, so that they can "
+        "certify a threshold and be shown as the project's accuracy.",
+    )
 
     @field_validator("strategy")
     @classmethod
@@ -188,6 +195,21 @@ class Policy(BaseModel):
     def budget(self) -> Budget | None:
         """The error budget that is in force, if one is."""
         return self.model.budget if self.model and self.strategy == LEARNED else None
+
+    @property
+    def audit_share(self) -> float:
+        return self.audit_rate if self.learning else 0.0
+
+    def counts_like(self, other: "Policy") -> bool:
+        """Whether a model gives the same probabilities under both, so that a threshold carries over."""
+        return all(getattr(self, name) == getattr(other, name) for name in _COUNTING)
+
+    def clearing_nothing(self, reason: str) -> Self:
+        """This policy with its model's threshold withdrawn, if it has one."""
+        if not (self.model and self.model.budget and self.model.budget.threshold is not None):
+            return self
+        budget = Budget(max_error=self.model.budget.max_error, reason=reason)
+        return self.model_copy(update={"model": self.model.model_copy(update={"budget": budget})})
 
     def for_kind(self, kind: Kind) -> Self:
         """This policy with the kind's defaults filled in. Free of cost once they are."""

@@ -1,6 +1,6 @@
 """How accurate and how well calibrated the learned strategy is, beside the plain vote.
 
-    python benchmarks/learning.py DATA_FOLDER
+    python -m benchmarks.learning DATA_FOLDER
 
 Each JSON Lines file of cases with gold is split in random halves five times. A model is fitted on one half and
 tested on the other, and the figures are the means.
@@ -13,53 +13,33 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 
-import numpy as np
-
 from aggregation.cases import Case
-from aggregation.engine import aggregate_case
-from aggregation.labels import Kind
-from aggregation.learning.fitting import Example, fit
+from aggregation.learning.evaluation import score_policy
+from aggregation.learning.examples import Example
+from aggregation.learning.fitting import fit
 from aggregation.parsing import parse_case
 from aggregation.policy import LEARNED, Policy
-from aggregation.result import Result
 
 SPLITS = 5
-BINS = 10
 MAX_ERROR = 0.05
 
 
-def calibration_error(results: Sequence[Result]) -> float:
-    """The gap between confidence and accuracy, averaged over bins of equal size."""
-    ranked = sorted(results, key=lambda result: result["confidence"] or 0.0)
-    gaps = np.array([(result["confidence"] or 0.0) - result["correct"] for result in ranked])
-    return float(sum(abs(part.sum()) for part in np.array_split(gaps, BINS)) / len(gaps))
-
-
-def macro_f1(cases: Sequence[Case], results: Sequence[Result]) -> float:
-    """Over the verdicts that occur as gold."""
-    golds, verdicts = [case.gold for case in cases], [result["verdict"] for result in results]
-    pairs = list(zip(golds, verdicts, strict=True))
-    return fmean(
-        2 * pairs.count((each, each)) / (golds.count(each) + verdicts.count(each)) for each in set(golds)
-    )
-
-
-def measure(cases: Sequence[Case], policy: Policy) -> dict[str, float]:
-    results = [aggregate_case(case, policy) for case in cases]
-    cleared = [result for result in results if not result["needs_review"]]
+def measure(examples: Sequence[Example], policy: Policy) -> dict[str, float]:
+    score = score_policy(examples, policy)
+    cleared = 1 - score["review"]["reviewed"]
     figures = {
-        "accuracy": fmean(result["correct"] for result in results),
-        "calibration": calibration_error(results),
-        "cleared": len(cleared) / len(results),
-        "wrongly cleared": sum(not result["correct"] for result in cleared) / len(results),
+        "accuracy": score["accuracy"],
+        "calibration": score["calibration_error"] or 0.0,
+        "cleared": cleared,
+        "wrongly cleared": cleared * (score["review"]["error"] or 0.0),
     }
-    return figures if cases[0].kind is Kind.QUESTION else figures | {"macro-F1": macro_f1(cases, results)}
+    return figures if score["macro_f1"] is None else figures | {"macro-F1": score["macro_f1"]}
 
 
 def one_split(cases: Sequence[Case], seed: int) -> dict[str, dict[str, float]]:
-    shuffled = random.Random(seed).sample(cases, len(cases))
+    shuffled = [Example(case, is_random=True) for case in random.Random(seed).sample(cases, len(cases))]
     half = len(cases) // 2
-    examples = [Example(case, is_random=True) for case in shuffled[:half]]
+    examples = shuffled[:half]
     policies = {
         "plain vote": Policy(),
         "learned": Policy(strategy=LEARNED, model=fit(examples, Policy()).model),

@@ -10,12 +10,22 @@ from verdicts.models import JobKind
 from verdicts.usecases.decide import decide_batch
 from verdicts.usecases.importing import run_import_job
 from verdicts.usecases.jobs import Handler, run_next_job
+from verdicts.usecases.learning.audit import draw_stored_cases
+from verdicts.usecases.learning.quality import run_evaluation_job
+from verdicts.usecases.learning.refitting import run_fit_job, start_due_fits
+from verdicts.usecases.learning.watching import watch_budget
 from verdicts.usecases.wake import AGGREGATE_PENDING, RUN_JOBS, SEND_WEBHOOKS, wake_worker
 from verdicts.usecases.webhooks import send_due
 
 _TURN_SECONDS = 5
 
-HANDLERS: dict[str, Handler] = {JobKind.IMPORT: run_import_job}
+HANDLERS: dict[str, Handler] = {
+    JobKind.IMPORT: run_import_job,
+    JobKind.DRAW_AUDITS: draw_stored_cases,
+    JobKind.FIT: run_fit_job,
+    JobKind.WATCH_BUDGET: watch_budget,
+    JobKind.EVALUATE: run_evaluation_job,
+}
 
 
 @shared_task(name=AGGREGATE_PENDING)
@@ -26,6 +36,11 @@ def aggregate_pending() -> None:
 @shared_task(name=RUN_JOBS)
 def run_jobs() -> None:
     _take_a_turn(RUN_JOBS, partial(run_next_job, HANDLERS))
+
+
+@shared_task(name="verdicts.refit_due")
+def refit_due() -> None:
+    start_due_fits()
 
 
 @shared_task(name=SEND_WEBHOOKS)

@@ -1,8 +1,9 @@
 """What the learned and Bayesian strategies add to an explanation."""
 
+from aggregation.learning.model import Budget
 from aggregation.policy import Policy
 from aggregation.ruling import Ruling
-from aggregation.wording import amount, percent
+from aggregation.wording import amount, percent, was
 
 NOT_FITTED = "No model has been fitted yet, so this is the plain vote, and it has no probability."
 
@@ -20,7 +21,7 @@ def grounds(ruling: Ruling, policy: Policy) -> list[str]:
     elif policy.model:
         outvoted = "" if ruling.pick.tie or ruling.label in tally.leaders else ", and overrules the majority"
         said.append(f"The model learned from {amount(policy.model.labels, 'labelled case')}{outvoted}.")
-        said += [influence["detail"] for influence in estimate.influences[:_INFLUENCES_TOLD]]
+        said += [each["detail"] for each in estimate.influences if each["effect"] > 0][:_INFLUENCES_TOLD]
         if estimate.none_right > (estimate.probability or 0.0):
             said.append(f"It is more likely, at {percent(estimate.none_right)}, that no candidate is right.")
     return said
@@ -35,3 +36,15 @@ def budget_outcome(ruling: Ruling, policy: Policy) -> str:
         return f"The {name} clears nothing yet."
     verb = "reaches" if budget.clears(ruling.probability) else "does not reach"
     return f"It {verb} the probability of {percent(budget.threshold)} that the {name} asks for."
+
+
+def describe_budget(budget: Budget) -> str:
+    name = f"The {percent(budget.max_error)} error budget"
+    if budget.threshold is None:
+        more = budget.labels_wanted
+        advice = f" About {more:,} more random labels would probably help." if more else ""
+        return f"{name} clears nothing. {budget.reason}{advice}"
+    return (
+        f"{name} clears cases from a probability of {percent(budget.threshold)}. Of {budget.labels:,} held-out "
+        f"random labels, {budget.cleared:,} reach it, and {was(budget.errors)} wrong."
+    )

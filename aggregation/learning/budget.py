@@ -66,7 +66,7 @@ def contradicts(budget: Budget, *, cleared: int, errors: int) -> bool:
 
 def _allowed(sizes: NDArray[np.intp], max_error: float) -> NDArray[np.intp]:
     """The most errors with which so many cleared labels pass the test: -1 where even none is too many."""
-    errors = binom.ppf(_RISK, sizes, max_error).astype(np.intp)
+    errors = np.asarray(binom.ppf(_RISK, sizes, max_error)).astype(np.intp)
     return np.asarray(errors - (binom.cdf(errors, sizes, max_error) > _RISK))
 
 
@@ -89,7 +89,7 @@ def _sequence(chances: NDArray[np.float64], max_error: float) -> list[int]:
     steps[-1] = True
     sizes, allowed = sizes[steps], allowed[steps]
     power = binom.cdf(allowed, sizes, np.cumsum(1 - chances)[sizes - 1] / sizes)
-    return [int(size) for size in sizes[power.round(3).argmax() :]]
+    return [int(size) for size in sizes[np.round(power, 3).argmax() :]]
 
 
 def _shortfall(
@@ -110,7 +110,11 @@ def _shortfall(
     best = int(sizes[np.argmin(errors[sizes - 1] / sizes)])
     found = f"{errors[best - 1]:,} of the {amount(best, 'surest held-out verdict')} were wrong"
     if growth is None:
-        return f"The judges are too weak for a budget of {budget}: at best, {found}.", None
+        expected = percent(float(np.mean(1 - chances[:best])))
+        doubt = f", which is likely luck: the model expects {expected}" * bool(
+            errors[best - 1] <= best * max_error
+        )
+        return f"The judges are too weak for a budget of {budget}: at best, {found}{doubt}.", None
     reason = f"Too few labels to be 90% sure of an error of at most {budget}: at best, {found}."
     return reason, labels * (growth - 1)
 
@@ -123,7 +127,7 @@ def _growth(chances: NDArray[np.float64], errors: NDArray[np.intp], max_error: f
     rates = (errors[sizes - 1] + np.cumsum(1 - chances)[sizes - 1]) / 2 / sizes
     for factor in np.geomspace(1.5, _MAX_GROWTH, 20):
         grown = (sizes * factor).astype(np.intp)
-        if (binom.cdf(_allowed(grown, max_error), grown, rates) >= _WANTED_POWER).any():
+        if np.any(binom.cdf(_allowed(grown, max_error), grown, rates) >= _WANTED_POWER):
             return float(factor)
     return None
 

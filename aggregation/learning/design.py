@@ -88,7 +88,7 @@ def build_design(kind: Kind, lessons: Sequence[Lesson], columns: Sequence[Column
     matrix = csr_array((len(cases), len(columns)))
     for (source, verdict), (rows, readings) in sorted(groups.items(), key=lambda group: repr(group[0])):
         places = csr_array((np.ones(len(rows)), (rows, np.arange(len(rows)))), shape=(len(cases), len(rows)))
-        matrix += places @ csr_array(np.array(readings)) @ _routing(kind, source, verdict, columns)
+        matrix = matrix + places @ csr_array(np.array(readings)) @ _routing(kind, source, verdict, columns)
     return Design(matrix, np.array(cases, dtype=np.intp), np.array(truth))
 
 

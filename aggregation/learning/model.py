@@ -79,6 +79,10 @@ class Model(BaseModel):
             raise ValueError(f"{quote(min(unknown))} is not a weight of a model for {self.kind}s")
         return self
 
+    def weighs_like(self, other: "Model | None") -> bool:
+        """Whether the two are one model, whatever has become of its budget."""
+        return other is not None and (self.weights, self.sources) == (other.weights, other.sources)
+
 
 def parse_model(data: object) -> Model:
     """A model from JSON, or InvalidInput."""

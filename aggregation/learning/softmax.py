@@ -38,11 +38,12 @@ def fit_weights(design: Design, columns: Sequence[Column]) -> Vector:
         weights = mean
         for place, spread in enumerate(spreads):
             weights = _solve(taught, mean, spread, weights)
-            losses[place] -= tested.truth @ _log_chances(tested, tested.matrix @ weights)
+            losses[place] -= np.dot(tested.truth, _log_chances(tested, tested.matrix @ weights))
     return _solve(design, mean, spreads[int(losses.round(3).argmin())], mean)
 
 
-def _log_chances(design: Design, logits: Vector) -> Vector:
+def _log_chances(design: Design, raw: object) -> Vector:
+    logits = np.asarray(raw, dtype=np.float64)
     starts = np.flatnonzero(np.diff(design.cases, prepend=-1))
     return logits - np.logaddexp.reduceat(logits, starts)[design.cases]
 

@@ -10,6 +10,7 @@ from aggregation import Result, ballots, claims, videos
 from aggregation.cases import LIST_NAMES
 from aggregation.labels import Kind
 from aggregation.policy import STRATEGIES
+from aggregation.ruling import ESTIMATORS
 from tests.aggregation.builders import edited, fake, real, reasons, refutes, says, shares, supports
 
 RESULT = TypeAdapter(Result)
@@ -31,7 +32,8 @@ class Desk:
 
     def decide(self, judgments, *, left_out=(), gold=None, **policy):
         case = {"id": "c", "gold": gold, LIST_NAMES[self.kind]: judgments}
-        return edited(case, {"strategy": self.strategy, **policy}, left_out=dict(left_out))
+        model = {"format": 1, "kind": self.kind, "labels": 0, "weights": {"vote": 6.0}}
+        return edited(case, {"strategy": self.strategy, "model": model, **policy}, left_out=dict(left_out))
 
 
 @pytest.fixture(params=[(kind, name) for kind in Kind for name in STRATEGIES[kind]], ids="-".join)
@@ -42,14 +44,15 @@ def desk(request):
 
 def test_every_strategy_that_a_policy_accepts_is_implemented():
     implemented = (claims.STRATEGIES, videos.STRATEGIES, ballots.STRATEGIES)
-    assert [set(STRATEGIES[kind]) for kind in Kind] == [set(table) for table in implemented]
+    assert [set(STRATEGIES[kind]) for kind in Kind] == [{*table, *ESTIMATORS} for table in implemented]
 
 
 def test_judgments_that_agree_are_decided_without_review(desk):
     result = desk.decide([desk.yes] * 3)
 
     assert (result["verdict"], result["strategy"], result["kind"]) == (desk.verdict, desk.strategy, desk.kind)
-    assert (result["agreement"], result["counted"], result["probability"]) == (1, 3, None)
+    assert (result["agreement"], result["counted"]) == (1, 3)
+    assert (result["probability"] is not None) == (desk.strategy == "learned")
     assert (result["flags"], result["needs_review"], result["error"]) == ([], False, None)
     assert shares(result)[desk.verdict] == 1
 
@@ -57,15 +60,16 @@ def test_judgments_that_agree_are_decided_without_review(desk):
 def test_a_lone_judgment_decides_but_is_thin(desk):
     result = desk.decide([desk.yes])
 
-    assert (result["verdict"], result["review_reasons"]) == (desk.verdict, ["thin_evidence"])
-    assert "High confidence" in result["explanation"]
+    assert (result["verdict"], result["review_reasons"][-1]) == (desk.verdict, "thin_evidence")
+    # One judgment does not outweigh a prior.
+    assert ("High confidence" in result["explanation"]) == (desk.strategy != "bayesian")
     assert "thin evidence" in result["explanation"]
 
 
 def test_a_lone_judgment_is_called_thin_even_where_the_policy_accepts_one(desk):
     result = desk.decide([desk.yes], min_judgments=1)
 
-    assert result["flags"] == []
+    assert "thin_evidence" not in result["flags"]
     assert "thin evidence" in result["explanation"]
 
 

@@ -54,7 +54,9 @@ def test_an_unknown_field_suggests_the_near_name_or_lists_them_all():
 def test_a_strategy_that_the_kind_lacks_is_refused_with_the_kinds_own(name):
     message = problems({"strategy": name}, Kind.VIDEO)["strategy"]
 
-    assert message.endswith("for videos; choose from majority_vote, weighted_vote, any_positive, unanimous")
+    assert message.endswith(
+        "for videos; choose from majority_vote, weighted_vote, any_positive, unanimous, bayesian, learned"
+    )
 
 
 def test_a_policy_for_another_kind_is_refused_when_it_is_used():

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from aggregation import NLIResult, aggregate, get_verdict_aggregation_service
+from aggregation import AggregationStrategy, NLIResult, aggregate, get_verdict_aggregation_service
 from aggregation.cases import LIST_NAMES
 from aggregation.engine import aggregate_case
 from aggregation.labels import Kind
@@ -87,7 +87,7 @@ def is_tied(case, policy, strategy):
     return "tie" in aggregate_case(case, policy.model_copy(update={"strategy": strategy}))["flags"]
 
 
-@pytest.mark.parametrize("strategy", STRATEGIES[Kind.CLAIM])
+@pytest.mark.parametrize("strategy", [strategy.value for strategy in AggregationStrategy])
 def test_the_service_and_the_dashboard_never_differ(strategy):
     chance = random.Random(strategy)
     for _ in range(200):

@@ -54,19 +54,21 @@ ALLOWED = {
     **each("api-webhooks api-webhook api-deliveries api-resend webhooks webhook delivery", LEADS),
     **each("resend-delivery resend-failed test-webhook pause-webhook resume-webhook", LEADS),
     **each("rotate-secret delete-webhook", LEADS),
+    **each("api-learning api-quality quality", READERS),
+    **each("api-fit api-adopt api-roll-back fit-model adopt-model roll-back-model", LEADS),
 }
 SECRET = "Confidential"
 
 
-def routes(patterns=None, prefix=""):
-    for pattern in patterns or get_resolver().url_patterns:
+def routes(patterns, prefix=""):
+    for pattern in patterns:
         if hasattr(pattern, "url_patterns"):
             yield from routes(pattern.url_patterns, prefix + str(pattern.pattern))
         elif pattern.name:
             yield pattern.name, prefix + str(pattern.pattern)
 
 
-ROUTES = dict(routes())
+ROUTES = dict(routes(get_resolver().url_patterns))
 
 
 @pytest.fixture
@@ -98,7 +100,7 @@ def rows(project):
         "keys": ApiKey.objects.get().pk,
         "invitations": Invitation.objects.get().pk,
         "webhooks": webhook.pk,
-        "deliveries": webhook.deliveries.create(case=case, event="case.decided", body=SECRET).pk,
+        "deliveries": webhook.deliveries.create(case=case, event="case.decided", body=f'"{SECRET}"').pk,
         **each("import imports", upload.pk),
     }
 
@@ -168,6 +170,10 @@ def test_each_role_gets_what_it_may_and_nothing_else(project, rows, role):
 def test_a_lead_cannot_reach_another_projects_rows_through_their_own(project, rows):
     clients = clients_of("outsider", project)
     numbered = [name for name, route in ROUTES.items() if "slug" in route and "<int:" in route]
+    # A used invitation is gone too, so this one answers with a message.
+    clients[0].post(address("revoke-invitation", rows, "other"))
+    assert Invitation.objects.filter(pk=rows["invitations"]).exists()
+    numbered.remove("revoke-invitation")
     leaks = [
         (name, method, status)
         for name in numbered

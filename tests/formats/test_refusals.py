@@ -37,7 +37,7 @@ FOREIGN = {
     "HTML": b"<html><table>",
     "not text": bytes(range(256)) * 4,
     "empty": b"",
-    "holds no cases": b"id,label\n",
+    "holds no cases": b"id,evidence_text,label\n",
     "neither JSON nor a table": b"Dear all\nhello",
     "cut short": gzip.compress(LINES.encode())[:-9],
     "is damaged": zipped(BOOK | {SHEET: b'<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>'}),

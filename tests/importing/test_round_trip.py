@@ -13,7 +13,7 @@ from verdicts.models import Case, Role, Status
 from verdicts.usecases.decide import decide_all
 from verdicts.usecases.review import review_case
 
-FORMAT_1 = Path(__file__).parent.parent / "examples" / "export-format-1.jsonl"
+FORMAT_1 = Path(__file__).with_name("export-format-1.jsonl")
 STANDING = ("external_id", "revision", "holds", "created_at", "review_verdict", "is_overruled")
 
 

@@ -60,7 +60,7 @@ def test_copies_of_a_passage_name_their_original(person, claims):
 def test_other_strategies_use_the_same_edits_and_mark_their_disagreement(person, videos):
     case = store(videos, video("v", 0.1, 0.1, 0.1, 0.9))
     page = text_of(person.get(case_url(case, "case-alternatives")))
-    assert "2 of 3 would have said something else" in page
+    assert "2 of 4 would have said something else" in page
     assert "Any positive Differs AI-generated Mean confidence 90%" in page
     change(person, case, "case-leave-out", key=case.frames.get(index=3).key, reason="Glare")
     assert "None disagrees" in text_of(person.get(case_url(case, "case-alternatives")))

@@ -15,7 +15,7 @@ from aggregation.parsing import judgment_to_json
 from aggregation.parsing.judgments import CandidateInput, EvidenceInput, FrameInput
 from verdicts.models import Case, EventKind, Review, Status
 from verdicts.usecases.drafts import Outcome, Post
-from verdicts.usecases.history import RESULT, REVIEW, history_of
+from verdicts.usecases.history import RESULT, REVIEW, blind_history, history_of
 from verdicts.usecases.ingest import Receipt
 from verdicts.usecases.loading import load_value
 
@@ -101,6 +101,17 @@ class CaseSerializer(serializers.Serializer[Case]):
     created_at = serializers.DateTimeField()
     updated_at = serializers.DateTimeField()
 
+    def to_representation(self, instance: Case) -> dict[str, Any]:
+        shown: dict[str, Any] = super().to_representation(instance)
+        if self.hides_verdict(instance):
+            shown |= dict.fromkeys(("result", "final_verdict", "review", "gold"))
+            shown["review_reasons"] = list(instance.holds)
+        return shown
+
+    def hides_verdict(self, case: Case) -> bool:
+        """From the auditor only. A pipeline still gets every result."""
+        return case.is_blind and case.is_leased and case.lease_holder_id == self.context["user"].pk
+
 
 class EntrySerializer(serializers.Serializer[Any]):
     kind = serializers.ChoiceField([RESULT, REVIEW, *EventKind.values])
@@ -130,8 +141,9 @@ class CaseDetailSerializer(CaseSerializer):
 
     @extend_schema_field(EntrySerializer(many=True))
     def get_history(self, case: Case) -> Any:
+        history = history_of(case, viewer=self.context["user"], with_replaced=True)
         return EntrySerializer(
-            history_of(case, viewer=self.context["user"], with_replaced=True), many=True
+            blind_history(history) if self.hides_verdict(case) else history, many=True
         ).data
 
 

@@ -1,3 +1,154 @@
-from django.urls import URLPattern
+"""Fitted models, the error budget, and the project's quality."""
 
-routes: list[URLPattern] = []
+from dataclasses import asdict
+from datetime import datetime
+from typing import Any
+
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from pydantic import BaseModel, Field
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from aggregation.learning.model import Budget
+from aggregation.learning.report import Report, StrategyScore
+from verdicts.api.base import ProjectView
+from verdicts.api.schema import IN_A_PROJECT, WITH_A_BODY, errors
+from verdicts.usecases.access import Action
+from verdicts.usecases.learning.adopting import adopt_model, roll_back
+from verdicts.usecases.learning.labels import Labels
+from verdicts.usecases.learning.quality import quality_of
+from verdicts.usecases.learning.refitting import start_fit
+from verdicts.usecases.learning.standing import standing_of
+
+
+class Comparison(BaseModel):
+    """The policy that was in force and the new model, on labels that neither was fitted on."""
+
+    is_random: bool = Field(
+        description="If not, the figures compare the two, and are not the project's accuracy."
+    )
+    current: StrategyScore
+    proposed: StrategyScore
+
+
+class ProposedModel(BaseModel):
+    id: int
+    fitted_at: datetime
+    labels: int
+    budget: Budget | None
+    comparison: Comparison | None
+
+
+class Learning(BaseModel):
+    policy_version: int
+    labels: Labels
+    budget: Budget | None = Field(description="The error budget in force.")
+    alarm: str | None = Field(description="Why clearing has stopped, if audits contradicted the budget.")
+    is_fitting: bool
+    failure: str | None = Field(description="Why the last fit failed, if it did.")
+    proposal: ProposedModel | None
+    roll_back_to: int | None = Field(description="The version whose strategy and model a roll-back restores.")
+
+
+class ProjectQuality(BaseModel):
+    random: Report | None = Field(description="On audits, and gold declared random: the project's accuracy.")
+    all_labels: Report | None = Field(
+        description="Biased towards doubtful cases. Null if all labels are random."
+    )
+    policy_version: int | None
+    measured_at: datetime | None
+    is_measuring: bool = Field(description="Newer figures are on their way; ask again.")
+    failure: str | None
+
+
+class AdoptionSerializer(serializers.Serializer[None]):
+    proposal = serializers.IntegerField(help_text="The id of the proposal that you saw.")
+
+
+class _LearningView(ProjectView):
+    needs = {"POST": Action.MANAGE}
+
+    def answer(self, status: int = 200) -> Response:
+        standing = standing_of(self.project)
+        proposal: dict[str, Any] | None = None
+        if found := standing.proposal:
+            proposal = {
+                "id": found.job.pk,
+                "fitted_at": found.job.finished_at,
+                "labels": found.model.labels,
+                "budget": found.model.budget,
+                "comparison": found.comparison,
+            }
+        shown = Learning(
+            policy_version=self.project.policy.version,
+            labels=standing.labels,
+            budget=self.project.policy.rules.budget,
+            alarm=standing.alarm or None,
+            is_fitting=standing.fitting is not None,
+            failure=standing.failure or None,
+            proposal=ProposedModel(**proposal) if proposal else None,
+            roll_back_to=standing.earlier.version if standing.earlier else None,
+        )
+        return Response(shown.model_dump(mode="json"), status)
+
+
+class LearningView(_LearningView):
+    needs = {"GET": Action.READ}
+
+    @extend_schema(operation_id="get_learning", responses={200: Learning, **errors(*IN_A_PROJECT)})
+    def get(self, request: Request, slug: str) -> Response:
+        """The labels, the error budget in force, and the new model on offer."""
+        return self.answer()
+
+
+class FitView(_LearningView):
+    @extend_schema(
+        operation_id="fit_model", request=None, responses={202: Learning, **errors(409, *IN_A_PROJECT)}
+    )
+    def post(self, request: Request, slug: str) -> Response:
+        """Fit a model now, without waiting for more labels. It then appears as the proposal."""
+        start_fit(project=self.project, by=self.user)
+        return self.answer(202)
+
+
+class AdoptView(_LearningView):
+    @extend_schema(
+        operation_id="adopt_model",
+        request=AdoptionSerializer,
+        responses={200: Learning, **errors(409, *WITH_A_BODY, *IN_A_PROJECT)},
+    )
+    def post(self, request: Request, slug: str) -> Response:
+        """Put the proposal in force as a new policy version. Stored results stay as they are."""
+        adopt_model(project=self.project, by=self.user, **self.checked(AdoptionSerializer, self.body))
+        return self.answer()
+
+
+class RollBackView(_LearningView):
+    @extend_schema(
+        operation_id="roll_back_model", request=None, responses={200: Learning, **errors(409, *IN_A_PROJECT)}
+    )
+    def post(self, request: Request, slug: str) -> Response:
+        """Go back to the strategy and model from before the one in force, as a new policy version."""
+        roll_back(project=self.project, by=self.user)
+        return self.answer()
+
+
+class QualityView(ProjectView):
+    needs = {"GET": Action.READ}
+
+    @extend_schema(operation_id="get_quality", responses={200: ProjectQuality, **errors(*IN_A_PROJECT)})
+    def get(self, request: Request, slug: str) -> Response:
+        """Every strategy against the project's labels, in the shape of `verdicts evaluate --json`."""
+        quality = quality_of(self.project)
+        return Response(asdict(quality) | {"failure": quality.failure or None})
+
+
+routes = [
+    path("learning/", LearningView.as_view(), name="api-learning"),
+    path("learning/fit/", FitView.as_view(), name="api-fit"),
+    path("learning/adopt/", AdoptView.as_view(), name="api-adopt"),
+    path("learning/roll-back/", RollBackView.as_view(), name="api-roll-back"),
+    path("quality/", QualityView.as_view(), name="api-quality"),
+]

@@ -38,7 +38,7 @@ _NOT_WESTERN = re.compile(
     | [À-ÖØ-öø-ÿ]{4} | ^[À-ÖØ-öø-ÿ]{3}$       # whole words of Cyrillic, Greek, Hebrew or Arabic
     | [^\0-\x7f]{6}
     | [a-z][À-ÖØ-ÞŒ]                          # a capital inside a word
-    | [A-Za-zß-ÿ][¡¿£¥§©±¶¹³¼½¾‚„•][A-Za-zß-ÿ] | [a-z][‚¹¿] | [³¹][a-z]
+    | [A-Za-zß-ÿ][¡¿£¥§©±¶¹³¼½¾‚„•][A-Za-zß-ÿ] | [a-z][‚¹¿] | [³¹][a-z] | [aeiouy]³
     | ì[a-z] | ù[a-z] | ø[íáì] | [íá]ø | è[íáaou] | [ÂÃ][\x80-\xbf] | â€ | [ÒÔ][A-Z][a-z]""",
     re.VERBOSE,
 )

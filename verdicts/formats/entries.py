@@ -29,7 +29,7 @@ class Column:
 
     header: str
     field: str | None
-    samples: list[str] = field(default_factory=list)
+    samples: Sequence[str] = ()
 
 
 class UnplacedColumns(InvalidInput):

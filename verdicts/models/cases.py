@@ -38,10 +38,13 @@ class Hold(models.TextChoices):
     SECOND_REVIEW = "second_review", "Needs a second review"
     DISAGREEMENT = "disagreement", "Reviewers disagree"
     ESCALATED = "escalated", "Escalated"
+    AUDIT = "audit", "Random audit"
 
 
 # The record of work. A broker's message only wakes a worker to look at it.
 UNDECIDED = Q(decided_revision__lt=F("revision"))
+
+LABELLED = ~Q(gold="") | Q(review__isnull=False)
 
 _IN_THE_QUEUE = Q(due_at__isnull=False)
 
@@ -76,6 +79,7 @@ class Case(models.Model):
     decided_revision = models.PositiveIntegerField(default=0)
     judgment_count = models.PositiveIntegerField(default=0)
     holds = NameSetField(default=tuple)
+    is_audited = models.BooleanField(default=False, help_text="Drawn for the random audit, now or earlier.")
     created_at = models.DateTimeField(default=timezone.now)
     updated_at = models.DateTimeField(default=timezone.now)
 
@@ -147,6 +151,8 @@ class Case(models.Model):
                 fields=["project", "queued_at", "id"], condition=_IN_THE_QUEUE, name="case_queue_age"
             ),
             models.Index(fields=["project"], condition=Q(is_for_a_lead=True), name="case_for_a_lead"),
+            models.Index(fields=["project"], condition=Q(is_audited=True), name="case_audited"),
+            models.Index(fields=["project", "id"], condition=LABELLED, name="case_labelled"),
             # These keys are null in most rows, so partial indexes cost ingestion nothing.
             *(
                 models.Index(
@@ -173,6 +179,11 @@ class Case(models.Model):
     def review_reasons(self) -> tuple[str, ...]:
         """Why the case is waiting for a person; empty if it is not."""
         return self.holds if self.review_id else self.holds + self.doubts
+
+    @property
+    def is_blind(self) -> bool:
+        """While it is audited, reviewers see neither the machine's verdict nor an earlier decision."""
+        return Hold.AUDIT in self.holds
 
     @property
     def is_leased(self) -> bool:
@@ -222,9 +233,9 @@ class Case(models.Model):
         self.due_at = None
         if self.queued_at and self.status == Status.NEEDS_REVIEW:
             is_flagged = Hold.FLAGGED in self.holds
-            self.due_at = (
-                self.queued_at - _HEAD_START_OF_DOUBT * self.doubt - _HEAD_START_OF_A_FLAG * is_flagged
-            )
+            # Audits are served in order of arrival, so that those done so far are a random sample too.
+            doubt = 1.0 if self.is_blind else self.doubt
+            self.due_at = self.queued_at - _HEAD_START_OF_DOUBT * doubt - _HEAD_START_OF_A_FLAG * is_flagged
 
     def _status(self) -> Status:
         if self.is_pending:

@@ -9,6 +9,10 @@ from verdicts.models.users import User
 
 class JobKind(models.TextChoices):
     IMPORT = "import"
+    DRAW_AUDITS = "draw_audits"
+    FIT = "fit"
+    WATCH_BUDGET = "watch_budget"
+    EVALUATE = "evaluate"
 
 
 class JobStatus(models.TextChoices):

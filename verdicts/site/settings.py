@@ -156,6 +156,7 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_ROUTES = {
     "verdicts.aggregate_pending": {"queue": "aggregation"},
     "verdicts.run_jobs": {"queue": "jobs"},
+    "verdicts.refit_due": {"queue": "jobs"},
     "verdicts.send_webhooks": {"queue": "webhooks"},
 }
 CELERY_TASK_QUEUES = {
@@ -167,7 +168,15 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_IMPORTS = ["verdicts.tasks"]
 # The sweep finds work whose message was lost, or was sent by a process that shares no broker with the worker.
-CELERY_BEAT_SCHEDULE = {task: {"task": task, "schedule": 2.0} for task in CELERY_TASK_ROUTES}
+# A sweep that nobody took expires, so that a worker who returns after a night does not run thousands.
+CELERY_BEAT_SCHEDULE = {
+    task: {
+        "task": task,
+        "schedule": 10.0 if task == "verdicts.refit_due" else 2.0,
+        "options": {"expires": 60},
+    }
+    for task in CELERY_TASK_ROUTES
+}
 
 LOGGING = {
     "version": 1,

@@ -11,6 +11,7 @@ from django.utils.html import format_html
 
 from aggregation.labels import Kind
 from aggregation.text import shorten
+from verdicts.models import Case
 from verdicts.web import wording
 from verdicts.web.presenters.text import fold
 from verdicts.web.presenters.verdict import confidence_value
@@ -21,6 +22,7 @@ register = template.Library()
 
 register.filter("words", wording.words)
 register.filter("percent", wording.percent)
+register.filter("precise_percent", wording.precise_percent)
 register.filter("counted", wording.counted)
 register.filter("clock", wording.clock)
 register.filter("confidence", confidence_value)
@@ -35,6 +37,12 @@ def tone(verdict: str | None, kind: str) -> str:
     if not verdict:
         return "none"
     return "answer" if kind == Kind.QUESTION else verdict.lower()
+
+
+@register.filter
+def chips(case: Case) -> list[str]:
+    """A result's flags would tell an auditor what the machine thinks."""
+    return list(dict.fromkeys(case.holds + (() if case.is_blind else case.flags + case.review_reasons)))
 
 
 @register.filter

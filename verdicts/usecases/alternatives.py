@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from aggregation.cases import Edits
 from aggregation.engine import aggregate_case
-from aggregation.policy import STRATEGIES
+from aggregation.policy import LEARNED, STRATEGIES
 from aggregation.result import Result
 from aggregation.sameness import same_verdict
 from verdicts.models import Case
@@ -28,7 +28,7 @@ def alternatives_for(*, case: Case) -> list[Alternative]:
     results = {
         name: aggregate_case(value, policy.model_copy(update={"strategy": name}), edits)
         for name in STRATEGIES[value.kind]
-        if name != policy.strategy
+        if name != policy.strategy and (name != LEARNED or policy.model)
     }
     return [Alternative(name, result, _differs(result, stored.data)) for name, result in results.items()]
 

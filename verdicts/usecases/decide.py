@@ -17,6 +17,7 @@ from aggregation.version import VERSION
 from verdicts.models import Case, Policy, Project, VerificationResult
 from verdicts.models.bulk import insert_rows, update_rows
 from verdicts.usecases.counting import census, update_counts
+from verdicts.usecases.learning.audit import draw_for_audit
 from verdicts.usecases.loading import BATCH_CASES, in_batches, load_values
 from verdicts.usecases.reopening import reconsider
 from verdicts.usecases.webhooks.messages import announce
@@ -99,7 +100,8 @@ def _settle(attempts: list[_Attempt]) -> None:
     reconsider([(case, attempt.result) for case, attempt in fresh if attempt.result])
     for case, attempt in fresh:
         case.take_result(attempt.revision, attempt.result)
+        draw_for_audit(case, attempt.policy)
         case.update_standing()
-    update_rows(settled, ("holds", *Case.RESULT_FIELDS, *Case.STANDING_FIELDS))
+    update_rows(settled, ("holds", "is_audited", "first_review", *Case.RESULT_FIELDS, *Case.STANDING_FIELDS))
     announce(settled)
     update_counts(counted, census(settled))

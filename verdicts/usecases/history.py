@@ -1,14 +1,24 @@
 """A case's history as one list."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import takewhile
 from operator import attrgetter
 from typing import Any
 
 from aggregation.parsing import judgment_to_json
-from verdicts.models import Case, Event, Review, Stage, User, VerificationResult, judgment_model
+from verdicts.models import (
+    Case,
+    Event,
+    EventKind,
+    Hold,
+    Review,
+    Stage,
+    User,
+    VerificationResult,
+    judgment_model,
+)
 
 RESULT = "result"
 REVIEW = "review"
@@ -39,6 +49,16 @@ def history_of(case: Case, *, viewer: User | None = None, with_replaced: bool = 
     hidden = blind_reviews(case, reviews, viewer)
     decisions = (_review(review, hidden=review in hidden) for review in reviews)
     return sorted([*events, *results, *decisions], key=attrgetter("at"))
+
+
+def blind_history(entries: Sequence[Entry]) -> list[Entry]:
+    """What an auditor may see: nothing that tells the machine's verdict, or a decision made with it in view."""
+    return [
+        replace(entry, details=entry.details | {"overrules": False}) if entry.kind == REVIEW else entry
+        for entry in entries
+        if entry.kind not in (RESULT, EventKind.REOPENED)
+        and (entry.kind != REVIEW or Hold.AUDIT in entry.details["reasons"])
+    ]
 
 
 def blind_reviews(case: Case, in_order: Sequence[Review], viewer: User | None) -> list[Review]:

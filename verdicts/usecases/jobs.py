@@ -34,6 +34,21 @@ def start_job(*, project: Project, kind: JobKind, by: User | None, **arguments: 
     return job
 
 
+def start_once(*, project: Project, kind: JobKind, by: User | None = None) -> Job:
+    """For work that looks at the project as it is then: one that is waiting will do, and old ones are dropped."""
+    jobs = project.jobs.filter(kind=kind)
+    if waiting := jobs.filter(status=JobStatus.QUEUED).first():
+        return waiting
+    if done := last_job(project, kind, JobStatus.DONE):
+        jobs.filter(pk__lt=done.pk, due_at=None).delete()
+    return start_job(project=project, kind=kind, by=by)
+
+
+def last_job(project: Project, kind: JobKind, status: JobStatus | None = None) -> Job | None:
+    jobs = project.jobs.filter(kind=kind).order_by("pk")
+    return (jobs.filter(status=status) if status else jobs).last()
+
+
 def run_next_job(handlers: Mapping[str, Handler]) -> bool:
     """Run the job that has waited longest. False when none is due."""
     job = Job.objects.filter(due_at__lte=timezone.now()).order_by("due_at").first()

@@ -7,14 +7,17 @@ from django.utils import timezone
 
 from aggregation.errors import InvalidInput, Problem
 from aggregation.labels import Kind
+from aggregation.policy import Policy as Rules
 from aggregation.policy import parse_policy
 from aggregation.text import clean_text, quote
-from verdicts.models import Case, Policy, Project, Status, User
+from verdicts.models import Case, JobKind, Policy, Project, Status, User
 from verdicts.usecases.counting import stored_census, update_counts
 from verdicts.usecases.errors import Conflict
+from verdicts.usecases.jobs import start_once
 from verdicts.usecases.wake import wake_worker
 
 _AT_A_TIME = 5_000
+_COUNTED_OTHERWISE = "The policy no longer counts judgments as it did when the threshold was certified."
 
 
 def create_project(*, slug: str, kind: str, name: str = "", by: User | None) -> Project:
@@ -44,6 +47,10 @@ def set_policy(*, project: Project, settings: object, by: User | None) -> Policy
     rules = parse_policy(settings, Kind(project.kind))
     lock_project(project)
     policy: Policy | None = project.own_policies.order_by("version").last()
+    if policy:
+        rules = as_it_would_stand(rules, policy.rules)
+    if policy and rules.audit_share > policy.rules.audit_share:
+        start_once(project=project, kind=JobKind.DRAW_AUDITS)
     if policy is None or policy.rules != rules:
         version = policy.version + 1 if policy else 1
         policy = project.policies.create(
@@ -51,6 +58,13 @@ def set_policy(*, project: Project, settings: object, by: User | None) -> Policy
         )
     project.policy = policy
     return policy
+
+
+def as_it_would_stand(rules: Rules, current: Rules) -> Rules:
+    """A model's threshold does not survive a change in how judgments are counted."""
+    if rules.model == current.model and not rules.counts_like(current):
+        return rules.clearing_nothing(_COUNTED_OTHERWISE)
+    return rules
 
 
 def aggregate_again(*, project: Project, only_failed: bool = False) -> int:

@@ -7,10 +7,11 @@ from aggregation.labels import Kind
 from aggregation.result import Result
 from aggregation.sameness import read_verdict, same_verdict
 from aggregation.text import clean_text, quote
-from verdicts.models import Case, Hold, Project, Review, Stage, User, VerificationResult
+from verdicts.models import Case, Hold, JobKind, Project, Review, Stage, User, VerificationResult
 from verdicts.usecases.access import Action, may
 from verdicts.usecases.changing import changing, refuse_if_held
 from verdicts.usecases.errors import Conflict
+from verdicts.usecases.jobs import start_once
 
 
 def review_case(
@@ -31,7 +32,7 @@ def review_case(
         verdict, rating = _read(case.project, verdict, rating, seen.data)
         machine = seen.data["verdict"] if seen.data else None
         overrules = machine is not None and not same_verdict(verdict, machine, seen.data)
-        if overrules and not note:
+        if overrules and not note and not case.is_blind:
             raise InvalidInput.at("note", "is required to overrule: say why", case=case.external_id)
         review = case.reviews.create(
             result=seen,
@@ -44,6 +45,8 @@ def review_case(
             note=note,
         )
         _apply(case, review)
+        if case.is_audited and case.project.policy.rules.budget:
+            start_once(project=case.project, kind=JobKind.WATCH_BUDGET)
     return case
 
 

@@ -9,13 +9,14 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from aggregation.answers import canonical
-from aggregation.flags import Flag
+from aggregation.flags import OVER_BUDGET, Flag
 from aggregation.labels import Kind, verdict_named
 from aggregation.limits import MAX_NAME_LENGTH
 from aggregation.text import shorten
 from verdicts.models import Case, Hold, Project, Status, judgment_model
 
 FLAG_CHOICES = [(flag.value, flag.replace("_", " ").capitalize()) for flag in Flag] + Hold.choices
+REASON_CHOICES = [*FLAG_CHOICES, (OVER_BUDGET, "Over budget")]
 _YES_OR_NO = [(spelling, spelling) for spelling in ("true", "false", "True", "False", "1", "0")]
 # Further out, a time with an offset may not fit in UTC.
 _STORABLE = [
@@ -52,7 +53,7 @@ class CaseFilter(filters.FilterSet):  # type: ignore[misc]
     queued_since = _time_filter("queued_at", "gte", "Joined the review queue at or after")
     queued_until = _time_filter("queued_at", "lt", "Joined the review queue before")
     reason = filters.ChoiceFilter(
-        choices=FLAG_CHOICES, method="by_reason", help_text="Waits for review for this reason."
+        choices=REASON_CHOICES, method="by_reason", help_text="Waits for review for this reason."
     )
     assignee = filters.CharFilter(
         "assignee__username", help_text="Assigned to the person with this username."

@@ -9,11 +9,11 @@ from django.views.decorators.http import require_safe
 from aggregation.labels import Kind
 from verdicts.models import Case, EventKind
 from verdicts.usecases.access import Action
-from verdicts.usecases.history import history_of
+from verdicts.usecases.history import blind_history, history_of
 from verdicts.web.access import Visit, in_project, person
 from verdicts.web.paging import page_of
 from verdicts.web.presenters import claims, questions, videos
-from verdicts.web.presenters.verdict import disagreeing_reviews, review_reasons, summarise
+from verdicts.web.presenters.verdict import disagreeing_reviews, review_reasons, summarise, without_verdict
 from verdicts.web.reviewing.choices import Draft
 from verdicts.web.reviewing.panel import IN_QUEUE, panel_for
 
@@ -41,11 +41,13 @@ def show_case(
     stored = case.latest_result
     result = stored.data if stored else None
     history = history_of(case, viewer=user)[::-1]
+    if case.is_blind:
+        result, history = result and without_verdict(result), blind_history(history)
     context = {
         "case": case,
         "stored": stored,
         "result": result,
-        "summary": result and summarise(result),
+        "summary": summarise(result) if result and not case.is_blind else None,
         "reasons": review_reasons(case, history),
         "disagreeing": disagreeing_reviews(case, history),
         "comments": [entry for entry in history if entry.kind == EventKind.COMMENTED],

@@ -32,6 +32,7 @@ FLAG_MEANINGS: dict[str, str] = {
     Hold.SECOND_REVIEW: "The policy asks for a second opinion. The first stays hidden until then.",
     Hold.DISAGREEMENT: "The two reviewers disagree, so a lead decides.",
     Hold.ESCALATED: "A reviewer asked for a lead to decide.",
+    Hold.AUDIT: "It was drawn at random, to measure the machine. Its verdict is hidden until you have decided.",
 }
 
 
@@ -56,6 +57,10 @@ def percent(share: float) -> str:
     if 0 < share < 0.01:
         return "<1%"
     return ">99%" if 0.99 < share < 1 else f"{share:.0%}"
+
+
+def precise_percent(share: float | None) -> str:
+    return "–" if share is None else f"{share:.1%}"
 
 
 def counted(number: int, noun: str) -> str:

@@ -7,10 +7,10 @@ from django.core.management.base import CommandError
 from aggregation.cases import Case
 from aggregation.engine import aggregate_case
 from aggregation.errors import MAX_PROBLEMS, InvalidInput
-from aggregation.policy import Policy, parse_policy
-from verdicts.formats.json_text import decode_json
+from aggregation.policy import LEARNED, Policy
 from verdicts.formats.reading import on_line
-from verdicts.management.base import DeskCommand, open_input
+from verdicts.management.base import DeskCommand
+from verdicts.management.policy_options import add_policy_arguments, policy_from
 from verdicts.management.reading import add_reading_arguments, read_file, with_progress
 
 
@@ -19,12 +19,13 @@ class Command(DeskCommand):
     uses_database = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--strategy", metavar="NAME", help="overrides the policy's strategy")
-        parser.add_argument("--policy", metavar="FILE", help="a policy, as JSON")
+        add_policy_arguments(parser)
         add_reading_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        policy = _policy(options["policy"], options["strategy"])
+        policy = policy_from(options)
+        if policy.strategy == LEARNED and policy.model is None:
+            self.say("Without --model, the learned strategy is the plain vote. `verdicts fit` makes a model.")
         read = bad = 0
         with read_file(options) as cases:
             for note in cases.notes:
@@ -49,14 +50,3 @@ class Command(DeskCommand):
         except InvalidInput as error:
             return on_line(error, line)
         return None
-
-
-def _policy(path: str | None, strategy: str | None) -> Policy:
-    policy = Policy()
-    if path:
-        with open_input(path) as file:
-            try:
-                policy = parse_policy(decode_json(file.read()))
-            except InvalidInput as error:
-                raise CommandError(f"{path}: {error}") from None
-    return parse_policy(policy.model_dump() | {"strategy": strategy}) if strategy else policy

@@ -10,7 +10,7 @@ from typing import Any
 
 from aggregation import cases as values
 from aggregation.errors import InvalidInput
-from aggregation.flags import Flag
+from aggregation.flags import REVIEW_REASONS, Flag
 from aggregation.labels import VERDICTS, Kind
 from aggregation.limits import MAX_JUDGMENTS
 from aggregation.parsing import parse_case
@@ -119,7 +119,7 @@ def _check_shape(case: values.Case, result: Result) -> None:
     _check_names("id", [result["id"]], [case.id])
     _check_names("kind", [result["kind"]], [case.kind])
     _check_names("flags", result["flags"], list(Flag))
-    _check_names("review_reasons", result["review_reasons"], list(Flag))
+    _check_names("review_reasons", result["review_reasons"], REVIEW_REASONS)
     _check_names("excluded", (each["reason"] for each in result["excluded"]), list(Reason))
     _check_verdicts("verdict", [result["verdict"]], case.kind)
     _check_verdicts("breakdown", (share["label"] for share in result["breakdown"]), case.kind)
@@ -155,7 +155,7 @@ def _check_keys(case: values.Case, result: Result, keys: set[str]) -> None:
 
 def _check_review(kind: Kind, review: PastReview) -> None:
     _check_names("stage", [review.stage], Stage.values)
-    _check_names("reasons", review.reasons, [*Flag, *Hold.values])
+    _check_names("reasons", review.reasons, [*REVIEW_REASONS, *Hold.values])
     _check_verdicts("verdict", [review.verdict], kind)
 
 

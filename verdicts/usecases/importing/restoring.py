@@ -10,6 +10,7 @@ from verdicts.models import (
     Case,
     Event,
     EventKind,
+    Hold,
     Policy,
     Project,
     Review,
@@ -28,6 +29,7 @@ from verdicts.usecases.wake import wake_worker
 _SAVED = (
     "created_at",
     "holds",
+    "is_audited",
     "first_review",
     *Case.RESULT_FIELDS,
     *Case.REVIEW_FIELDS,
@@ -55,6 +57,7 @@ def restore_cases(*, project: Project, exported: Sequence[Exported], by: User | 
     for case, history in restored:
         case.created_at, case.queued_at = history.created_at, history.queued_at
         case.holds = tuple(history.holds)
+        case.is_audited = case.is_blind or any(Hold.AUDIT in each.reasons for each in history.reviews)
         case.update_standing()
     update_rows([case for case, _ in restored], _SAVED)
     record([case for case, _ in restored], EventKind.IMPORTED, by=by)

@@ -1,1 +1,1 @@
-"""Learning from labels: audits, fitting, and adopting a model."""
+"""Learning from a project's labels. What needs scipy imports it when it runs, so an idle desk stays small."""

@@ -1,3 +1,5 @@
+from http import HTTPStatus
+
 from django.core.cache import cache
 from django.http import HttpResponse
 from django.views.decorators.http import require_safe
@@ -14,6 +16,8 @@ from verdicts.web.judgments.cases import case_of
 def alternatives(visit: Visit, pk: int) -> HttpResponse:
     """The same for every reader, and seconds of work for the longest video, so it is kept for each revision."""
     case = case_of(visit, pk)
+    if case.is_blind:
+        return HttpResponse(status=HTTPStatus.NO_CONTENT)
     name = f"alternatives:{case.pk}:{case.created_at.timestamp()}:{case.revision}:{case.decided_revision}"
     return HttpResponse(cache.get_or_set(name, lambda: _render(visit, case), timeout=3600))
 

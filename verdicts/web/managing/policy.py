@@ -14,7 +14,7 @@ from aggregation.template import PLACEHOLDERS
 from verdicts.usecases.access import Action
 from verdicts.usecases.policies import draft_policy, known_sources, revise_policy
 from verdicts.usecases.preview import preview_policy, try_on_a_case
-from verdicts.usecases.projects import aggregate_again
+from verdicts.usecases.projects import aggregate_again, as_it_would_stand
 from verdicts.web.access import Visit, in_project, person
 from verdicts.web.managing.forms import explained, form_page, posted, refusals_on
 from verdicts.web.managing.policy_form import PolicyForm
@@ -35,6 +35,7 @@ def editor(visit: Visit) -> HttpResponse:
     context = _outcome(visit, form) | {
         "strategies": explained(form["strategy"], STRATEGY_MEANINGS[form.kind]),
         "flags": explained(form["review_flags"], FLAG_MEANINGS),
+        "always": explained(form["always_review"], FLAG_MEANINGS),
         "sources": known_sources(visit.project),
         "placeholders": [(f"{{{name}}}", PLACEHOLDER_MEANINGS.get(name, "")) for name in PLACEHOLDERS],
     }
@@ -78,12 +79,15 @@ def _outcome(visit: Visit, form: PolicyForm) -> dict[str, Any]:
 
 
 def _tried(visit: Visit, rules: Policy) -> dict[str, Any]:
+    current = visit.project.policy.rules
+    rules = as_it_would_stand(rules, current)
     found = preview_policy(project=visit.project, rules=rules)
     moves = sorted(found.verdicts.items(), key=lambda move: -len(move[1]))
     return {
         "preview": found,
         "moves": moves[:_MOVES_SHOWN],
         "other_moves": sum(len(cases) for _, cases in moves[_MOVES_SHOWN:]),
-        "changes": describe_changes(visit.project.policy.rules, rules),
+        "changes": describe_changes(current, rules),
+        "new_audits": round(max(rules.audit_share - current.audit_share, 0) * found.total),
         "example": try_on_a_case(project=visit.project, rules=rules),
     }

@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
+from aggregation.bayesian import DEFAULT_PRIOR, verdict_prior
 from aggregation.flags import Flag
 from aggregation.labels import VERDICTS, Kind
 from aggregation.limits import MAX_NAME_LENGTH
@@ -23,6 +24,10 @@ _THRESHOLDS = {
     Kind.QUESTION: _SHARED,
 }
 _COUNTS = {"min_evidence", "min_judgments", "min_segment_frames"}
+_FLAG_LISTS = {
+    "review_flags": "Send a case to review on",
+    "always_review": "Whatever the budget clears, review on",
+}
 _OPTIONAL = {"half_life_days", "uncertain_below"}
 
 
@@ -50,15 +55,25 @@ class PolicyForm(forms.Form):
     version = forms.IntegerField(widget=forms.HiddenInput)
     second_review = forms.BooleanField(label=FIELD_NAMES["second_review"], required=False)
     explanation_template = LongText(label="Template", rows=3, strip=False)
+    learning = forms.BooleanField(label="Learn from this project", required=False)
+    gold_is_random = forms.BooleanField(label=FIELD_NAMES["gold_is_random"], required=False)
+    max_error = forms.FloatField(
+        label=FIELD_NAMES["max_error"], help_text=THRESHOLD_MEANINGS["max_error"], required=False
+    )
+    audit_rate = forms.FloatField(label=FIELD_NAMES["audit_rate"], help_text=THRESHOLD_MEANINGS["audit_rate"])
 
     def __init__(self, data: QueryDict | None, *, kind: Kind, rules: Policy, version: int) -> None:
         initial = rules.model_dump(mode="json") | {"version": version}
         initial |= {f"ensemble_{name}": weight for name, weight in rules.ensemble.items()}
+        initial |= {
+            f"prior_{name}": verdict_prior(rules, kind).get(name, DEFAULT_PRIOR) for name in VERDICTS[kind]
+        }
         super().__init__(data, initial=initial)
         self.kind, self.rules = kind, rules
         self.flags = [flag for flag in Flag if kind is Kind.VIDEO or flag is not Flag.SYNTHETIC_SEGMENT]
         self.members = ENSEMBLE_MEMBERS if "ensemble" in STRATEGIES[kind] else ()
-        self.initial["review_flags"] = [flag.value for flag in rules.review_flags if flag in self.flags]
+        for name in _FLAG_LISTS:
+            self.initial[name] = [flag.value for flag in getattr(rules, name) if flag in self.flags]
         self._add_fields()
         # A text box cannot hold every name, nor a form every weight. The others are kept as they are.
         typeable = (name for name in rules.source_weights if name and name.isprintable())
@@ -71,12 +86,15 @@ class PolicyForm(forms.Form):
         self.fields["strategy"] = forms.ChoiceField(
             choices=[(name, words(name)) for name in STRATEGIES[self.kind]], widget=forms.RadioSelect
         )
-        self.fields["review_flags"] = forms.MultipleChoiceField(
-            label="Send a case to review on",
-            choices=[(flag.value, words(flag)) for flag in self.flags],
-            widget=forms.CheckboxSelectMultiple,
-            required=False,
-        )
+        for name, label in _FLAG_LISTS.items():
+            self.fields[name] = forms.MultipleChoiceField(
+                label=label,
+                choices=[(flag.value, words(flag)) for flag in self.flags],
+                widget=forms.CheckboxSelectMultiple,
+                required=False,
+            )
+        for name in VERDICTS[self.kind]:
+            self.fields[f"prior_{name}"] = _weight(f"Prior votes for {verdict_words(name)}", required=False)
         for name in _THRESHOLDS[self.kind]:
             self.fields[name] = (forms.IntegerField if name in _COUNTS else forms.FloatField)(
                 label=FIELD_NAMES.get(name) or words(name),
@@ -93,6 +111,10 @@ class PolicyForm(forms.Form):
     @property
     def ensemble(self) -> list[forms.BoundField]:
         return [self[f"ensemble_{name}"] for name in self.members]
+
+    @property
+    def prior(self) -> list[forms.BoundField]:
+        return [self[f"prior_{name}"] for name in VERDICTS[self.kind]]
 
     @property
     def problems(self) -> list[str]:
@@ -112,10 +134,15 @@ class PolicyForm(forms.Form):
     def changes(self) -> dict[str, object]:
         given = self.cleaned_data
         changes = {name: value for name, value in given.items() if name in Policy.model_fields}
-        changes["review_flags"] = [
-            *given["review_flags"],
-            *(flag for flag in self.rules.review_flags if flag not in self.flags),
-        ]
+        for name in _FLAG_LISTS:
+            changes[name] = [
+                *given[name],
+                *(flag for flag in getattr(self.rules, name) if flag not in self.flags),
+            ]
+        if prior := {name: given[f"prior_{name}"] for name in VERDICTS[self.kind]}:
+            changes["prior"] = {
+                name: votes for name, votes in prior.items() if votes not in (None, DEFAULT_PRIOR)
+            }
         changes["source_weights"] = self.kept_weights | _mapping(self.weights)
         changes["ratings"] = _mapping(self.ratings)
         if weights := {name: given[f"ensemble_{name}"] for name in self.members}:

@@ -40,6 +40,8 @@ THRESHOLD_MEANINGS = {
     "min_judgments": "With fewer judgments counted, the case is flagged.",
     "min_segment_frames": "Generated frames in a row, from one detector.",
     "uncertain_below": "The share that the winner needs. 0 to 1, or empty for off.",
+    "max_error": "The share of automatically cleared cases that may be wrong, as in 0.05. Empty for none.",
+    "audit_rate": "Of all cases, stored ones included. 0 to 1.",
     "half_life_days": "A passage this much older than the newest has half the weight. Empty for off.",
 }
 

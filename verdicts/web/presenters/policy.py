@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from aggregation.labels import Kind
-from aggregation.policy import Policy
+from aggregation.learning.model import Model
+from aggregation.policy import BAYESIAN, LEARNED, Policy
 from aggregation.text import shorten
 from verdicts.web.wording import JUDGMENT_NOUNS, counted, percent, words
 
@@ -18,6 +19,10 @@ FIELD_NAMES = {
     "review_flags": "Review reasons",
     "second_review": "Blind second review",
     "ratings": "Rating words",
+    "max_error": "Error budget",
+    "audit_rate": "Share that is audited",
+    "gold_is_random": "Gold is a random sample",
+    "always_review": "Always reviewed",
 }
 _WEIGHTS_SHOWN = 8
 
@@ -33,10 +38,23 @@ def describe_changes(old: Policy, new: Policy) -> list[tuple[str, str, str]]:
     for name, now in new.model_dump(mode="json").items():
         if (was := before[name]) == now:
             continue
-        if isinstance(was, dict) and isinstance(now, dict):
+        if name == "model":
+            was, now = describe_model(old.model), describe_model(new.model)
+        elif isinstance(was, dict) and isinstance(now, dict):
             was, now = _not_in(was, now), _not_in(now, was)
         changes.append((FIELD_NAMES.get(name) or words(name), _spelled(name, was), _spelled(name, now)))
     return changes
+
+
+def describe_model(model: Model | None) -> str:
+    if model is None:
+        return "None"
+    fitted = f"Fitted on {counted(model.labels, 'label')}"
+    if model.budget is None:
+        return fitted
+    if model.budget.threshold is None:
+        return f"{fitted}, clearing nothing"
+    return f"{fitted}, clearing from {percent(model.budget.threshold)}"
 
 
 def _not_in(entries: dict[str, object], other: dict[str, object]) -> dict[str, object]:
@@ -59,6 +77,10 @@ def _counting(policy: Policy, kind: str) -> Iterator[tuple[str, str]]:
     yield "Strategy", words(policy.strategy or "")
     if policy.strategy == "ensemble":
         yield "Members", _factors({words(name): weight for name, weight in policy.ensemble.items()})
+    if policy.strategy == LEARNED:
+        yield "Model", describe_model(policy.model)
+    if policy.strategy == BAYESIAN and policy.prior:
+        yield "Prior", _factors(policy.prior)
     if policy.strategy == "confidence_threshold":
         yield "High confidence", f"From {percent(policy.high_confidence)}"
     if policy.min_confidence and kind != Kind.QUESTION:
@@ -80,7 +102,15 @@ def _doubting(policy: Policy, kind: str) -> Iterator[tuple[str, str]]:
         yield "Segment", f"{counted(policy.min_segment_frames, 'generated frame')} in a row"
         if policy.uncertain_below:
             yield "Uncertain", f"When the winner has under {percent(policy.uncertain_below)}"
-    if policy.review_flags == Policy().review_flags:
+    if policy.learning:
+        yield "Audited", f"{percent(policy.audit_rate)} of all cases"
+    if policy.budget:
+        always = "".join(f", and on {words(flag).lower()}" for flag in policy.always_review)
+        yield (
+            "Sent to review",
+            f"Unless the {percent(policy.budget.max_error)} error budget clears it{always}",
+        )
+    elif policy.review_flags == Policy().review_flags:
         yield "Sent to review", "On any flag"
     else:
         yield "Sent to review", ", ".join(map(words, policy.review_flags)) or "Only by a person"

@@ -27,6 +27,7 @@ class Summary:
     bars: list[Share]
     # The answers that have no bar of their own, added up.
     others: Share | None
+    influences: list[dict[str, object]]
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,24 @@ def summarise(result: Result) -> Summary:
         "count": sum(each["count"] for each in rest),
         "share": sum(each["share"] for each in rest),
     }
-    return Summary(_numbers(result), bars, others if rest else None)
+    return Summary(_numbers(result), bars, others if rest else None, _influences(result))
+
+
+def _influences(result: Result) -> list[dict[str, object]]:
+    influences = result.get("influences", [])
+    largest = max((abs(each["effect"]) for each in influences), default=0) or 1
+    return [
+        {**each, "share": abs(each["effect"]) / largest, "tone": "answer" if each["effect"] > 0 else "flag"}
+        for each in influences
+    ]
+
+
+def without_verdict(result: Result) -> Result:
+    """For an auditor: enough to lay out the judgments, with answers in an order that favours none."""
+    blind = result.copy()
+    blind["verdict"] = blind["winner"] = None
+    blind["breakdown"] = sorted(result["breakdown"], key=lambda share: share["label"].casefold())
+    return blind
 
 
 def confidence_value(result: Result) -> str:
@@ -58,7 +76,7 @@ def review_reasons(case: Case, newest_first: Sequence[Entry]) -> list[ReviewReas
     unanswered = [entry for entry in newest_first if since is None or entry.at > since]
     return [
         reason
-        for name in case.review_reasons
+        for name in (case.holds if case.is_blind else case.review_reasons)
         for reason in _told(name, case, unanswered) or [ReviewReason(words(name), FLAG_MEANINGS[name])]
     ]
 
@@ -116,7 +134,8 @@ def _confidence_meaning(result: Result, judgments: str) -> str:
     if interval := result.get("interval"):
         low, high = map(percent, interval)
         return f"The prior plus the weighted votes: between {low} and {high}, with 90% credibility."
-    voters = "all candidates, unreadable ones included" if result["kind"] == Kind.QUESTION else judgments
+    is_of_all = result["kind"] == Kind.QUESTION and result["confidence_basis"] == "vote_share"
+    voters = "all candidates, unreadable ones included" if is_of_all else judgments
     meanings = {
         "weight_share": f"Confidence, as the leading share of the weight of {judgments}.",
         "vote_share": f"Confidence, as the leading share of {voters}.",

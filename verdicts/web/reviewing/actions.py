@@ -137,7 +137,8 @@ def _number(visit: Visit, name: str) -> int:
 
 def _confirmation(case: Case, review: Review) -> str:
     verdict = review.rating or verdict_text(review.verdict, case.project.kind)
-    done = f"{'Overruled' if review.overrules else 'Decided'} {excerpt(case.external_id)}: {verdict}."
+    overruled = review.overrules and not case.is_blind
+    done = f"{'Overruled' if overruled else 'Decided'} {excerpt(case.external_id)}: {verdict}."
     if Hold.SECOND_REVIEW in case.holds:
         return f"{done} It now waits for a second review."
     if Hold.DISAGREEMENT in case.holds:

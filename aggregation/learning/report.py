@@ -1,0 +1,96 @@
+"""The shape of an evaluation. It holds plain JSON values only."""
+
+from typing_extensions import TypedDict
+
+from aggregation.result import KindName
+
+
+class Score(TypedDict):
+    """How often verdicts were right. `interval` is exact, at 95%. Questions have no macro-F1."""
+
+    cases: int
+    correct: int
+    accuracy: float
+    interval: list[float]
+    macro_f1: float | None
+
+
+class Baseline(Score):
+    """Always giving the commonest label."""
+
+    label: str
+
+
+class Bin(TypedDict):
+    """A tenth of the cases, by confidence."""
+
+    cases: int
+    confidence: float
+    accuracy: float
+
+
+class Load(TypedDict):
+    """The share of cases that a person reviews, and the error among the rest (null if none is left)."""
+
+    reviewed: float
+    error: float | None
+
+
+class StrategyScore(Score):
+    """One strategy against the truth."""
+
+    strategy: str
+    calibration_error: float | None
+    # As the policy's flags, or its error budget, send cases to review.
+    review: Load
+    # By truth, then by verdict. For questions: by whether any candidate was right, then by whether the verdict was.
+    confusion: dict[str, dict[str, int]]
+    reliability: list[Bin]
+    # Reviewing the least confident first.
+    review_curve: list[Load]
+
+
+class SourceScore(TypedDict):
+    """A source's own verdicts. In `decided` of its `cases` it took a side, and the accuracy is of those."""
+
+    source: str
+    cases: int
+    decided: int
+    correct: int
+    accuracy: float | None
+    interval: list[float]
+
+
+class CandidateCount(TypedDict):
+    """A majority vote among so many candidates, drawn at random, and how often any of them is right."""
+
+    candidates: int
+    cases: int
+    accuracy: float
+    any_right: float
+
+
+class Outvoted(TypedDict):
+    """A question that a candidate got right, and the verdict wrong."""
+
+    id: str
+    gold: str
+    gold_votes: int
+    verdict: str | None
+    verdict_votes: int
+
+
+class Report(TypedDict):
+    """Every strategy against the truth. `outvoted` is for the `strategy` in force, and lists at most 100."""
+
+    kind: KindName
+    cases: int
+    strategy: str
+    max_error: float | None
+    baseline: Baseline
+    strategies: list[StrategyScore]
+    sources: list[SourceScore]
+    by_candidates: list[CandidateCount]
+    outvoted_count: int
+    outvoted: list[Outvoted]
+    notes: list[str]

@@ -1,0 +1,20 @@
+"""Steps that the tests of a learning desk share."""
+
+from verdicts.tasks import HANDLERS
+from verdicts.usecases.jobs import run_next_job
+from verdicts.usecases.learning.refitting import start_due_fits
+from verdicts.usecases.projects import set_policy
+
+
+def change(project, **settings):
+    return set_policy(
+        project=project, settings=project.own_policies.latest("version").settings | settings, by=None
+    )
+
+
+def work(project):
+    """What the workers would do."""
+    start_due_fits()
+    while run_next_job(HANDLERS):
+        pass
+    assert not project.jobs.exclude(failure="").exists()

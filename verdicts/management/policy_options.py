@@ -1,0 +1,38 @@
+"""The flags that give a policy to the commands that need no database."""
+
+from argparse import ArgumentParser
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+from django.core.management.base import CommandError
+
+from aggregation.errors import InvalidInput
+from aggregation.learning.model import parse_model
+from aggregation.policy import LEARNED, Policy, parse_policy
+from verdicts.formats.json_text import decode_json
+from verdicts.management.base import open_input
+
+Parsed = TypeVar("Parsed")
+
+
+def add_policy_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--strategy", metavar="NAME", help="overrides the policy's strategy")
+    parser.add_argument("--policy", metavar="FILE", help="a policy, as JSON")
+    parser.add_argument("--model", metavar="FILE", help="a model from `fit`; it selects the learned strategy")
+
+
+def policy_from(options: Mapping[str, Any]) -> Policy:
+    settings = _read(options["policy"], parse_policy).model_dump() if options["policy"] else {}
+    if options.get("model"):
+        settings |= {"strategy": LEARNED, "model": _read(options["model"], parse_model)}
+    if options.get("strategy"):
+        settings["strategy"] = options["strategy"]
+    return parse_policy(settings)
+
+
+def _read(path: str, parse: Callable[[object], Parsed]) -> Parsed:
+    with open_input(path) as file:
+        try:
+            return parse(decode_json(file.read()))
+        except InvalidInput as error:
+            raise CommandError(f"{path}: {error}") from None

@@ -1,0 +1,90 @@
+"""A project's strategies against its labels. That takes seconds, so a job does it and the outcome is kept."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db.models import Count, Max, QuerySet
+from django.utils import timezone
+
+from aggregation.learning.examples import is_held_out
+from aggregation.learning.report import Report
+from verdicts.models import Case, Job, JobKind, JobStatus, Project
+from verdicts.usecases.jobs import Progress, last_job, start_once
+from verdicts.usecases.learning.labels import count_labels, labelled, load_examples, random_ones
+
+MAX_LABELS = 5_000
+_FRESH_FOR = timedelta(seconds=30)
+
+
+@dataclass(frozen=True)
+class Quality:
+    """`random` is the project's accuracy. `all_labels` is biased, and is None where it would be the same."""
+
+    random: Report | None
+    all_labels: Report | None
+    policy_version: int | None
+    measured_at: datetime | None
+    is_measuring: bool
+    failure: str
+
+
+def quality_of(project: Project) -> Quality:
+    """The latest figures. If labels or the policy have changed since, new ones are asked for."""
+    last, done = last_job(project, JobKind.EVALUATE), last_job(project, JobKind.EVALUATE, JobStatus.DONE)
+    if labelled(project).exists() and (last is None or _is_outdated(last, project)):
+        last = start_once(project=project, kind=JobKind.EVALUATE)
+    outcome = done.outcome if done else {}
+    return Quality(
+        random=outcome.get("random"),
+        all_labels=outcome.get("all_labels"),
+        policy_version=outcome.get("version"),
+        measured_at=done.finished_at if done else None,
+        is_measuring=last is not None and not last.is_over,
+        failure=last.failure if last else "",
+    )
+
+
+def _is_outdated(job: Job, project: Project) -> bool:
+    if job.finished_at is None:
+        return False
+    if job.outcome and job.outcome["version"] != project.policy.version:
+        return True
+    return job.finished_at < timezone.now() - _FRESH_FOR and job.outcome.get("labels") != _fingerprint(
+        project
+    )
+
+
+def _fingerprint(project: Project) -> str:
+    return "{count} {changed}".format(
+        **labelled(project).aggregate(count=Count("pk"), changed=Max("updated_at"))
+    )
+
+
+def run_evaluation_job(job: Job, progress: Progress) -> dict[str, Any]:
+    project, cases = job.project, labelled(job.project)
+    fingerprint, labels = _fingerprint(project), count_labels(project)
+    return {
+        "version": project.policy.version,
+        "labels": fingerprint,
+        "random": _report(project, cases.filter(random_ones(project))),
+        "all_labels": _report(project, cases) if labels.total > labels.random else None,
+    }
+
+
+def _report(project: Project, cases: QuerySet[Case]) -> Report | None:
+    from aggregation.learning.evaluation import evaluate
+
+    rules = project.policy.rules
+    loaded = load_examples(project, cases, most=MAX_LABELS)
+    examples = [each for each in loaded if rules.model is None or is_held_out(each.case.id)]
+    if not examples:
+        return None
+    report = evaluate(examples, rules)
+    if rules.model:
+        report["notes"].append(
+            "These are the held-out half of the labels, which the desk never fits a model on."
+        )
+    if len(loaded) < cases.count():
+        report["notes"].append(f"Only the newest {len(loaded):,} labelled cases were read.")
+    return report

@@ -1,0 +1,101 @@
+"""Fitting a new model when enough labels have arrived. It is only proposed: a lead puts it in force."""
+
+from dataclasses import asdict, replace
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import Q
+from django.utils import timezone
+
+from aggregation.learning.examples import Example
+from aggregation.policy import LEARNED, Policy
+from verdicts.models import Job, JobKind, JobStatus, Project, User
+from verdicts.usecases.errors import Conflict
+from verdicts.usecases.jobs import Progress, last_job, start_once
+from verdicts.usecases.learning.labels import count_labels, labelled, load_examples, random_ones
+from verdicts.usecases.learning.watching import drifted_since
+
+NEW_LABELS = 20
+_GROWTH = 1.1
+_MAX_LABELS = 10_000
+_RETRY_AFTER = timedelta(hours=1)
+
+
+def start_fit(*, project: Project, by: User) -> Job:
+    if not labelled(project).exists():
+        raise Conflict.at(
+            "", "there is nothing to learn from yet: decide some cases, or send cases with gold"
+        )
+    return start_once(project=project, kind=JobKind.FIT, by=by)
+
+
+def start_due_fits() -> None:
+    for project in Project.objects.all():
+        if project.policy.rules.learning and _is_due(project):
+            start_once(project=project, kind=JobKind.FIT)
+
+
+def _is_due(project: Project) -> bool:
+    last = last_job(project, JobKind.FIT)
+    if last and last.status != JobStatus.DONE:
+        return last.finished_at is not None and last.finished_at < timezone.now() - _RETRY_AFTER
+    labels = count_labels(project)
+    if last is None:
+        return labels.total >= NEW_LABELS
+    before = last.outcome["labels"]
+    has_grown = any(
+        now >= max(before[name] + NEW_LABELS, before[name] * _GROWTH) for name, now in asdict(labels).items()
+    )
+    return has_grown or (labels.total > 0 and not still_fits(last, project))
+
+
+def still_fits(job: Job, project: Project) -> bool:
+    """Whether the policy in force asks for what this fit was given."""
+    then, now = project.own_policies.get(version=job.outcome["version"]).rules, project.policy.rules
+    return now.counts_like(then) and (now.max_error, now.gold_is_random) == (
+        then.max_error,
+        then.gold_is_random,
+    )
+
+
+def run_fit_job(job: Job, progress: Progress) -> dict[str, Any]:
+    from aggregation.learning.fitting import fit
+
+    project, rules = job.project, job.project.policy.rules
+    progress("Reading the labels", 0.1)
+    labels, cases, random = count_labels(project), labelled(project), random_ones(project)
+    # Apart, so that a flood of ordinary reviews cannot crowd out the few that can certify.
+    examples = [
+        example
+        for part in (cases.filter(random), cases.exclude(random))
+        for example in load_examples(project, part, most=_MAX_LABELS)
+    ]
+    if since := drifted_since(project):
+        recent = cases.filter(Q(created_at__gt=since) | Q(review__created_at__gt=since))
+        ids = set(recent.values_list("external_id", flat=True))
+        examples = [replace(each, is_random=each.is_random and each.case.id in ids) for each in examples]
+    progress("Fitting", 0.3)
+    fitted = fit(examples, rules, max_error=rules.max_error, hold_out=True)
+    progress("Trying it on held-out labels", 0.8)
+    proposed = rules.model_copy(update={"strategy": LEARNED, "model": fitted.model})
+    return {
+        "version": project.policy.version,
+        "labels": asdict(labels),
+        "model": fitted.model.model_dump(mode="json"),
+        "comparison": _compare(fitted.held_out, rules, proposed),
+    }
+
+
+def _compare(held_out: list[Example], current: Policy, proposed: Policy) -> dict[str, Any] | None:
+    """On the random labels, unless they are too few to tell anything."""
+    from aggregation.learning.evaluation import score_policy
+
+    random = [example for example in held_out if example.is_random]
+    tried = random if len(random) >= NEW_LABELS else held_out
+    if not tried:
+        return None
+    return {
+        "is_random": all(example.is_random for example in tried),
+        "current": score_policy(tried, current),
+        "proposed": score_policy(tried, proposed),
+    }
