@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 
 from aggregation.labels import VERDICTS, Kind
 from aggregation.learning.model import MAX_SOURCES, READINGS, weight_names
-from aggregation.learning.signals import Signal
+from aggregation.learning.signals import Signal, count_voices
 
 Vector: TypeAlias = NDArray[np.float64]
 # A source, or None for all of them, and the name of a weight.
@@ -28,9 +28,11 @@ class Lesson(NamedTuple):
 
     readings: dict[tuple[str, str | None], tuple[float, ...]]
     right: frozenset[str]
+    voices: int
 
 
 def make_lesson(kind: Kind, signals: Iterable[Signal], right: Iterable[str]) -> Lesson:
+    signals = list(signals)
     groups: dict[tuple[str, str | None], list[list[float]]] = defaultdict(list)
     for option, readings, _, source in signals:
         groups[option, source].append([readings.get(name, 0.0) for name in READINGS[kind]])
@@ -38,7 +40,7 @@ def make_lesson(kind: Kind, signals: Iterable[Signal], right: Iterable[str]) -> 
         place: tuple(rows[0] if len(rows) == 1 else map(fsum, zip(*rows, strict=True)))
         for place, rows in groups.items()
     }
-    return Lesson(sums, frozenset(right))
+    return Lesson(sums, frozenset(right), count_voices(kind, signals))
 
 
 @dataclass(frozen=True)

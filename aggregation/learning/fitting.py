@@ -78,7 +78,8 @@ def _fit_model(kind: Kind, lessons: Sequence[Lesson]) -> Model:
     ):
         if weight := round(float(value), 4):
             (shared if source is None else sources.setdefault(source, {}))[name] = weight
-    return Model(format=1, kind=kind, labels=len(lessons), weights=shared, sources=sources)
+    voices = sorted(lesson.voices for lesson in lessons)[len(lessons) // 10]
+    return Model(format=1, kind=kind, labels=len(lessons), voices=voices, weights=shared, sources=sources)
 
 
 def _outcomes(held_out: Iterable[Example], policy: Policy) -> list[tuple[float | None, bool]]:

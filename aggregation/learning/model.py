@@ -66,6 +66,10 @@ class Model(BaseModel):
     format: Literal[1] = Field(description="The version of this layout.")
     kind: Kind = Field(description="The kind of case that it was fitted on.")
     labels: _Count = Field(description="How many labelled cases the weights were fitted on.")
+    voices: Annotated[_Count, Field(ge=1)] = Field(
+        default=1,
+        description="How many judgments, or a video's detectors, nine in ten of those cases had at least.",
+    )
     weights: Weights = Field(description="The weights that hold for every source.")
     sources: dict[_Source, Weights] = Field(
         default={}, max_length=MAX_SOURCES, description="What is added to them for particular sources."
@@ -81,7 +85,8 @@ class Model(BaseModel):
 
     def weighs_like(self, other: "Model | None") -> bool:
         """Whether the two are one model, whatever has become of its budget."""
-        return other is not None and (self.weights, self.sources) == (other.weights, other.sources)
+        parts = {"voices", "weights", "sources"}
+        return other is not None and self.model_dump(include=parts) == other.model_dump(include=parts)
 
 
 def parse_model(data: object) -> Model:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from aggregation.labels import VERDICTS, Kind, VerdictLabel
 from aggregation.learning.model import READINGS, Model
-from aggregation.learning.signals import NO_ANSWER, Signal
+from aggregation.learning.signals import NO_ANSWER, Signal, count_voices
 from aggregation.result import Influence
 from aggregation.ruling import Estimate, Pick
 from aggregation.tally import Tally, rounded
@@ -31,7 +31,7 @@ def predict(
     model: Model, signals: Iterable[Signal], tally: Tally, spellings: Mapping[str, str] | None = None
 ) -> Pick:
     """The likeliest verdict. Ties are settled as in the plain vote. `spellings` are those of a question's answers."""
-    pushes = _weigh(model, signals)
+    pushes = _weigh(model, list(signals))
     chances = _chances(pushes)
     label = max(tally.shares, key=chances.__getitem__)
     tie = sum(chances[option] == chances[label] for option in tally.shares) > 1
@@ -50,7 +50,9 @@ def predict(
     return Pick(label, chances[label], tally.shares[label], tie, estimate)
 
 
-def _weigh(model: Model, signals: Iterable[Signal]) -> list[_Push]:
+def _weigh(model: Model, signals: Sequence[Signal]) -> list[_Push]:
+    # When judges drop out, the rest must not inherit their say: a weak one would then sound sure.
+    turnout = min(count_voices(model.kind, signals) / model.voices, 1.0)
     tables: dict[tuple[str | None, str], dict[str, float]] = {}
     pushes = []
     for option, readings, key, source in signals:
@@ -58,7 +60,8 @@ def _weigh(model: Model, signals: Iterable[Signal]) -> list[_Push]:
         if place not in tables:
             tables[place] = _weights(model, *place)
         weights = tables[place]
-        pushes.append(_Push(option, fsum(weights[name] * x for name, x in readings.items()), key, source))
+        log_odds = fsum(weights[name] * x for name, x in readings.items())
+        pushes.append(_Push(option, log_odds if key is None else log_odds * turnout, key, source))
     return pushes
 
 

@@ -6,7 +6,7 @@ sum. A case's judgments share one unit of say, so a thousand that repeat each ot
 
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from math import fsum, log, log1p
 from typing import NamedTuple, cast
 
@@ -82,6 +82,11 @@ def answer_signals(
             candidate, weight = votes[place][0], weights[place]
             readings = scored[place] | {"vote": weight / whole, "consensus": weight * consensus, "peak": peak}
             yield Signal(option, readings, candidate.key, candidate.source)
+
+
+def count_voices(kind: Kind, signals: Iterable[Signal]) -> int:
+    """How many share the case's say: its detectors, or else its judgments."""
+    return len({each.source if kind is Kind.VIDEO else each.key for each in signals if each.key is not None})
 
 
 def _score_readings(

@@ -65,6 +65,14 @@ def test_sources_that_it_has_never_met_are_given_a_plain_vote():
     assert aggregate({"frames": frames}, learned(worlds.videos(300, skills=skills)))["verdict"] == "AUTHENTIC"
 
 
+def test_a_useless_detector_does_not_sound_sure_when_the_others_drop_out():
+    policy = learned(worlds.videos(200), hold_out=True)
+
+    alone = aggregate({"frames": [{"source": "coin", "label": "real"}]}, policy)
+
+    assert alone["probability"] < 0.75
+
+
 def test_scattered_answers_are_probably_all_wrong():
     result = aggregate({"candidates": [{"answer": str(n)} for n in range(5)]}, learned(worlds.questions(400)))
 

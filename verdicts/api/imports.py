@@ -174,7 +174,7 @@ def _files(request: Request, name: str) -> tuple["File[Any]", "File[Any] | None"
         raise InvalidInput.at(clean_text(next(iter(request.POST))), "is not a file; options go in the query")
     if "file" not in request.FILES:
         raise InvalidInput.at("file", "is required: send the file in a part of this name")
-    return request.FILES["file"], request.FILES.get("prompts")
+    return request.FILES.getlist("file")[-1], request.FILES.get("prompts")
 
 
 # Under a project's URL.

@@ -34,7 +34,7 @@ class JsonCases(CaseFile):
         self._records: Iterator[Record] = chain(first, records)
         if first and (tool := recognise(first[-1][1])):
             self.format = tool.title
-            self._records = tool.convert(self._records, prompts and _records(prompts, None))
+            self._records = tool.convert(self._records, _records(prompts, None) if prompts else None)
         elif prompts:
             self.notes.append("The prompts file was not needed.")
 

@@ -58,9 +58,10 @@ def _next_batch(project: Project | None) -> list[Case]:
 
 def _attempts(cases: list[Case]) -> Iterator[_Attempt]:
     project_of = attrgetter("project_id")
-    for _, group in groupby(sorted(cases, key=project_of), project_of):
+    for row, group in groupby(sorted(cases, key=project_of), project_of):
         members = list(group)
-        project = members[0].project
+        # Read afresh, since the policy may have changed while the caller held the project.
+        project = Project.objects.get(pk=row)
         for case, value in zip(members, load_values(project, members), strict=True):
             yield _attempt(case, value, project.policy)
 

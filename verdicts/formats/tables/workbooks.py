@@ -109,7 +109,7 @@ class _Workbook:
             reader.read_workbook()
             found = [pair for pair in reader.parser.find_sheets() if "worksheet" in pair[1].Type]
         self.sheets: dict[str, str] = {sheet.name: link.target for sheet, link in found}
-        self.visible = [sheet.name for sheet, _ in found if sheet.state == "visible"]
+        self.visible: list[str] = [sheet.name for sheet, _ in found if sheet.state == "visible"]
         self._styles = [shown_as(code, reader.wb.epoch) for code in self._number_formats()]
         strings = reader.package.find(SHARED_STRINGS)
         self._strings = SharedStrings(

@@ -6,7 +6,7 @@ from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, islice
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from aggregation import cases as values
 from aggregation.errors import InvalidInput, Problem
@@ -109,7 +109,7 @@ class Check:
     def _join(self, all_sent: Iterator[Sent], draft: Draft) -> Sent | None:
         """What posting the cases in a row would come to, less those that would be refused."""
         last, has_history = None, False
-        fields: dict[str, object] = {}
+        fields: dict[str, Any] = {}
         judgments: dict[str, values.Judgment] = {}
         for sent in all_sent if self.replace else self._accepted(all_sent, draft):
             self._remarks[_SUPERSEDED if self.replace else _JOINED] += last is not None
@@ -123,7 +123,7 @@ class Check:
             return None
         case = (
             last.case if self.replace else replace(last.case, judgments=tuple(judgments.values()), **fields)
-        )  # type: ignore[arg-type]
+        )
         return Sent(case, last.exported if case == last.case else None, last.entry, has_history)
 
     def _accepted(self, all_sent: Iterator[Sent], draft: Draft) -> Iterator[Sent]:
