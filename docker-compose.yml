@@ -1,38 +1,71 @@
-# The desk on PostgreSQL and Redis. Put POSTGRES_PASSWORD, SECRET_KEY and PUBLIC_URL in .env: see docs/running.md.
+# The desk on PostgreSQL and Redis. Its settings go in .env: see docs/production.md.
 
 x-desk: &desk
-  build: .
+  build:
+    context: .
+    args:
+      EXTRAS: ${EXTRAS:-production}
   restart: unless-stopped
+  env_file: .env
   environment:
     DATABASE_URL: postgres://verdicts:${POSTGRES_PASSWORD:?set it in .env}@postgres/verdicts
     REDIS_URL: redis://redis:6379/0
     SECRET_KEY: ${SECRET_KEY:?set it in .env}
     PUBLIC_URL: ${PUBLIC_URL:-http://localhost:8000}
+    VERDICTS_LOG_FORMAT: ${VERDICTS_LOG_FORMAT:-json}
+    VERDICTS_LOG_LEVEL: ${VERDICTS_LOG_LEVEL:-info}
+    VERDICTS_ALIVE_FILE: /tmp/alive
   volumes:
     - data:/data
+  depends_on:
+    migrate: { condition: service_completed_successfully }
+    redis: { condition: service_healthy }
+  healthcheck:
+    test: [CMD-SHELL, 'test -n "$$(find "$$VERDICTS_ALIVE_FILE" -mmin -1)"']
+    interval: 15s
+    start_period: 60s
 
 services:
-  web:
+  migrate:
     <<: *desk
-    ports:
-      - 127.0.0.1:8000:8000
+    command: verdicts migrate --no-input
+    restart: "no"
     depends_on:
       postgres: { condition: service_healthy }
-      redis: { condition: service_healthy }
+    healthcheck: { disable: true }
+
+  web:
+    <<: *desk
+    command: gunicorn -c python:verdicts.site.gunicorn --bind 0.0.0.0:8000
+    ports:
+      - ${LISTEN:-127.0.0.1:8000}:8000
     healthcheck:
-      test: [CMD, python, -c, "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/healthz')"]
-      interval: 5s
+      test: [CMD, python, -c, "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/readyz')"]
+      interval: 15s
       start_period: 60s
 
-  worker:
+  # Each kind of work has workers of its own, so that an import or a slow receiver never delays a verdict.
+  aggregation:
     <<: *desk
-    command: celery -A verdicts.site.celery worker --concurrency 2
-    depends_on:
-      web: { condition: service_healthy }
+    command: celery -q -A verdicts.site.celery worker -Q aggregation --concurrency 2
+
+  jobs:
+    <<: *desk
+    command: celery -q -A verdicts.site.celery worker -Q jobs --concurrency 2
+
+  webhooks:
+    <<: *desk
+    command: celery -q -A verdicts.site.celery worker -Q webhooks --concurrency 1
+
+  # Sends the sweeps that find work whose message was lost. Run one.
+  beat:
+    <<: *desk
+    command: celery -q -A verdicts.site.celery beat --scheduler celery.beat:Scheduler
 
   postgres:
     image: postgres:17
     restart: unless-stopped
+    shm_size: 256mb
     environment:
       POSTGRES_USER: verdicts
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in .env}

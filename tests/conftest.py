@@ -5,6 +5,12 @@ from tests.builders import make_person, make_project
 from tests.programs import Desk
 from verdicts.models import Role
 from verdicts.usecases.keys import create_key
+from verdicts.usecases.operating import rates
+
+
+@pytest.fixture(autouse=True)
+def fresh_rate_limits():
+    rates.forget_all()
 
 
 @pytest.fixture

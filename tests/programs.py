@@ -2,39 +2,18 @@
 
 import os
 import re
-import shutil
-import socket
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import httpx
-import pytest
 from django.db import connection
+
+from tests.servers import wait_for
 
 ROOT = Path(__file__).parent.parent
 VERDICTS = (sys.executable, str(ROOT / "manage.py"))
-
-
-def program(name):
-    if not (found := shutil.which(name)):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
-    return found
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
-
-
-def wait_for(condition, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not (value := condition()):
-        assert time.monotonic() < deadline, "gave up waiting"
-        time.sleep(0.05)
-    return value
 
 
 def in_threads(work, count):

@@ -5,19 +5,24 @@ import os
 import shutil
 import tempfile
 
+from tests.servers import Postgres
+
 _scratch = tempfile.mkdtemp(prefix="verdicts-tests-")
 atexit.register(shutil.rmtree, _scratch, ignore_errors=True)
-for _name in ("DATABASE_URL", "REDIS_URL", "PUBLIC_URL", "SECRET_KEY"):
-    os.environ.pop(_name, None)
+for _name in list(os.environ):
+    if _name in ("DATABASE_URL", "REDIS_URL", "PUBLIC_URL", "SECRET_KEY") or _name.startswith("VERDICTS_"):
+        del os.environ[_name]
 os.environ["VERDICTS_DATA_DIR"] = _scratch
-if _url := os.environ.get("TEST_DATABASE_URL"):
-    os.environ["DATABASE_URL"] = _url
+if _on_postgres := os.environ.get("TEST_DATABASE") == "postgres":
+    _server = Postgres(durable=False)
+    atexit.register(_server.remove)
+    os.environ["DATABASE_URL"] = _server.url()
 
 from verdicts.site.settings import *  # noqa: E402, F403
 from verdicts.site.settings import DATABASES  # noqa: E402
 
 os.environ.pop("DATABASE_URL", None)
-if not _url:
+if not _on_postgres:
     # A file, as in production: SQLite's shared in-memory database locks differently under threads.
     DATABASES["default"]["TEST"] = {"NAME": f"{_scratch}/test.sqlite3"}
     DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"

@@ -1,6 +1,9 @@
 """What the pages and the API both need in order to answer a request."""
 
+import errno
+
 from django.conf import settings
+from django.db import InterfaceError, OperationalError
 from django.db.models import QuerySet
 from django.http import HttpRequest, StreamingHttpResponse
 from django.urls import reverse
@@ -9,6 +12,15 @@ from django.utils.http import content_disposition_header
 
 from verdicts.models import Case, Project, User
 from verdicts.usecases.exporting import FORMATS, export_cases
+
+OUTAGE_HEADERS = {"Retry-After": "5"}
+
+
+def is_outage(error: Exception) -> bool:
+    """Whether the database is away or a disk is full, so that the same request may work later."""
+    if isinstance(error, OSError):
+        return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    return isinstance(error, OperationalError | InterfaceError)
 
 
 def origin(request: HttpRequest | None = None) -> str:

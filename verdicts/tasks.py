@@ -14,7 +14,8 @@ from verdicts.usecases.learning.audit import draw_stored_cases
 from verdicts.usecases.learning.quality import run_evaluation_job
 from verdicts.usecases.learning.refitting import run_fit_job, start_due_fits
 from verdicts.usecases.learning.watching import watch_budget
-from verdicts.usecases.wake import AGGREGATE_PENDING, RUN_JOBS, SEND_WEBHOOKS, wake_worker
+from verdicts.usecases.operating.deleting import purge_some
+from verdicts.usecases.wake import AGGREGATE_PENDING, PURGE_PROJECTS, RUN_JOBS, SEND_WEBHOOKS, wake_worker
 from verdicts.usecases.webhooks import send_due
 
 _TURN_SECONDS = 5
@@ -41,6 +42,11 @@ def run_jobs() -> None:
 @shared_task(name="verdicts.refit_due")
 def refit_due() -> None:
     start_due_fits()
+
+
+@shared_task(name=PURGE_PROJECTS)
+def purge_projects() -> None:
+    _take_a_turn(PURGE_PROJECTS, purge_some)
 
 
 @shared_task(name=SEND_WEBHOOKS)

@@ -48,4 +48,4 @@ def test_the_running_counts_match_a_recount_after_anything_that_a_desk_does(db, 
         recount(project)
         assert running == counts(project)
         facets |= {facet for facet, *_ in running}
-    assert len(facets) == 9
+    assert len(facets) == 10

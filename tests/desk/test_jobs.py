@@ -2,7 +2,7 @@ import pytest
 from django.utils import timezone
 
 from aggregation.errors import InvalidInput
-from tests.programs import wait_for
+from tests.servers import wait_for
 from verdicts.models import Job, JobKind
 from verdicts.usecases.jobs import MAX_ATTEMPTS, run_next_job, start_job
 

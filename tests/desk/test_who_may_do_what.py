@@ -27,15 +27,17 @@ def each(names, allowed):
 
 # Who may use each route, or each of its methods.
 ALLOWED = {
-    **each("api-schema api-docs healthz sign-in sign-out join", EVERYONE),
+    **each("api-schema api-docs healthz readyz sso sso-callback sign-in sign-out join", EVERYONE),
     **each("api-aggregate home password", ANY_ACCOUNT),
-    **each("new-project administration set-active", ADMINISTRATORS),
+    **each("new-project administration set-active api-metrics delete-project", ADMINISTRATORS),
     **each("revoke-administrator-invitation revoke-administrator-key", ADMINISTRATORS),
     "api-projects": {"GET": ANY_ACCOUNT, "POST": ADMINISTRATORS},
     "api-policy": {"GET": READERS, "PUT": LEADS},
     "api-cases": {"GET": READERS, "POST": SENDERS},
     "api-media": {"GET": READERS, "POST": SENDERS},
-    **each("api-project api-stats api-case api-media-file api-export", READERS),
+    "api-project": {"GET": READERS, "DELETE": ADMINISTRATORS},
+    "api-case": {"GET": READERS, "DELETE": LEADS},
+    **each("api-stats api-media-file api-export", READERS),
     **each("overview case-list case case-alternatives case-media case-moment case-remote", READERS),
     **each("download-cases save-filter delete-filter", READERS),
     **each("new-case case-upload import api-imports", SENDERS),
@@ -53,7 +55,7 @@ ALLOWED = {
     **each("keys revoke-key policy preview-policy policy-versions aggregate-project", LEADS),
     **each("api-webhooks api-webhook api-deliveries api-resend webhooks webhook delivery", LEADS),
     **each("resend-delivery resend-failed test-webhook pause-webhook resume-webhook", LEADS),
-    **each("rotate-secret delete-webhook", LEADS),
+    **each("rotate-secret delete-webhook delete-case", LEADS),
     **each("api-learning api-quality quality", READERS),
     **each("api-fit api-adopt api-roll-back fit-model adopt-model roll-back-model", LEADS),
 }

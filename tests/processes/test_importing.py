@@ -3,7 +3,7 @@ import pytest
 from tests.builders import claim
 from tests.importing.files import lines
 from tests.processes.test_serve import count, decided, open_project
-from tests.programs import wait_for
+from tests.servers import wait_for
 
 
 def test_an_upload_to_a_real_server_is_imported_by_its_own_worker(desk):

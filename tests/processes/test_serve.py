@@ -3,10 +3,9 @@ import sqlite3
 from contextlib import closing
 
 import httpx
-import redis
 
 from tests.builders import claim
-from tests.programs import free_port, program, wait_for
+from tests.servers import Redis, wait_for
 
 
 def open_project(desk):
@@ -53,20 +52,17 @@ def test_the_sweep_finds_work_that_another_process_stored(desk):
     wait_for(lambda: count(desk, "verdicts_verificationresult") == 2)
 
 
-def test_tasks_go_through_redis_and_cases_are_accepted_while_it_is_down(desk):
-    port = free_port()
-    command = (program("redis-server"), "--bind", "127.0.0.1", "--port", str(port), "--save", "")
-    broker, log = desk.start(*command)
-    wait_for(lambda: "Ready to accept" in log.read_text())
-    desk.env["REDIS_URL"] = f"redis://127.0.0.1:{port}/0"
+def test_tasks_go_through_redis_and_cases_are_accepted_while_it_is_down(desk, request):
+    broker = Redis()
+    request.addfinalizer(broker.stop)
+    desk.env["REDIS_URL"] = broker.url
     _, api = open_project(desk)
     send(api, ["while up"])
     wait_for(lambda: decided(api) == 1)
-    assert {"cmdstat_lpush", "cmdstat_brpop"} <= redis.Redis("127.0.0.1", port).info("commandstats").keys()
-    broker.kill()
-    broker.wait()
+    assert {"cmdstat_lpush", "cmdstat_brpop"} <= broker.client.info("commandstats").keys()
+    broker.stop()
     send(api, ["while down"])
-    desk.start(*command)
+    broker.start()
     wait_for(lambda: decided(api) == 2)
 
 

@@ -5,7 +5,8 @@ import zipfile
 
 import httpx
 
-from tests.programs import ROOT, wait_for
+from tests.programs import ROOT
+from tests.servers import wait_for
 
 
 def test_a_wheel_built_through_the_sdist_serves_its_pages_and_styles(desk):

@@ -8,7 +8,8 @@ from django.utils import timezone
 from django.utils.http import http_date
 
 from tests.builders import claim, store
-from tests.programs import in_threads, wait_for
+from tests.programs import in_threads
+from tests.servers import wait_for
 from tests.webhooks.receiver import answer, drain, endless, once_released, skip_the_wait, subscribe
 from verdicts.models import Delivery, Webhook
 from verdicts.usecases.webhooks import managing, posting, send_due

@@ -1,7 +1,7 @@
 import standardwebhooks
 
 from tests.processes.test_serve import decided, open_project, send
-from tests.programs import wait_for
+from tests.servers import wait_for
 from tests.webhooks.receiver import once_released
 
 EXPIRE_LEASES = "from django.db.models import F; Webhook.objects.update(leased_until=F('created_at'))"

@@ -28,6 +28,7 @@ from verdicts.http import origin
 from verdicts.models import Case, attach_results
 from verdicts.usecases.access import Action
 from verdicts.usecases.ingest import ingest
+from verdicts.usecases.operating.deleting import delete_case
 from verdicts.usecases.search import CaseFilter
 
 FILTERS = [
@@ -95,12 +96,18 @@ class CasesView(ProjectView):
 
 
 class CaseView(ProjectView):
-    needs = {"GET": Action.READ}
+    needs = {"GET": Action.READ, "DELETE": Action.MANAGE}
 
     @extend_schema(operation_id="get_case", responses={200: CaseDetailSerializer, **errors(*IN_A_PROJECT)})
     def get(self, request: Request, slug: str, pk: int) -> Response:
         """A case with its judgments and history."""
         return Response(CaseDetailSerializer(self.case(pk), context=self.context).data)
+
+    @extend_schema(operation_id="delete_case", responses={204: None, **errors(*IN_A_PROJECT)})
+    def delete(self, request: Request, slug: str, pk: int) -> Response:
+        """Delete a case for good, with its reviews, history and media."""
+        delete_case(case=self.case(pk), by=self.user)
+        return Response(status=204)
 
 
 def filtered_cases(view: ProjectView) -> QuerySet[Case]:

@@ -6,7 +6,6 @@ from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import PermissionDenied, SuspiciousOperation
-from django.db import OperationalError
 from django.http import Http404, HttpRequest, JsonResponse
 from django.urls import resolve
 from django.views.decorators.csrf import csrf_exempt
@@ -16,6 +15,7 @@ from rest_framework.views import exception_handler
 
 from aggregation.errors import InvalidInput, Problem
 from aggregation.text import clean_text
+from verdicts.http import OUTAGE_HEADERS, is_outage
 from verdicts.usecases.errors import Conflict
 
 logger = logging.getLogger(__name__)
@@ -56,9 +56,9 @@ def handle(error: Exception, context: dict[str, Any]) -> Response:
             response.data = _body(error.default_code, str(error))
             return response
     logger.error("%s failed.", context["request"].path, exc_info=error)
-    if isinstance(error, OperationalError):
-        detail = "The database is unavailable or full. Sending the request again is safe."
-        return Response(_body("unavailable", detail), 503, headers={"Retry-After": "5"})
+    if is_outage(error):
+        detail = "The database is unavailable, or a disk is full. Sending the request again is safe."
+        return Response(_body("unavailable", detail), 503, headers=OUTAGE_HEADERS)
     return Response(_body("server_error", "The server failed. Its log has the cause."), 500)
 
 

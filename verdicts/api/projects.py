@@ -11,6 +11,7 @@ from verdicts.api.base import DeskView, ProjectView
 from verdicts.api.schema import IN_A_PROJECT, WITH_A_BODY, errors
 from verdicts.models import Project
 from verdicts.usecases.access import Action, projects_of, require_administrator
+from verdicts.usecases.operating.deleting import delete_project
 from verdicts.usecases.projects import aggregate_again, create_project, set_policy
 from verdicts.usecases.stats import Stats, project_stats
 
@@ -74,12 +75,19 @@ class ProjectsView(DeskView):
 
 
 class ProjectDetailView(ProjectView):
-    needs = {"GET": Action.READ}
+    needs = {"GET": Action.READ, "DELETE": Action.MANAGE}
 
     @extend_schema(operation_id="get_project", responses={200: ProjectSerializer, **errors(*IN_A_PROJECT)})
     def get(self, request: Request, slug: str) -> Response:
         """One project."""
         return Response(ProjectSerializer(self.project).data)
+
+    @extend_schema(operation_id="delete_project", responses={204: None, **errors(*IN_A_PROJECT)})
+    def delete(self, request: Request, slug: str) -> Response:
+        """Delete a project for good, with its cases and media. Needs an administrator's key."""
+        require_administrator(self.user)
+        delete_project(project=self.project, by=self.user)
+        return Response(status=204)
 
 
 class PolicyView(ProjectView):

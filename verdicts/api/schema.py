@@ -16,7 +16,8 @@ _MEANINGS = {
     409: "The request does not fit what is stored. Nothing was stored.",
     413: "The request is too large.",
     415: "The request is not marked as JSON.",
-    503: "The database is unavailable or full.",
+    429: "This key has made too many calls in a minute. `Retry-After` says how long to wait.",
+    503: "The database is unavailable, or a disk is full.",
 }
 IN_A_PROJECT = (403, 404)
 WITH_A_BODY = (400, 413, 415)
@@ -25,7 +26,7 @@ WITH_A_BODY = (400, 413, 415)
 def errors(*statuses: int) -> dict[int, OpenApiResponse]:
     return {
         status: OpenApiResponse(ErrorSerializer, _MEANINGS[status])
-        for status in sorted({401, 503, *statuses})
+        for status in sorted({401, 429, 503, *statuses})
     }
 
 

@@ -66,4 +66,6 @@ urlpatterns = [
     ),
     path("api/docs/", docs, name="api-docs"),
     path("healthz", health.healthz, name="healthz"),
+    path("readyz", health.readyz, name="readyz"),
+    path("metrics", health.MetricsView.as_view(), name="api-metrics"),
 ]

@@ -19,6 +19,8 @@ class Facet(models.TextChoices):
     # By arrival and outcome. Long spans read hours, so that they take few rows.
     MINUTE = "minute"
     HOUR = "hour"
+    # Not of cases: how many results and failures there have ever been.
+    WORK = "work"
 
 
 class CaseCount(models.Model):

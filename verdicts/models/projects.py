@@ -11,6 +11,11 @@ from verdicts.models.fields import JSONTextField
 from verdicts.models.users import User
 
 
+class LivingProjects(models.Manager["Project"]):
+    def get_queryset(self) -> "models.QuerySet[Project]":
+        return super().get_queryset().filter(is_deleted=False)
+
+
 class Project(models.Model):
     """Cases of one kind, the people who work on them, and the policy that decides them."""
 
@@ -18,6 +23,10 @@ class Project(models.Model):
     name = models.CharField(max_length=MAX_NAME_LENGTH)
     kind = models.CharField(max_length=16, choices=[(kind.value, kind.title()) for kind in Kind])
     created_at = models.DateTimeField(default=timezone.now, editable=False)
+    is_deleted = models.BooleanField(default=False, help_text="Its rows are still being removed.")
+
+    objects = LivingProjects()
+    with_deleted = models.Manager["Project"]()
 
     class Meta:
         ordering = ["name", "slug"]

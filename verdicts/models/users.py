@@ -11,6 +11,13 @@ class User(AbstractUser):
     """
 
     key_name = models.CharField(max_length=MAX_NAME_LENGTH, blank=True, editable=False)
+    identity = models.CharField(  # noqa: DJ001
+        max_length=64,
+        null=True,
+        unique=True,
+        editable=False,
+        help_text="A digest of who they are to single sign-on.",
+    )
 
     def __str__(self) -> str:
         return self.key_name or self.username

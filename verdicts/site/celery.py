@@ -1,8 +1,13 @@
 """The Celery application: `celery -A verdicts.site.celery worker`."""
 
+import logging
 import os
+from pathlib import Path
+from typing import Any
 
-from celery import Celery
+from celery import Celery, signals
+
+from verdicts.site.tuning import tune_garbage_collector
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "verdicts.site.settings")
 
@@ -14,3 +19,27 @@ def make_app() -> Celery:
 
 
 app = make_app()
+
+
+@signals.celeryd_init.connect
+@signals.setup_logging.connect
+def _keep_our_logging(**_: Any) -> None:
+    """With a receiver of `setup_logging`, Celery leaves logging as Django has set it up."""
+    logging.captureWarnings(True)
+
+
+@signals.worker_ready.connect
+def _when_ready(sender: Any, **_: Any) -> None:
+    sender.timer.call_repeatedly(10, _show_life)
+
+
+@signals.after_task_publish.connect
+def _show_life(**_: Any) -> None:
+    """For a container's health check: a worker touches the file on a timer, and beat whenever it sends a sweep."""
+    if path := os.environ.get("VERDICTS_ALIVE_FILE"):
+        Path(path).touch()
+
+
+@signals.worker_process_init.connect
+def _tune(**_: Any) -> None:
+    tune_garbage_collector()

@@ -3,7 +3,7 @@
 import os
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import SplitResult, urlsplit
 
 import environ
@@ -35,6 +35,9 @@ def public_url() -> SplitResult | None:
     parts = url("PUBLIC_URL", "https", "http")
     if parts and (not parts.hostname or parts.path.strip("/") or parts.query or parts.username):
         raise ImproperlyConfigured("PUBLIC_URL should be a host with no path, like https://desk.example.org")
+    # Browsers leave the usual port out of the origin that they send.
+    if parts and parts.port == {"http": 80, "https": 443}[parts.scheme]:
+        return parts._replace(netloc=parts.netloc.rpartition(":")[0])
     return parts
 
 
@@ -47,6 +50,39 @@ def networks(name: str) -> list[IPv4Network | IPv6Network]:
         ) from None
 
 
+def choice(name: str, *options: str) -> str:
+    """The first option is the default."""
+    value = os.environ.get(name, "").strip().lower() or options[0]
+    if value not in options:
+        raise ImproperlyConfigured(f"{name} should be one of {', '.join(options)}")
+    return value
+
+
+def whole_number(name: str, default: int) -> int:
+    value = os.environ.get(name, "").strip() or str(default)
+    if not value.isdecimal():
+        raise ImproperlyConfigured(f"{name} should be a whole number, like {default}")
+    return int(value)
+
+
+class Provider(NamedTuple):
+    issuer: str
+    client_id: str
+    client_secret: str
+
+
+def sign_on_provider() -> Provider | None:
+    issuer = url("VERDICTS_OIDC_ISSUER", "https", "http")
+    client = [os.environ.get(f"VERDICTS_OIDC_CLIENT_{part}", "").strip() for part in ("ID", "SECRET")]
+    if not issuer and not any(client):
+        return None
+    if not issuer or not all(client):
+        raise ImproperlyConfigured(
+            "single sign-on needs VERDICTS_OIDC_ISSUER, VERDICTS_OIDC_CLIENT_ID and VERDICTS_OIDC_CLIENT_SECRET"
+        )
+    return Provider(issuer.geturl(), *client)
+
+
 def database(folder: Path) -> dict[str, Any]:
     config: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": folder / "verdicts.sqlite3"}
     if url("DATABASE_URL", "postgres", "postgresql", "sqlite"):
@@ -56,4 +92,6 @@ def database(folder: Path) -> dict[str, Any]:
         # FULL makes a commit survive a power cut, which a 202 promises.
         pragmas = "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA journal_size_limit=67108864"
         config["OPTIONS"] = {"transaction_mode": "IMMEDIATE", "timeout": 60, "init_command": pragmas}
+    else:
+        config["OPTIONS"] = {"connect_timeout": 5} | config.get("OPTIONS", {})
     return config | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}

@@ -38,11 +38,16 @@ ALLOWED_HOSTS = [
     *([split_domain_port(_public.netloc)[0]] if _public else []),
 ]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = PUBLIC_URL.startswith("https:")
+SECURE_HSTS_SECONDS = 30 * 24 * 3600 if SECURE_SSL_REDIRECT else 0
+# These ask for HSTS on subdomains and in browsers' preload lists. That binds other sites of the operator's domain.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 # Browsers share cookies between the ports of a host, and other Django tools use the default names.
 SESSION_COOKIE_NAME = "verdicts_session"
 CSRF_COOKIE_NAME = "verdicts_csrf"
 WEBHOOK_ALLOWED_NETWORKS = environment.networks("VERDICTS_WEBHOOK_ALLOW")
+OIDC = environment.sign_on_provider()
+API_CALLS_A_MINUTE = environment.whole_number("VERDICTS_API_RATE", 12_000)
 DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_REQUEST_BYTES
 
 INSTALLED_APPS = [
@@ -61,6 +66,8 @@ INSTALLED_APPS = [
     "rest_framework",
 ]
 MIDDLEWARE = [
+    "verdicts.site.middleware.request_log",
+    "verdicts.site.middleware.public_address",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -68,6 +75,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "verdicts.web.outages.OutageMiddleware",
     # Pages need a sign-in unless they say otherwise. API views opt out, and ask for a key.
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -120,6 +128,7 @@ USE_I18N = False
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["verdicts.api.authentication.KeyAuthentication"],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_THROTTLE_CLASSES": ["verdicts.api.throttling.KeyThrottle"],
     "DEFAULT_PARSER_CLASSES": ["verdicts.api.parsers.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "verdicts.api.parsers.Negotiation",
@@ -141,7 +150,8 @@ SPECTACULAR_SETTINGS = {
 }
 
 _redis = environment.url("REDIS_URL", "redis", "rediss")
-CELERY_BROKER_URL = _redis.geturl() if _redis else "memory://localhost/"
+REDIS_URL = _redis.geturl() if _redis else ""
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 # The database is the record of work and a message only wakes a worker, so giving up on a message loses
 # nothing, while waiting on a hung Redis would hold up the request that sends it.
 CELERY_TASK_PUBLISH_RETRY = False
@@ -157,6 +167,7 @@ CELERY_TASK_ROUTES = {
     "verdicts.aggregate_pending": {"queue": "aggregation"},
     "verdicts.run_jobs": {"queue": "jobs"},
     "verdicts.refit_due": {"queue": "jobs"},
+    "verdicts.purge_projects": {"queue": "jobs"},
     "verdicts.send_webhooks": {"queue": "webhooks"},
 }
 CELERY_TASK_QUEUES = {
@@ -165,26 +176,27 @@ CELERY_TASK_QUEUES = {
 CELERY_TASK_DEFAULT_QUEUE = "aggregation"
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_IMPORTS = ["verdicts.tasks"]
 # The sweep finds work whose message was lost, or was sent by a process that shares no broker with the worker.
 # A sweep that nobody took expires, so that a worker who returns after a night does not run thousands.
 CELERY_BEAT_SCHEDULE = {
     task: {
         "task": task,
-        "schedule": 10.0 if task == "verdicts.refit_due" else 2.0,
+        "schedule": 10.0 if task in ("verdicts.refit_due", "verdicts.purge_projects") else 2.0,
         "options": {"expires": 60},
     }
     for task in CELERY_TASK_ROUTES
 }
 
+_log_format = environment.choice("VERDICTS_LOG_FORMAT", "text", "json")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"text": {"()": "verdicts.site.logs.Text"}, "json": {"()": "verdicts.site.logs.Json"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": _log_format}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
+        "verdicts": {"level": environment.choice("VERDICTS_LOG_LEVEL", "warning", "info", "error").upper()},
         "django": {"handlers": [], "level": "ERROR"},
         "django.security.DisallowedHost": {"level": "CRITICAL"},
         "waitress.queue": {"level": "ERROR"},

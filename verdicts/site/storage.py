@@ -34,12 +34,16 @@ def stored_secret_key() -> str:
 def prepare_database(*, migrate: bool = False) -> None:
     """Have the tables ready. A database server is only migrated when asked, since others may be using it."""
     folder = make_data_dir()
-    if not _migrations_due():
-        return
     if not migrate and connection.vendor != "sqlite":
+        require_current_tables()
+    elif _migrations_due():
+        with FileLock(folder / "migrate.lock"):
+            call_command("migrate", interactive=False, verbosity=0)
+
+
+def require_current_tables() -> None:
+    if _migrations_due():
         raise ImproperlyConfigured("the database is not up to date; run `verdicts migrate` first")
-    with FileLock(folder / "migrate.lock"):
-        call_command("migrate", interactive=False, verbosity=0)
 
 
 def _migrations_due() -> bool:

@@ -5,6 +5,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from django import template
+from django.conf import settings
 from django.template import RequestContext
 from django.templatetags.static import static
 from django.utils.html import format_html
@@ -12,6 +13,7 @@ from django.utils.html import format_html
 from aggregation.labels import Kind
 from aggregation.text import shorten
 from verdicts.models import Case
+from verdicts.usecases.operating.health import stalled_queue
 from verdicts.web import wording
 from verdicts.web.presenters.text import fold
 from verdicts.web.presenters.verdict import confidence_value
@@ -20,6 +22,8 @@ _MAX_ANSWER = 500
 
 register = template.Library()
 
+register.simple_tag(stalled_queue)
+register.simple_tag(lambda: settings.OIDC is not None, name="has_single_sign_on")
 register.filter("words", wording.words)
 register.filter("percent", wording.percent)
 register.filter("precise_percent", wording.precise_percent)

@@ -47,9 +47,11 @@ def changing_all(cases: QuerySet[Case]) -> Iterator[list[Case]]:
 
 @contextmanager
 def changing(case: Case) -> Iterator[Case]:
-    with changing_all(Case.objects.filter(pk=case.pk)) as [fresh]:
-        fresh.project = case.project
-        yield fresh
+    with changing_all(Case.objects.filter(pk=case.pk)) as found:
+        if not found:
+            raise Conflict.at("", "this case has been deleted", case=case.external_id)
+        found[0].project = case.project
+        yield found[0]
 
 
 def refuse_if_held(case: Case, user: User) -> None:

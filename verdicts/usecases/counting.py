@@ -25,12 +25,15 @@ class _Standing(NamedTuple):
     holds: tuple[str, ...]
     doubts: tuple[str, ...]
     is_overruled: bool
+    has_failed: bool
     review_id: int
     created_at: int
     queued_at: int
 
 
 Census: TypeAlias = Counter[_Standing]
+
+RESULTS, FAILURES = "results", "failures"
 
 _columns_of = attrgetter(*_Standing._fields)
 _ADD = (
@@ -59,15 +62,20 @@ def _standing(*columns: Any) -> _Standing:
     )
 
 
-def update_counts(before: Census, after: Census) -> None:
+def update_counts(before: Census, after: Census, *, aggregated: bool = False) -> None:
     """Call it once, and last, in a transaction: the rows are shared by all writers, and stay locked until it ends."""
     moved = after.copy()
     moved.subtract(before)
-    kinds = dict(Project.objects.filter(pk__in={each.project_id for each in moved}).values_list("pk", "kind"))
+    kinds = dict(
+        Project.with_deleted.filter(pk__in={each.project_id for each in moved}).values_list("pk", "kind")
+    )
     changes: Counter[tuple[int, str, int, str]] = Counter()
     for standing, cases in moved.items():
         for place in _places(standing, kinds[standing.project_id]):
             changes[standing.project_id, *place] += cases
+    for standing, cases in after.items() if aggregated else ():
+        changes[standing.project_id, Facet.WORK, 0, RESULTS] += cases
+        changes[standing.project_id, Facet.WORK, 0, FAILURES] += cases * standing.has_failed
     # One order for all writers, so that none waits for a row while holding a later one.
     if rows := sorted((*place, cases) for place, cases in changes.items() if cases):
         with connection.cursor() as cursor:
@@ -108,5 +116,5 @@ def _places(case: _Standing, kind: str) -> Iterator[tuple[str, int, str]]:
 @transaction.atomic
 def recount(project: Project) -> None:
     """Count from nothing, for cases that were changed behind the desk's back. Nothing else should be running."""
-    project.counts.all().delete()
+    project.counts.exclude(facet=Facet.WORK).delete()
     update_counts(Census(), stored_census(project.cases.all()))

@@ -61,7 +61,7 @@ def _attempts(cases: list[Case]) -> Iterator[_Attempt]:
     for row, group in groupby(sorted(cases, key=project_of), project_of):
         members = list(group)
         # Read afresh, since the policy may have changed while the caller held the project.
-        project = Project.objects.get(pk=row)
+        project = Project.with_deleted.get(pk=row)
         for case, value in zip(members, load_values(project, members), strict=True):
             yield _attempt(case, value, project.policy)
 
@@ -105,4 +105,4 @@ def _settle(attempts: list[_Attempt]) -> None:
         case.update_standing()
     update_rows(settled, ("holds", "is_audited", "first_review", *Case.RESULT_FIELDS, *Case.STANDING_FIELDS))
     announce(settled)
-    update_counts(counted, census(settled))
+    update_counts(counted, census(settled), aggregated=True)

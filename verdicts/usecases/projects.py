@@ -38,7 +38,7 @@ def create_project(*, slug: str, kind: str, name: str = "", by: User | None) -> 
 
 def lock_project(project: Project) -> None:
     """Wait for other transactions that add to the project."""
-    Project.objects.select_for_update(no_key=True).get(pk=project.pk)
+    Project.with_deleted.select_for_update(no_key=True).get(pk=project.pk)
 
 
 @transaction.atomic

@@ -1,5 +1,6 @@
 """Signing in, and joining by a link that works once."""
 
+from math import ceil
 from typing import Any
 
 from django.contrib import messages
@@ -13,11 +14,17 @@ from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
+from limits import RateLimitItemPerMinute
 
 from verdicts.models import Invitation, User
+from verdicts.models.access import digest_of
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.invitations import accept, find_invitation, has_people
+from verdicts.usecases.operating.rates import spend, wait_before
+from verdicts.usecases.search import fold
 
+_FAILURES_OF_A_NAME = RateLimitItemPerMinute(10, 5)
+_FAILURES_OF_AN_ADDRESS = RateLimitItemPerMinute(100, 5)
 _PASSWORD_RULES = "At least 8 characters, not a common one, and not only digits."
 
 
@@ -27,6 +34,28 @@ class SignInView(LoginView):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(has_people=has_people(), **kwargs)
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        """Past a limit the password is not even tried, so that the answer tells nothing about it."""
+        name = digest_of(fold(request.POST.get("username", "")).strip())
+        # The last address is the one that our own proxy saw.
+        address = (
+            request.headers.get("X-Forwarded-For", request.META["REMOTE_ADDR"]).rpartition(",")[2].strip()
+        )
+        limits = [
+            (_FAILURES_OF_A_NAME, "name", name),
+            (_FAILURES_OF_AN_ADDRESS, "address", digest_of(address)),
+        ]
+        if seconds := max(wait_before(*limit) for limit in limits):
+            context = {"minutes": ceil(seconds / 60)}
+            response = render(request, "accounts/too_many_attempts.html", context, status=429)
+            response["Retry-After"] = seconds
+            return response
+        response = super().post(request, *args, **kwargs)
+        if not request.user.is_authenticated:
+            for limit in limits:
+                spend(*limit)
+        return response
 
 
 class AccountForm(UserCreationForm[User]):
@@ -77,7 +106,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
             return _spent(request)
         except IntegrityError:
             form.add_error("username", "Someone has just taken that username.")
-    return render(request, "accounts/join.html", {"invitation": invitation, "form": form})
+    return render(request, "accounts/join.html", {"invitation": invitation, "token": token, "form": form})
 
 
 def _admit(request: HttpRequest, invitation: Invitation, form: AccountForm) -> HttpResponse:

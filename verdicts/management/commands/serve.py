@@ -46,6 +46,7 @@ class Command(DeskCommand):
             get_internal_wsgi_application(),
             sockets=[listener],
             threads=8,
+            clear_untrusted_proxy_headers=False,
             max_request_body_size=MAX_FILE_BYTES + 2**20,
         )
         embedded_worker.start()

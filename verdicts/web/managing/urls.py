@@ -1,10 +1,20 @@
 from django.urls import include, path
 
 from verdicts.web.accounts import PasswordView
-from verdicts.web.managing import administration, keys, members, new_case, policy, projects, versions
+from verdicts.web.managing import (
+    administration,
+    deleting,
+    keys,
+    members,
+    new_case,
+    policy,
+    projects,
+    versions,
+)
 
 _settings = [
     path("", projects.general, name="settings"),
+    path("delete/", deleting.project, name="delete-project"),
     path("members/", members.members, name="members"),
     path("members/<int:pk>/role/", members.set_role, name="set-role"),
     path("members/<int:pk>/remove/", members.remove, name="remove-member"),
@@ -27,5 +37,6 @@ urlpatterns = [
     path("administration/", include(_administration)),
     path("new-project/", projects.new_project, name="new-project"),
     path("projects/<slug:slug>/cases/new/", new_case.new_case, name="new-case"),
+    path("projects/<slug:slug>/cases/<int:pk>/delete/", deleting.case, name="delete-case"),
     path("projects/<slug:slug>/settings/", include(_settings)),
 ]

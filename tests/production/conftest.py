@@ -1,0 +1,22 @@
+import pytest
+
+from tests.production.stack import LASTING, Stack
+from tests.servers import Postgres
+
+
+@pytest.fixture(scope="package")
+def postgres():
+    server = Postgres()
+    yield server
+    server.remove()
+
+
+@pytest.fixture(scope="package")
+def stack(tmp_path_factory, postgres):
+    """Every service of the compose file. A test that breaks one mends it before it ends."""
+    stack = Stack(tmp_path_factory.mktemp("stack"), postgres)
+    try:
+        stack.up(*LASTING)
+        yield stack
+    finally:
+        stack.stop()

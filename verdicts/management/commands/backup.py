@@ -1,0 +1,44 @@
+import os
+import sys
+from argparse import ArgumentParser
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import Any
+
+from django.core.management.base import CommandError
+from django.db import OperationalError
+
+from verdicts.management.base import DeskCommand
+from verdicts.usecases.operating.backups import write_backup
+
+
+class Command(DeskCommand):
+    help = "Write the whole desk, with its media, to one file. The desk can keep running."
+    # It must not migrate: a backup is what one takes before that.
+    uses_database = False
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", metavar="FILE", help="a ZIP file to write, or - for standard output")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        name = options["file"]
+        try:
+            rows = write_backup(sys.stdout.buffer) if name == "-" else _write_whole(Path(name))
+        except OSError as error:
+            raise CommandError(f"cannot write {name}: {error.strerror}") from None
+        except OperationalError as error:
+            raise CommandError(f"cannot read the database: {error}") from None
+        self.say(f"Backed up {rows['project']:,} projects and {rows['case']:,} cases.")
+
+
+def _write_whole(path: Path) -> dict[str, int]:
+    """An earlier backup of that name is replaced only by a whole one. Only its owner can read it."""
+    with NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False) as file:
+        try:
+            rows = write_backup(file)
+            file.flush()
+            os.fsync(file.fileno())
+            Path(file.name).replace(path)
+        finally:
+            Path(file.name).unlink(missing_ok=True)
+    return rows

@@ -1,0 +1,1 @@
+"""What an operator does and watches: health, rate limits, backups and deletion."""

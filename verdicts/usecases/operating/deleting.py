@@ -1,0 +1,64 @@
+"""Deleting cases and projects for good, with their history and their files."""
+
+import logging
+import shutil
+from contextlib import suppress
+
+from django.conf import settings
+from django.core.files.storage import default_storage
+from django.db import transaction
+from django.db.models import QuerySet
+
+from verdicts.models import Case, Media, Project, User
+from verdicts.usecases.counting import Census, census, update_counts
+from verdicts.usecases.keys import keys_of, revoke_key
+from verdicts.usecases.loading import BATCH_CASES
+from verdicts.usecases.projects import lock_project
+from verdicts.usecases.wake import PURGE_PROJECTS, wake_worker
+
+logger = logging.getLogger(__name__)
+
+
+def delete_case(*, case: Case, by: User) -> None:
+    _delete_cases(case.project, Case.objects.filter(pk=case.pk))
+    logger.warning("%s deleted case %s of project %s.", by, case.pk, case.project.slug)
+
+
+@transaction.atomic
+def delete_project(*, project: Project, by: User) -> None:
+    """It is gone from every page and route at once, and its slug is free. A worker then removes its rows."""
+    lock_project(project)
+    for key in keys_of(project):
+        revoke_key(key=key)
+    for rows in (project.memberships, project.invitations, project.webhooks):
+        rows.all().delete()
+    project.jobs.update(due_at=None)
+    Project.objects.filter(pk=project.pk).update(is_deleted=True, slug=f"~{project.pk}")
+    wake_worker(PURGE_PROJECTS)
+    logger.warning("%s deleted project %s.", by, project.slug)
+
+
+def purge_some() -> bool:
+    """Remove a part of a deleted project, so that no lock is held for long. False when none is left."""
+    project = Project.with_deleted.filter(is_deleted=True).first()
+    if project is None:
+        return False
+    # Another worker may finish the project first.
+    with suppress(Project.DoesNotExist):
+        if rows := list(project.cases.order_by("pk").values_list("pk", flat=True)[:BATCH_CASES]):
+            _delete_cases(project, Case.objects.filter(pk__in=rows))
+        else:
+            shutil.rmtree(settings.MEDIA_ROOT / str(project.pk), ignore_errors=True)
+            project.delete()
+    return True
+
+
+def _delete_cases(project: Project, cases: QuerySet[Case]) -> None:
+    with transaction.atomic():
+        lock_project(project)
+        counted = census(cases.without_texts().locked())
+        files = list(Media.objects.filter(case__in=cases).values_list("file", flat=True))
+        cases.delete()
+        update_counts(counted, Census())
+    for name in files:
+        default_storage.delete(name)

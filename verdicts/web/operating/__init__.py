@@ -1,1 +1,0 @@
-"""Single sign-on, and deleting cases and projects."""
