@@ -12,6 +12,8 @@ atexit.register(shutil.rmtree, _scratch, ignore_errors=True)
 for _name in list(os.environ):
     if _name in ("DATABASE_URL", "REDIS_URL", "PUBLIC_URL", "SECRET_KEY") or _name.startswith("VERDICTS_"):
         del os.environ[_name]
+# Test processes already fill the cores, and BLAS threads that wait by spinning would slow them tenfold.
+os.environ["OMP_NUM_THREADS"] = "1"
 os.environ["VERDICTS_DATA_DIR"] = _scratch
 if _on_postgres := os.environ.get("TEST_DATABASE") == "postgres":
     _server = Postgres(durable=False)
@@ -19,7 +21,7 @@ if _on_postgres := os.environ.get("TEST_DATABASE") == "postgres":
     os.environ["DATABASE_URL"] = _server.url()
 
 from verdicts.site.settings import *  # noqa: E402, F403
-from verdicts.site.settings import DATABASES  # noqa: E402
+from verdicts.site.settings import ALLOWED_HOSTS, DATABASES  # noqa: E402
 
 os.environ.pop("DATABASE_URL", None)
 if not _on_postgres:
@@ -28,3 +30,5 @@ if not _on_postgres:
     DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 DATABASES["default"]["CONN_MAX_AGE"] = 0
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# For tests that set PUBLIC_URL after the settings have been read.
+ALLOWED_HOSTS += ["desk.example", "desk.example.org"]

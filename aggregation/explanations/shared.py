@@ -18,6 +18,14 @@ _SPOKEN = {
     "any_positive": "the any-positive rule",
     "unanimous": "the unanimity rule",
 }
+# So that one weak passage never reads as certainty.
+_MEANT = {
+    "weight_share": " (its share of the weight)",
+    "vote_share": " (its share of the votes)",
+    "mean_confidence": " (the judges' mean)",
+    "score": " (its score)",
+    "member_weight": " (its share of the ensemble)",
+}
 _EXCLUDED = {
     Reason.LOW_CONFIDENCE: "due to low confidence",
     Reason.NEUTRAL: "as neutral",
@@ -38,7 +46,9 @@ def headline(verdict: str | None, ruling: Ruling) -> str:
     if ruling.probability is not None:
         return f"{verdict} with a probability of {percent(ruling.probability)}, by the learned model."
     confidence = ruling.pick.confidence
-    degree = "" if confidence is None else f" with {percent(confidence)} confidence"
+    degree = (
+        "" if confidence is None else f" with {percent(confidence)} confidence{_MEANT.get(ruling.basis, '')}"
+    )
     return f"{verdict}{degree}, by {spoken(ruling.strategy)}."
 
 

@@ -21,6 +21,7 @@ _RISK = 0.1
 _ALARM_RATIO = 20
 _MAX_GROWTH = 50
 _WANTED_POWER = 0.8
+_ADVICE = "More labels are unlikely to help; a larger budget or better judges would."
 
 
 def certify(outcomes: Sequence[tuple[float | None, bool]], max_error: float, *, share: float = 1.0) -> Budget:
@@ -114,7 +115,7 @@ def _shortfall(
         doubt = f", which is likely luck: the model expects {expected}" * bool(
             errors[best - 1] <= best * max_error
         )
-        return f"The judges are too weak for a budget of {budget}: at best, {found}{doubt}.", None
+        return f"The judges are too weak for a budget of {budget}: at best, {found}{doubt}. {_ADVICE}", None
     reason = f"Too few labels to be 90% sure of an error of at most {budget}: at best, {found}."
     return reason, labels * (growth - 1)
 

@@ -98,7 +98,7 @@ def _list_in(data: Mapping[str, Any]) -> tuple[Kind, Sequence[object]]:
     sent = [kind for kind, name in LIST_NAMES.items() if data.get(name) is not None]
     filled = [kind for kind in sent if data[LIST_NAMES[kind]] != []] or sent[:1]
     if not filled:
-        raise InvalidInput.at("", "needs a list of judgments: evidence, frames or candidates")
+        raise InvalidInput.at("", f"needs a list of judgments: evidence, frames or candidates{_hint(data)}")
     name = LIST_NAMES[filled[0]]
     if len(filled) > 1:
         raise InvalidInput.at(LIST_NAMES[filled[1]], f"cannot be sent with {name}: a case is of one kind")
@@ -110,6 +110,13 @@ def _list_in(data: Mapping[str, Any]) -> tuple[Kind, Sequence[object]]:
     if len(items) > MAX_JUDGMENTS:
         raise InvalidInput.at(name, f"has {len(items):,} judgments, and the limit is {MAX_JUDGMENTS:,}")
     return filled[0], items
+
+
+def _hint(data: Mapping[str, Any]) -> str:
+    if isinstance(data.get("cases"), list):
+        return ". To send several cases, send their list itself"
+    is_flat = data.keys() & {"label", "score", "answer", "completion"}
+    return ". A file with one judgment a row can be read as CSV" if is_flat else ""
 
 
 def _judgments(kind: Kind, items: Sequence[object], order: LabelOrder | None) -> tuple[Judgment, ...]:

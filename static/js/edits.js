@@ -9,7 +9,7 @@ function open({ opens, value, names }) {
   const select = dialog.querySelector("select");
   if (select) {
     for (const option of select.options) option.disabled = option.hidden = option.value === value;
-    select.value = select.querySelector("option:enabled").value;
+    select.value = "";
   }
   dialog.showModal();
 }

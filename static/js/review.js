@@ -25,13 +25,23 @@ function complain(field, message) {
   for (const type of ["input", "blur"]) field.addEventListener(type, forget, { once: true });
 }
 
+function mayConfirm(button) {
+  const choice = chosen();
+  if (choice && choice.dataset.verdict !== button.value) {
+    complain(choice, "You chose this. Save it with Ctrl+Enter, or clear it with Esc to confirm the machine.");
+  } else if ("reverses" in button.dataset && isBlank(note)) complain(note, "Say why you reverse this decision.");
+  else return true;
+  return false;
+}
+
 function isComplete(button) {
   if (button.dataset.asks && isBlank(note)) {
     askFor(button);
     note.focus();
     return false;
   }
-  if (button.hasAttribute("formaction") || button.id === "confirm") return true;
+  if (button.hasAttribute("formaction")) return true;
+  if (button.id === "confirm") return mayConfirm(button);
   const choice = chosen();
   if (!choice) complain(form.querySelector("[name=choice]"), "Choose a verdict first.");
   else if (choice.value === "typed" && isBlank(form.answer)) complain(form.answer, "Type the right answer.");
@@ -54,10 +64,10 @@ form.addEventListener("input", ({ target }) => {
   if (target !== note) askFor(null);
 });
 
-// After a choice by key, the focus goes to whatever that choice still needs.
+// After any choice by key, typing is safe: letters must not run as shortcuts on this case and the next.
 form.addEventListener("shortcut", ({ target }) => {
   if (target.value === "typed") form.answer.focus();
-  else if ("overrules" in target.dataset) note.focus();
+  else if (target.name === "choice") note.focus();
 });
 
 document.addEventListener("keydown", (event) => {
@@ -76,6 +86,18 @@ document.addEventListener("keydown", (event) => {
     else if (chosen()) chosen().checked = false;
   }
 });
+
+// A note outlasts a look at another page, until it is sent or the tab is closed.
+try {
+  const draft = `verdicts.note.${form.dataset.case}`;
+  note.value ||= sessionStorage.getItem(draft) ?? "";
+  note.addEventListener("input", () => sessionStorage.setItem(draft, note.value));
+  form.addEventListener("submit", (event) => {
+    if (!event.defaultPrevented && !("keepsNote" in event.submitter.dataset)) sessionStorage.removeItem(draft);
+  });
+} catch {
+  // Storage is blocked.
+}
 
 // On a phone, the button that leads to the panel gets out of the way once it is there.
 new IntersectionObserver(([{ isIntersecting }]) => {

@@ -93,7 +93,10 @@ export class Screen {
     sound.onchange = () => (video.muted = !sound.checked);
     video.onvolumechange = () => (sound.checked = !video.muted);
     video.onplay = video.onpause = () => (play.textContent = video.paused ? "Play" : "Pause");
+    const position = Object.assign(this.find("[data-position]"), { hidden: false });
+    position.oninput = () => (video.currentTime = (position.value / 100) * video.duration || 0);
     video.ontimeupdate = () => {
+      position.value = (100 * video.currentTime) / video.duration || 0;
       if (Math.abs(video.currentTime - Math.min(this.#time, video.duration)) < 0.01) return;
       this.onPlaying((this.#time = video.currentTime));
     };

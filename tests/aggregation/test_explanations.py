@@ -7,7 +7,8 @@ STRICT = {"strategy": "strict_consensus"}
 
 def test_a_claim_is_explained_by_its_verdict_confidence_and_counts():
     assert claim(supports(), supports(), refutes())["explanation"] == (
-        "SUPPORTED with 66.7% confidence, by weighted vote. "
+        "SUPPORTED with 66.7% confidence (its share of the weight), by weighted vote. "
+        ""
         "Based on 3 evidence items: 2 supporting, 1 refuting, 0 neutral. "
         "WARNING: Conflicting evidence, with 66.7% supporting and 33.3% refuting."
     )
@@ -47,7 +48,8 @@ def test_a_middling_result_raises_no_false_alarm(confidence):
 
 def test_a_video_is_explained_by_its_frames():
     assert video(fake(), real(0.7), {"error": "timeout"})["explanation"] == (
-        "AI_GENERATED with 80% confidence, by majority vote. "
+        "AI_GENERATED with 80% confidence (the judges' mean), by majority vote. "
+        ""
         "Based on 2 frames: 1 AI_GENERATED, 1 AUTHENTIC, 0 UNCERTAIN. "
         "Of 3 frames in all, 1 was excluded after a detector error. "
         "AI_GENERATED and AUTHENTIC are tied, and such a tie goes to AI_GENERATED. "
@@ -60,7 +62,8 @@ def test_a_question_is_explained_by_its_leading_answers():
     answers = [says(answer) for answer in "1112345"]
 
     assert question(*answers, {"text": ""})["explanation"] == (
-        "The answer is “1” with 37.5% confidence, by majority vote. "
+        "The answer is “1” with 37.5% confidence (its share of the votes), by majority vote. "
+        ""
         "Based on 7 candidates: 3 for “1”, 1 for “2”, 1 for “3” and 2 for 2 other answers. "
         "Of 8 candidates in all, 1 was excluded for giving no readable answer. "
         "Low confidence: gather more candidates before relying on this."

@@ -100,6 +100,7 @@ def test_leaving_out_a_passage_updates_the_page_by_itself(tab, claims):
 def test_two_answers_are_merged_and_separated(tab, questions):
     tab.goto(case_url(store(questions, question("q", 1, 1, 2))))
     tab.get_by_role("button", name="Merge 2").click()
+    tab.get_by_label("It means the same as").select_option(label="1 (2 votes)")
     with tab.expect_navigation():
         tab.get_by_role("button", name="Merge", exact=True).click()
     decide_all()

@@ -92,6 +92,11 @@ def entries(content, **options):
         return list(cases)
 
 
+def notes(content, **options):
+    with opened(content, **options) as cases:
+        return cases.notes
+
+
 def read(content, **options):
     found = entries(content, **options)
     assert [str(problem) for entry in found for problem in entry.problems] == []

@@ -146,3 +146,32 @@ def test_an_export_keeps_learned_results_and_audits(adopted, api):
 
 def test_there_is_nothing_to_fit_without_labels(videos, api):
     assert "nothing to learn from" in api.post(API + "learning/fit/").json()["detail"]
+
+
+def test_random_gold_that_contradicts_the_budget_stops_the_clearing(adopted, api):
+    store(adopted, *worlds.videos(30, prefix="drift", skills=[("good", 0.1), ("coin", 0.5), ("liar", 0.3)]))
+
+    work(adopted)
+
+    assert "sampled cases that it cleared were wrong" in api.get(API + "learning/").json()["alarm"]
+
+
+def test_taking_back_the_declaration_withdraws_the_threshold_and_audits_the_gold(adopted):
+    change(adopted, audit_rate=0.5)
+    work(adopted)
+    assert not adopted.cases.filter(is_audited=True).exists()
+
+    change(adopted, gold_is_random=False)
+    work(adopted)
+
+    assert (adopted.policy.rules.budget.threshold, adopted.cases.filter(is_audited=True).exists()) == (
+        None,
+        True,
+    )
+
+
+@pytest.mark.parametrize("changes", [{"strategy": "majority_vote"}, {}])
+def test_the_page_says_when_a_budget_is_named_but_not_kept(adopted, browser_as, changes):
+    change(adopted, **changes)
+
+    assert ("is not in force" in text_of(browser_as().get(PAGE))) == bool(changes)

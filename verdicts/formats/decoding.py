@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TextIO
 from charset_normalizer import from_bytes
 
 from aggregation.errors import InvalidInput
+from aggregation.text import quote
 from verdicts.formats.unpacking import CHUNK, Content
 
 if TYPE_CHECKING:
@@ -131,5 +132,11 @@ def _first_bad_line(content: Content, encoding: str) -> int | None:
 
 
 def _likeliest(chunk: bytes) -> str:
-    guess = from_bytes(chunk).best()
-    return f" (it may be {guess.encoding})" if guess and not guess.encoding.startswith("utf") else ""
+    """A guess is often wrong, so each comes with a word as it would read."""
+    word = re.search(rb"[A-Za-z]{0,12}[\x80-\xff]{1,12}[A-Za-z]{0,12}", chunk)
+    guesses = [each.encoding for each in from_bytes(chunk) if not each.encoding.startswith("utf")][:2]
+    if not word or not guesses:
+        return ""
+    readings = {word[0].decode(name, "replace"): name for name in reversed([*guesses, WESTERN, "mac_roman"])}
+    choices = (f"{name} if a word is {quote(text)}" for text, name in reversed(readings.items()))
+    return f" (it may be {', or '.join(choices)})"

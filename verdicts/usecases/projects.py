@@ -17,6 +17,7 @@ from verdicts.usecases.jobs import start_once
 from verdicts.usecases.wake import wake_worker
 
 _AT_A_TIME = 5_000
+_GOLD_WITHDRAWN = "The gold that helped to certify the threshold is no longer declared a random sample."
 _COUNTED_OTHERWISE = "The policy no longer counts judgments as it did when the threshold was certified."
 
 
@@ -49,7 +50,7 @@ def set_policy(*, project: Project, settings: object, by: User | None) -> Policy
     policy: Policy | None = project.own_policies.order_by("version").last()
     if policy:
         rules = as_it_would_stand(rules, policy.rules)
-    if policy and rules.audit_share > policy.rules.audit_share:
+    if policy and _audits_more(rules, policy.rules):
         start_once(project=project, kind=JobKind.DRAW_AUDITS)
     if policy is None or policy.rules != rules:
         version = policy.version + 1 if policy else 1
@@ -60,8 +61,15 @@ def set_policy(*, project: Project, settings: object, by: User | None) -> Policy
     return policy
 
 
+def _audits_more(rules: Rules, current: Rules) -> bool:
+    needs_those_with_gold = rules.learning and current.gold_is_random and not rules.gold_is_random
+    return needs_those_with_gold or rules.audit_share > current.audit_share
+
+
 def as_it_would_stand(rules: Rules, current: Rules) -> Rules:
-    """A model's threshold does not survive a change in how judgments are counted."""
+    """A model's threshold does not survive a change in how judgments are counted, or the loss of its labels."""
+    if rules.model == current.model and current.gold_is_random and not rules.gold_is_random:
+        return rules.clearing_nothing(_GOLD_WITHDRAWN)
     if rules.model == current.model and not rules.counts_like(current):
         return rules.clearing_nothing(_COUNTED_OTHERWISE)
     return rules

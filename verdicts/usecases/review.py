@@ -101,11 +101,14 @@ def _apply(case: Case, review: Review) -> None:
     if review.stage == Stage.FIRST:
         case.first_review = review
         case.hold(Hold.SECOND_REVIEW)
-    elif (
-        first
-        and review.stage == Stage.SECOND
-        and not same_verdict(first.verdict, review.verdict, review.result.data)
-    ):
+    elif first and review.stage == Stage.SECOND and not _agree(first, review):
         case.hold(Hold.DISAGREEMENT)
     else:
         case.adopt(review)
+
+
+def _agree(first: Review, second: Review) -> bool:
+    """A rating is what a desk publishes, so two of them differ even if they stand for one verdict."""
+    if first.rating and second.rating and first.rating != second.rating:
+        return False
+    return same_verdict(first.verdict, second.verdict, second.result.data)

@@ -61,6 +61,9 @@ class CaseFilter(filters.FilterSet):  # type: ignore[misc]
     machine_verdict = filters.CharFilter(
         "verdict", method="by_verdict", help_text="The machine's latest verdict, whatever a person decided."
     )
+    rating = filters.CharFilter(
+        "review__rating", "iexact", help_text="The rating of the decision that stands."
+    )
     has_decision = filters.ChoiceFilter(
         choices=_YES_OR_NO, method="by_decision", help_text="Whether a person's decision stands."
     )

@@ -54,6 +54,7 @@ def show_case(
         "history": page_of(query, "history", history, _HISTORY_PAGE),
         "panel": panel_for(case, result, user, draft) if Action.REVIEW in visit.actions else None,
         "in_queue": IN_QUEUE in query,
+        "hides_gold": case.is_blind or bool(case.review_reasons and Action.REVIEW in visit.actions),
         "refusal": refusal,
         # An earlier revision's result says nothing true about the judgments that the case has now.
         "judgments": _PRESENTERS[kind](case, None if case.is_pending else result, query),

@@ -46,6 +46,7 @@ class Fractions:
         self._between = self._ones = self.above = 0
         self._highest = 0.0
         self._first_above: tuple[int, Cell] = (0, "")
+        self._first_below: tuple[int, Cell] | None = None
 
     def see(self, line: int, cell: Cell) -> None:
         try:
@@ -56,6 +57,8 @@ class Fractions:
         value = float(text)
         self._between += 0 < value < 1
         self._ones += value == 1
+        if value < 0 and self._first_below is None:
+            self._first_below = (line, cell)
         if 1 < value <= 100:
             self._first_above = self._first_above if self.above else (line, cell)
             self.above += 1
@@ -63,6 +66,12 @@ class Fractions:
 
     def settle(self, scale: str | None) -> None:
         low = self._between + self._ones
+        if self._first_below and self.above > 1 and self.above >= low and self._highest < 20:
+            line, cell = self._first_below
+            message = (
+                f"{quote(cell)} looks like a logit; turn logits into probabilities, or send them as JSON"
+            )
+            raise InvalidInput.at(self.header, message, line=line)
         if scale:
             self.in_percent = scale == "100"
         elif not self.above:

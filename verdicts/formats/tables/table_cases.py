@@ -12,6 +12,7 @@ from verdicts.formats.entries import PROBLEMS_FIELD, CaseFile, Entry, Rejects
 from verdicts.formats.options import ReadOptions
 from verdicts.formats.tables.assembling import Assembler
 from verdicts.formats.tables.grouping import Groups
+from verdicts.formats.tables.pitfalls import cautions, check_header, check_sample
 from verdicts.formats.tables.placing import place_columns
 from verdicts.formats.tables.rejects import TableRejects, unguarded
 from verdicts.formats.tables.rows import Cell, Row, Table, filled, skipped
@@ -28,7 +29,9 @@ class TableCases(CaseFile):
         self._done = 0
         self._skipped = {"repeated header": 0, "comment row": 0, "total row": 0}
         sample = list(islice(table.rows, _SAMPLE_ROWS))
+        check_header(table.header, options)
         self._placement = placement = place_columns(table.header, sample, options)
+        check_sample(placement, sample, options, table.delimiter)
         self._values = Values(placement)
         name_field = placement.name_field or "id"
         self._name_place = placement.places[name_field]
@@ -40,6 +43,7 @@ class TableCases(CaseFile):
         self.format = table.format
         self.columns = placement.columns
         self.notes = table.notes + placement.notes() + self._values.settle(options, table.delimiter)
+        self.notes += cautions(placement)
         self.notes += (note for what, count in self._skipped.items() for note in skipped(count, what))
         if name_field != "id":
             self.notes.append(f"There is no id column, so rows with the same {name_field} form a case.")

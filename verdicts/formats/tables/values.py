@@ -15,7 +15,7 @@ from aggregation.text import quote
 from verdicts.formats.options import ReadOptions
 from verdicts.formats.tables.dates import ORDER_NAMES, Dates
 from verdicts.formats.tables.fields import TEXT_FIELDS
-from verdicts.formats.tables.numbers import Amounts, Fractions, Times
+from verdicts.formats.tables.numbers import Amounts, Fractions, Times, spelled
 from verdicts.formats.tables.placing import Placement
 from verdicts.formats.tables.rows import Cell
 
@@ -25,6 +25,7 @@ _NOTHING = frozenset(
     {"na", "n/a", "n.a.", "#n/a", "<na>", "nan", "nat", "null", "none", "nil", "\\n", "-", "–", "—"}
 )
 _FORCED_TEXT = re.compile(r'="([^"]*)"')
+_WITH_A_COMMA = re.compile(r"[+-]?(?:[0-9]{1,40}|[1-9][0-9]{0,2}(?:\.[0-9]{3}){1,9}),[0-9]{1,40}")
 _ROUNDED = re.compile(r"[0-9](?:[.,][0-9]+)?E\+[0-9]{2}")
 
 
@@ -79,6 +80,11 @@ class Values:
 
     def __init__(self, placement: Placement) -> None:
         self._placement = placement
+        is_question = placement.kind is Kind.QUESTION
+        answers = [field for field in ("answer", "gold") if is_question and field in placement.places]
+        self._answer_places = [placement.places[field] for field in answers]
+        self._comma_answer: str | None = None
+        self._has_decimal_comma = False
         scores = Fractions(next((placement.header_of(f) for f in SCORE_FIELDS if f in placement.places), ""))
         found = {field: self._column(field, scores) for field in placement.places}
         self.typed = {placement.places[field]: column for field, column in found.items() if column}
@@ -102,13 +108,21 @@ class Values:
 
     def _reader(self, field: str, column: Fractions | Amounts | Dates | None) -> Callable[[Cell], object]:
         read = column.read if column else _TEXT_READERS.get(field, text_of)
-        is_answer = field == "answer" or (field == "gold" and self._placement.kind is Kind.QUESTION)
         # "None" and "NA" are answers and names like any other.
-        if is_answer or field in TEXT_FIELDS or field in ("id", "key"):
+        if self._placement.places[field] in self._answer_places:
+            return self._answer
+        if field in TEXT_FIELDS or field in ("id", "key"):
             return read
         return partial(_unless_nothing, read)
 
+    def _answer(self, cell: Cell) -> str:
+        text = text_of(cell)
+        return spelled(text)[0] if self._has_decimal_comma and _WITH_A_COMMA.fullmatch(text) else text
+
     def see(self, line: int, cells: list[Cell]) -> None:
+        for place in self._answer_places:
+            if self._comma_answer is None and _WITH_A_COMMA.fullmatch(text := str(cells[place])):
+                self._comma_answer = text
         for place, column in self.typed.items():
             if cells[place] != "":
                 column.see(line, cells[place])
@@ -118,7 +132,7 @@ class Values:
         columns = list(dict.fromkeys(self.typed.values()))
         marks = {mark for column in columns if not isinstance(column, Dates) for mark in column.marks}
         any_above = any(column.above for column in columns if isinstance(column, Fractions))
-        notes = []
+        notes = self._settle_answers(options, marks, delimiter)
         for column in columns:
             if isinstance(column, Amounts):
                 column.settle(options.decimal, marks, None if delimiter == ";" else ".")
@@ -132,3 +146,15 @@ class Values:
                 if column.order:
                     notes.append(f"Dates in {quote(column.header)} were read {ORDER_NAMES[column.order]}.")
         return notes
+
+    def _settle_answers(self, options: ReadOptions, marks: set[str], delimiter: str | None) -> list[str]:
+        """An answer is text, so its comma is a decimal mark only if the user says so: 1,250 may be thousands."""
+        self._has_decimal_comma = options.decimal == "comma"
+        if self._comma_answer is None:
+            return []
+        example = f"Answers such as {quote(self._comma_answer)}"
+        if self._has_decimal_comma:
+            return [f"{example} were read with a decimal comma."]
+        if (delimiter == ";" or "," in marks) and not options.decimal:
+            return [f"{example} were kept as written. If they are decimals, set the decimal option to comma."]
+        return []

@@ -2,10 +2,11 @@ import sys
 from argparse import ArgumentParser
 from typing import Any
 
+from django.conf import settings
 from django.core.management.base import CommandError
 from tqdm import tqdm
 
-from verdicts.http import case_pages
+from verdicts.http import case_pages, origin
 from verdicts.management.base import DeskCommand, project_named
 from verdicts.usecases.exporting import FORMATS, export_cases
 
@@ -21,6 +22,8 @@ class Command(DeskCommand):
         project, format = project_named(options["project"]), options["format"]
         if format == "xlsx" and sys.stdout.isatty():
             raise CommandError("XLSX is not text; add `> cases.xlsx` to write it to a file")
+        if format != "jsonl" and not settings.PUBLIC_URL:
+            self.say(f"PUBLIC_URL is not set, so links to cases start with {origin()}.")
         chunks = export_cases(
             project=project, cases=project.cases.all(), format=format, pages=case_pages(project), by=None
         )

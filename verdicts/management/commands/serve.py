@@ -6,16 +6,14 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import CommandError
-from django.core.servers.basehttp import get_internal_wsgi_application
 from django.db import connection
 from django.urls import reverse
-from waitress.server import create_server
 
-from aggregation.limits import MAX_FILE_BYTES
 from verdicts.demo import load_demo
 from verdicts.management.base import DeskCommand
 from verdicts.site import embedded_worker
 from verdicts.site.storage import prepare_database
+from verdicts.site.web_server import make_server
 from verdicts.usecases.invitations import invite_first_person
 from verdicts.usecases.wake import wake_worker
 
@@ -41,14 +39,7 @@ class Command(DeskCommand):
         prepare_database(migrate=True)
         if options["demo"]:
             load_demo()
-        # The application refuses an oversized upload itself, in better words, so the server's limit is higher.
-        server = create_server(
-            get_internal_wsgi_application(),
-            sockets=[listener],
-            threads=8,
-            clear_untrusted_proxy_headers=False,
-            max_request_body_size=MAX_FILE_BYTES + 2**20,
-        )
+        server = make_server(listener)
         embedded_worker.start()
         wake_worker()
         self._announce(options["host"], listener.getsockname()[1])

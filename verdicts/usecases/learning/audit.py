@@ -18,6 +18,9 @@ def is_drawn(external_id: str, policy: Policy) -> bool:
 
 def draw_for_audit(case: Case, policy: Policy) -> None:
     if not case.is_audited and is_drawn(case.external_id, policy):
+        if policy.rules.gold_is_random and case.gold:
+            # Its gold is a random label already, and would stand before a review.
+            return
         case.is_audited = True
         # A first review that waits for its second was given with the verdict in view.
         case.first_review = None

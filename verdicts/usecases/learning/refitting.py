@@ -13,7 +13,7 @@ from verdicts.models import Job, JobKind, JobStatus, Project, User
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.jobs import Progress, last_job, start_once
 from verdicts.usecases.learning.labels import count_labels, labelled, load_examples, random_ones
-from verdicts.usecases.learning.watching import drifted_since
+from verdicts.usecases.learning.watching import drifted_since, watch_new_gold
 
 NEW_LABELS = 20
 _GROWTH = 1.1
@@ -31,6 +31,7 @@ def start_fit(*, project: Project, by: User) -> Job:
 
 def start_due_fits() -> None:
     for project in Project.objects.all():
+        watch_new_gold(project)
         if project.policy.rules.learning and _is_due(project):
             start_once(project=project, kind=JobKind.FIT)
 

@@ -5,18 +5,28 @@ from datetime import datetime
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 
 from aggregation.engine import aggregate_case
 from aggregation.wording import percent
-from verdicts.models import Job, Policy, Project
-from verdicts.usecases.jobs import Progress
-from verdicts.usecases.learning.labels import AUDITED, load_examples
+from verdicts.models import Job, JobKind, Policy, Project
+from verdicts.usecases.jobs import Progress, last_job, start_once
+from verdicts.usecases.learning.labels import count_labels, load_examples, random_ones
 from verdicts.usecases.projects import lock_project, set_policy
 
 CONTRADICTED = "Audits contradict it"
 _MAX_AUDITS = 2_000
 
 logger = logging.getLogger(__name__)
+
+
+def watch_new_gold(project: Project) -> None:
+    """An audit's review starts a watch itself. Random gold comes with the cases, so a sweep looks for more of it."""
+    rules = project.policy.rules
+    if rules.gold_is_random and rules.budget and rules.budget.threshold is not None:
+        last = last_job(project, JobKind.WATCH_BUDGET)
+        if last is None or (last.is_over and last.outcome.get("labels") != count_labels(project).random):
+            start_once(project=project, kind=JobKind.WATCH_BUDGET)
 
 
 def watch_budget(job: Job, progress: Progress) -> dict[str, Any]:
@@ -27,19 +37,21 @@ def watch_budget(job: Job, progress: Progress) -> dict[str, Any]:
     budget = policy.rules.budget
     if budget is None or budget.threshold is None:
         return {}
+    labels = count_labels(project).random
     first = next(
         each for each in project.own_policies.order_by("version") if each.rules.model == policy.rules.model
     )
-    later = project.cases.filter(AUDITED, review__created_at__gt=first.created_at)
+    is_later = Q(created_at__gt=first.created_at) | Q(review__created_at__gt=first.created_at)
+    later = project.cases.filter(random_ones(project), is_later)
     results = (
         aggregate_case(each.case, policy.rules) for each in load_examples(project, later, most=_MAX_AUDITS)
     )
     outcomes = [result["correct"] for result in results if budget.clears(result["probability"])]
     cleared, errors = len(outcomes), outcomes.count(False)
     if contradicts(budget, cleared=cleared, errors=errors):
-        found = f"{errors:,} of {cleared:,} audited cases that it cleared were wrong ({percent(errors / cleared)})"
+        found = f"{errors:,} of {cleared:,} sampled cases that it cleared were wrong ({percent(errors / cleared)})"
         _withdraw(project, policy, f"{CONTRADICTED}: {found}.")
-    return {"version": first.version, "cleared": cleared, "errors": errors}
+    return {"version": first.version, "labels": labels, "cleared": cleared, "errors": errors}
 
 
 @transaction.atomic

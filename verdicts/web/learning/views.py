@@ -18,7 +18,7 @@ from verdicts.usecases.learning.refitting import NEW_LABELS, start_fit
 from verdicts.usecases.learning.standing import standing_of
 from verdicts.usecases.projects import aggregate_again
 from verdicts.web.access import View, Visit, in_project, person
-from verdicts.web.presenters.policy import describe_model
+from verdicts.web.presenters.policy import budget_caution, describe_model
 from verdicts.web.presenters.quality import present_report
 from verdicts.web.wording import counted
 
@@ -39,6 +39,7 @@ def quality(visit: Visit) -> HttpResponse:
         "model": describe_model(rules.model),
         "budget": rules.budget and describe_budget(rules.budget),
         "offered_budget": offered and describe_budget(offered),
+        "caution": budget_caution(rules),
         "new_labels": NEW_LABELS,
         "is_biased": is_biased,
         "report": report,

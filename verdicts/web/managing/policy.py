@@ -19,7 +19,7 @@ from verdicts.web.access import Visit, in_project, person
 from verdicts.web.managing.forms import explained, form_page, posted, refusals_on
 from verdicts.web.managing.policy_form import PolicyForm
 from verdicts.web.managing.policy_words import PLACEHOLDER_MEANINGS, STRATEGY_MEANINGS
-from verdicts.web.presenters.policy import describe_changes
+from verdicts.web.presenters.policy import budget_caution, describe_changes
 from verdicts.web.wording import FLAG_MEANINGS
 
 _MOVES_SHOWN = 6
@@ -88,6 +88,7 @@ def _tried(visit: Visit, rules: Policy) -> dict[str, Any]:
         "moves": moves[:_MOVES_SHOWN],
         "other_moves": sum(len(cases) for _, cases in moves[_MOVES_SHOWN:]),
         "changes": describe_changes(current, rules),
+        "caution": budget_caution(rules),
         "new_audits": round(max(rules.audit_share - current.audit_share, 0) * found.total),
         "example": try_on_a_case(project=visit.project, rules=rules),
     }

@@ -35,6 +35,7 @@ def queue_page(visit: Visit) -> HttpResponse:
     context = {
         "state": state,
         "elsewhere": [(name, counts[name], *words) for name, words in _OBSTACLES.items() if counts[name]],
+        "assigned": project.cases.waiting().filter(assignee=user).count(),
         "previous": previous_decision(project, user),
     }
     return visit.render("reviewing/queue.html", context)

@@ -1,0 +1,67 @@
+"""The embedded web server. All use of waitress's internals is here."""
+
+import json
+from socket import socket
+from typing import Any
+
+from django.core.servers.basehttp import get_internal_wsgi_application
+from waitress.buffers import OverflowableBuffer
+from waitress.channel import HTTPChannel
+from waitress.parser import HTTPRequestParser
+from waitress.server import create_server
+from waitress.utilities import Error
+
+from aggregation.limits import MAX_FILE_BYTES
+
+
+def make_server(listener: socket) -> Any:
+    server: Any = create_server(
+        get_internal_wsgi_application(),
+        sockets=[listener],
+        threads=8,
+        clear_untrusted_proxy_headers=False,
+        # The application refuses an oversized upload itself, in better words, so this limit is higher.
+        max_request_body_size=MAX_FILE_BYTES + 2**20,
+    )
+    server.channel_class = _Channel
+    return server
+
+
+class _Body(OverflowableBuffer):
+    """A large body goes to a temporary file. If that fails, waitress by itself would just drop the connection."""
+
+    is_lost = False
+
+    def append(self, s: bytes) -> None:
+        try:
+            if not self.is_lost:
+                super().append(s)
+        except OSError:
+            self.is_lost = True
+
+
+class _DiskFull(Error):
+    def to_response(self, ident: str | None = None) -> Any:
+        body = json.dumps({"code": "unavailable", "detail": self.body, "errors": []}).encode()
+        return "503 Service Unavailable", [("Content-Type", "application/json"), ("Retry-After", "5")], body
+
+
+class _Parser(HTTPRequestParser):
+    body_rcv: Any
+
+    def parse_header(self, header_plus: bytes) -> None:
+        super().parse_header(header_plus)
+        if self.body_rcv is not None:
+            self.body_rcv.buf = _Body(self.adj.inbuf_overflow)
+
+    def received(self, data: bytes) -> int:
+        consumed = super().received(data)
+        if self.completed and self.body_rcv is not None and self.body_rcv.buf.is_lost:
+            self.error = _DiskFull(
+                "A disk is full, and nothing was stored. Sending the request again is safe."
+            )
+        return consumed
+
+
+class _Channel(HTTPChannel):
+    parser_class = _Parser
