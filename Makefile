@@ -4,13 +4,16 @@ HOST ?= 127.0.0.1
 PORT ?= 8000
 BIN := $(VENV)/bin
 
-.PHONY: run test lint
+.PHONY: run test test-postgres lint
 
 run: $(VENV)/.has-desk
 	$(BIN)/verdicts serve --demo --host $(HOST) --port $(PORT)
 
 test: $(VENV)/.has-test
 	$(BIN)/python -m pytest -n auto --maxprocesses 4 $(ARGS)
+
+test-postgres:
+	TEST_DATABASE=postgres $(MAKE) test
 
 lint: $(VENV)/.has-test $(VENV)/.has-lint
 	$(BIN)/ruff check .

@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import secrets
 import socket
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 from statistics import median
 from typing import Any
+from urllib.parse import urlsplit
 
 import httpx
 
@@ -110,6 +112,19 @@ class VerdictDesk(Server):
 
     def run(self, *arguments: str) -> str:
         return subprocess.check_output([*_VERDICTS, *arguments], env=self.env, text=True).strip()
+
+    def add_worker(self) -> None:
+        celery = (sys.executable, "-m", "celery", "-q", "-A", "verdicts.site.celery")
+        self.start(*celery, "worker", "-Q", "aggregation", "--concurrency", "1")
+
+    def sign_in(self) -> None:
+        link = urlsplit(self.run("first_link")).path
+        self.client.get(link)
+        fields = dict.fromkeys(("password1", "password2"), secrets.token_hex()) | {"username": "benchmark"}
+        self.client.post(link, data=fields | {"csrfmiddlewaretoken": self.client.cookies["verdicts_csrf"]})
+
+    def open_page(self, path: str) -> None:
+        self.client.get(f"/projects/claims/{path}").raise_for_status()
 
     def count(self, of: str = "total") -> int:
         return int(self.get(f"{self.PROJECT}stats/")[of])

@@ -94,7 +94,7 @@ def main() -> None:
     print(tabulate(rows, ["ms", "Verdict Desk", "Label Studio", "ratio"], floatfmt=",.1f"))
     stored, aggregated = ours["Store 1,000 cases"] / bare, ours["Store and aggregate them"] / bare
     print(
-        f"A bare executemany takes {bare:.0f} ms: storing is {stored:.1f} times that, {aggregated:.1f} with aggregating."
+        f"A bare executemany takes {bare:.0f} ms: storing {stored:.1f} times that, with aggregating {aggregated:.1f}."
     )
 
 

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from rest_framework.test import APIClient
 
@@ -6,6 +8,18 @@ from tests.programs import Desk
 from verdicts.models import Role
 from verdicts.usecases.keys import create_key
 from verdicts.usecases.operating import rates
+
+
+def pytest_collection_modifyitems(config, items):
+    """On PostgreSQL, leave out the tests that never open the test database: they would only run again the same."""
+    if os.environ.get("TEST_DATABASE") == "postgres":
+        items[:] = [
+            item
+            for item in items
+            if "db" in item.fixturenames
+            or "transactional_db" in item.fixturenames
+            or item.get_closest_marker("django_db")
+        ]
 
 
 @pytest.fixture(autouse=True)

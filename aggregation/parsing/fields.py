@@ -17,7 +17,7 @@ _EARLIEST_TIMESTAMP = 100_000_000
 def _limited(text: str, limit: int) -> str:
     if len(text) > limit:
         raise ValueError(f"has {len(text):,} characters, and the limit is {limit:,}")
-    return clean_text(text)
+    return text if text.isprintable() else clean_text(text)
 
 
 def _text(value: object) -> str:
@@ -39,11 +39,11 @@ def _spelled(value: object) -> str:
 
 def read_name(value: object) -> str:
     """An id, key or source. They are text, so 7 is "7"."""
-    return _limited(_spelled(value), MAX_NAME_LENGTH)
+    return _limited(value if type(value) is str else _spelled(value), MAX_NAME_LENGTH)
 
 
 def _text_or_number(value: object) -> str:
-    return _limited(_spelled(value), MAX_TEXT_LENGTH)
+    return _limited(value if type(value) is str else _spelled(value), MAX_TEXT_LENGTH)
 
 
 def _texts(value: object) -> tuple[str, ...]:

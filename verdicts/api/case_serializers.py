@@ -174,6 +174,17 @@ class PostSerializer(serializers.Serializer[Post]):
     outcome = serializers.ChoiceField([outcome.value for outcome in Outcome])
     revision = serializers.IntegerField()
 
+    def to_representation(self, instance: Post) -> dict[str, Any]:
+        """By hand, since going through the fields would take a tenth of a large request's time."""
+        case, link = instance.case, self.fields
+        return {
+            "id": case.external_id,
+            "url": link["url"].to_representation(case.pk),
+            "page": link["page"].to_representation(case.pk),
+            "outcome": instance.outcome.value,
+            "revision": instance.revision,
+        }
+
 
 class ReceiptSerializer(serializers.Serializer[Receipt]):
     counts = CountsSerializer(source="*")

@@ -111,6 +111,9 @@ class CaseView(ProjectView):
 
 
 def filtered_cases(view: ProjectView) -> QuerySet[Case]:
+    if not view.request.query_params.keys() & CaseFilter.base_filters:
+        # Building the filters' form takes longer than the query.
+        return view.project.cases.defer("search_text")
     search = CaseFilter(view.request.query_params, project=view.project)
     if not search.is_valid():
         raise serializers.ValidationError(search.errors)

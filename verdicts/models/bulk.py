@@ -1,4 +1,4 @@
-"""Writing many rows through `executemany`.
+"""Writing many rows at once.
 
 `bulk_create` and `bulk_update` spend several times as long building instances and SQL as the database spends
 storing them, and SQLite's one write lock is held meanwhile.
@@ -6,59 +6,101 @@ storing them, and SQLite's one write lock is held meanwhile.
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from itertools import chain
+from operator import attrgetter
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
 
 from verdicts.models.fields import JSONTextField, NameSetField
 
+# Under this many rows, a COPY costs more to set up than it saves.
+_WORTH_A_COPY = 20
+# The least that any SQLite allows in a statement.
+_MAX_PARAMETERS = 999
+_LITERALS = {None: "NULL", "": "''", "{}": "'{}'", "[]": "'[]'"}
+
 
 def insert_rows(model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """Insert rows of values for the fields `names`. The other fields get their defaults."""
+    if not (rows := list(rows)):
+        return
     connection = connections[DEFAULT_DB_ALIAS]
-    given = [_field(model, name) for name in names]
-    others = [field for field in model._meta.concrete_fields if field not in given and not field.primary_key]
-    defaults = [field.get_db_prep_save(field.get_default(), connection) for field in others]
-    columns = [_quoted(field.column) for field in (*given, *others)]
-    places = ", ".join(["%s"] * len(columns))
-    sql = f"INSERT INTO {_quoted(model._meta.db_table)} ({', '.join(columns)}) VALUES ({places})"
-    _execute(sql, given, ([*row, *defaults] for row in rows))
+    columns = _columns(model, names, rows)
+    for field in model._meta.concrete_fields:
+        if field.name not in names and not field.primary_key:
+            columns[_quoted(field.column)] = [field.get_db_prep_save(field.get_default(), connection)] * len(
+                rows
+            )
+    target = f"{_quoted(model._meta.db_table)} ({', '.join(columns)})"
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql" and len(rows) >= _WORTH_A_COPY:
+            with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
+                for row in zip(*columns.values(), strict=True):
+                    copy.write_row(row)
+        else:
+            places, values = _parameters(columns.values())
+            row_sql, size = f"({', '.join(places)})", max(_MAX_PARAMETERS // len(values[0]), 1)
+            for start in range(0, len(values), size):
+                some = values[start : start + size]
+                cursor.execute(
+                    f"INSERT INTO {target} VALUES {', '.join([row_sql] * len(some))}", [*chain(*some)]
+                )
 
 
 def update_rows(instances: Sequence[models.Model], names: Sequence[str]) -> None:
     """Save the fields `names` of instances of one model."""
     if not instances:
         return
-    model = type(instances[0])
-    fields = [_field(model, name) for name in names]
-    assignments = ", ".join(f"{_quoted(field.column)} = %s" for field in fields)
-    sql = f"UPDATE {_quoted(model._meta.db_table)} SET {assignments} WHERE id = %s"
-    _execute(
-        sql, fields, ([*(getattr(each, field.attname) for field in fields), each.pk] for each in instances)
-    )
+    model, names = type(instances[0]), (*names, "id")
+    values_of = attrgetter(*(_field(model, name).attname for name in names))
+    columns = _columns(model, names, [values_of(each) for each in instances])
+    places, values = _parameters(columns.values())
+    *assignments, condition = (f"{column} = {place}" for column, place in zip(columns, places, strict=True))
+    sql = f"UPDATE {_quoted(model._meta.db_table)} SET {', '.join(assignments)} WHERE {condition}"
+    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+        cursor.executemany(sql, values)
 
 
-def _execute(sql: str, fields: Sequence["models.Field[Any, Any]"], rows: Iterable[list[Any]]) -> None:
-    connection = connections[DEFAULT_DB_ALIAS]
-    prepared = list(rows)
-    for place, field in enumerate(fields):
-        if prepare := _preparer(field, connection):
-            for row in prepared:
-                if row[place] is not None:
-                    row[place] = prepare(row[place])
-    if prepared:
-        with connection.cursor() as cursor:
-            cursor.executemany(sql, prepared)
+def _columns(
+    model: type[models.Model], names: Sequence[str], rows: Sequence[Sequence[Any]]
+) -> dict[str, Sequence[Any]]:
+    """The values as the driver takes them, by quoted column."""
+    columns: dict[str, Sequence[Any]] = {}
+    for name, values in zip(names, zip(*rows, strict=True), strict=True):
+        field = _field(model, name)
+        if prepare := _preparer(field):
+            is_uniform = values[0] in (None, {}, [], ()) and values.count(values[0]) == len(values)
+            values = (prepare(values[0]),) * len(values) if is_uniform else tuple(map(prepare, values))
+        columns[_quoted(field.column)] = values
+    return columns
 
 
-def _preparer(field: "models.Field[Any, Any]", connection: Any) -> Callable[[Any], Any] | None:
+def _parameters(columns: Iterable[Sequence[Any]]) -> tuple[list[str], list[tuple[Any, ...]]]:
+    """A column that is empty in every row, as most are, is written into the SQL. Binding takes longer than storing."""
+    places, bound = [], []
+    for values in columns:
+        literal = _LITERALS.get(values[0])
+        if literal and values.count(values[0]) == len(values):
+            places.append(literal)
+        else:
+            places.append("%s")
+            bound.append(values)
+    return places, list(zip(*bound, strict=True))
+
+
+def _preparer(field: "models.Field[Any, Any]") -> Callable[[Any], Any] | None:
     """None where the driver takes the value as it is."""
     if isinstance(field, models.DateTimeField):
         # The rows of a batch mostly share their times.
-        return cache(connection.ops.adapt_datetimefield_value)
+        return cache(connections[DEFAULT_DB_ALIAS].ops.adapt_datetimefield_value)
+    if isinstance(field, models.CharField) and field.choices:
+        # Drivers are slow over the members of an enum.
+        return cache(lambda choice: choice if choice is None else str(choice))
     return field.get_prep_value if isinstance(field, JSONTextField | NameSetField) else None
 
 
+@cache
 def _field(model: type[models.Model], name: str) -> "models.Field[Any, Any]":
     return next(field for field in model._meta.concrete_fields if field.name == name)
 

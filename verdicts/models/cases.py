@@ -192,7 +192,8 @@ class Case(models.Model):
     @cached_property
     def latest_result(self) -> "VerificationResult | None":
         """It is an earlier revision's while the case is pending. For many cases, see `attach_results`."""
-        result: VerificationResult | None = self.results.filter(revision=self.decided_revision).first()
+        results = self.results.filter(revision=self.decided_revision).select_related("policy")
+        result: VerificationResult | None = next(iter(results.defer("policy__settings")), None)
         return result
 
     @property

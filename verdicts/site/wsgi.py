@@ -3,7 +3,7 @@ import os
 from django.core.wsgi import get_wsgi_application
 from django.urls import resolve
 
-from verdicts.site.tuning import tune_garbage_collector
+from verdicts.site.tuning import share_one_heap, tune_garbage_collector
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "verdicts.site.settings")
 
@@ -11,3 +11,4 @@ application = get_wsgi_application()
 # Load the views now, so that the first request need not, and the collector can pass over them.
 resolve("/healthz")
 tune_garbage_collector()
+share_one_heap()

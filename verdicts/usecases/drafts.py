@@ -3,7 +3,10 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cache
 from typing import Any, Self
+
+from django.db.models.base import ModelState
 
 from aggregation import cases as values
 from aggregation.errors import InvalidInput, Problem
@@ -50,6 +53,11 @@ class Post:
     previous: dict[str, Any]
 
 
+@cache
+def _blank_case() -> dict[str, Any]:
+    return vars(Case(revision=0))
+
+
 @dataclass(slots=True)
 class Draft:
     """A case with the posts of one request applied. `current` has at least the keys that they name."""
@@ -63,7 +71,11 @@ class Draft:
 
     @classmethod
     def new(cls, project: Project, external_id: str) -> Self:
-        return cls(Case(project_id=project.pk, external_id=external_id, revision=0))
+        # Copying a blank case is ten times quicker than a model's constructor.
+        case = Case.__new__(Case)
+        own = {"project_id": project.pk, "external_id": external_id}
+        vars(case).update(_blank_case(), _state=ModelState(), edits={}, metadata={}, **own)
+        return cls(case)
 
     def post(self, sent: values.Case, *, replace: bool) -> Post:
         """A post that is refused changes nothing."""
@@ -113,8 +125,11 @@ class Draft:
 
     def _append(self, sent: values.Case, revision: int) -> Counter[Outcome]:
         new = [judgment for judgment in sent.judgments if judgment.key not in self.current]
-        for position, judgment in enumerate(new, self.case.judgment_count):
-            self._add(Held(judgment, position, revision))
+        held = {
+            each.key: Held(each, place, revision) for place, each in enumerate(new, self.case.judgment_count)
+        }
+        self.current |= held
+        self.added += held.values()
         self.case.judgment_count += len(new)
         return Counter({Outcome.ADDED: len(new), Outcome.UNCHANGED: len(sent.judgments) - len(new)})
 

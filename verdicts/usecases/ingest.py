@@ -33,10 +33,7 @@ class Receipt:
 
     @property
     def judgments(self) -> Counter[Outcome]:
-        total: Counter[Outcome] = Counter()
-        for post in self.posts:
-            total.update(post.judgments)
-        return total
+        return Counter({each: sum(post.judgments.get(each, 0) for post in self.posts) for each in Outcome})
 
 
 def ingest(

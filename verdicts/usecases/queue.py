@@ -56,10 +56,12 @@ def lease_next(*, project: Project, user: User) -> Case | None:
     """
     open_to_user = project.cases.waiting().filter(*(~each for each in _obstacles(project, user).values()))
     ordered = open_to_user.select_for_update(skip_locked=True, no_key=True).order_by("due_at", "pk")
-    case = ordered.filter(lease_holder=user, lease_expires_at__gt=timezone.now()).first()
+    # Mostly the reviewer has no case of their own, which one plain query can tell.
+    has_own = Case.objects.filter(Q(lease_holder=user) | Q(assignee=user)).exists()
+    case = ordered.filter(lease_holder=user, lease_expires_at__gt=timezone.now()).first() if has_own else None
     if case is None:
         case = ordered.first()
-        if case and Hold.FLAGGED not in case.holds:
+        if case and has_own and Hold.FLAGGED not in case.holds:
             case = ordered.filter(assignee=user).first() or case
     if case:
         _lease(case, user)

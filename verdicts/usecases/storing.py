@@ -33,7 +33,9 @@ def _save_cases(project: Project, cases: list[Case]) -> None:
         case.update_standing()
     update_rows([case for case in cases if case.pk], _SAVED)
     if new := {case.external_id: case for case in cases if not case.pk}:
-        names = ("external_id", *_SAVED)
+        for case in new.values():
+            case.created_at = now
+        names = ("external_id", "created_at", *_SAVED)
         fields_of = attrgetter(*names)
         insert_rows(Case, ("project", *names), ((project.pk, *fields_of(case)) for case in new.values()))
         for external_id, row in project.cases.filter(external_id__in=new).values_list("external_id", "pk"):

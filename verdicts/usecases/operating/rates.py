@@ -7,9 +7,9 @@ from math import ceil
 
 from django.conf import settings
 from limits import RateLimitItem
+from limits.errors import StorageError
 from limits.storage import storage_from_string
 from limits.strategies import FixedWindowRateLimiter
-from redis import RedisError
 
 _TIMEOUT_SECONDS = 0.25
 _QUIET_SECONDS = 10
@@ -36,7 +36,7 @@ def _ask(allows: Callable[[FixedWindowRateLimiter], bool], limit: RateLimitItem,
     if settings.REDIS_URL and time.monotonic() >= _quiet_until:
         try:
             return wait(_limiter(settings.REDIS_URL))
-        except RedisError:
+        except StorageError:
             _quiet_until = time.monotonic() + _QUIET_SECONDS
     return wait(_limiter("memory://"))
 
@@ -44,7 +44,7 @@ def _ask(allows: Callable[[FixedWindowRateLimiter], bool], limit: RateLimitItem,
 @cache
 def _limiter(address: str) -> FixedWindowRateLimiter:
     timeouts = dict.fromkeys(("socket_timeout", "socket_connect_timeout"), _TIMEOUT_SECONDS)
-    return FixedWindowRateLimiter(storage_from_string(address, **timeouts))  # type: ignore[arg-type]
+    return FixedWindowRateLimiter(storage_from_string(address, wrap_exceptions=True, **timeouts))  # type: ignore[arg-type]
 
 
 def forget_all() -> None:
