@@ -53,6 +53,11 @@ services:
     <<: *desk
     command: celery -q -A verdicts.site.celery worker -Q jobs --concurrency 2
 
+  # Each process holds its own copy of a model.
+  judges:
+    <<: *desk
+    command: celery -q -A verdicts.site.celery worker -Q judges --concurrency 1
+
   webhooks:
     <<: *desk
     command: celery -q -A verdicts.site.celery worker -Q webhooks --concurrency 1
@@ -63,7 +68,7 @@ services:
     command: celery -q -A verdicts.site.celery beat --scheduler celery.beat:Scheduler
 
   postgres:
-    image: postgres:17
+    image: pgvector/pgvector:pg17
     restart: unless-stopped
     shm_size: 256mb
     environment:

@@ -15,7 +15,8 @@ LIST_NAMES = {Kind.CLAIM: "evidence", Kind.VIDEO: "frames", Kind.QUESTION: "cand
 class Evidence:
     """A passage judged against a claim. Parsing fills in `label` and `confidence` from `scores`."""
 
-    label: NLILabel
+    # None only until a judge has read it.
+    label: NLILabel | None
     confidence: float | None = None
     scores: dict[str, float] | None = None
     text: str = ""
@@ -75,6 +76,15 @@ class Case:
     metadata: dict[str, Any] | None = None
     media_url: str | None = None
     answer_type: AnswerType | None = None
+
+    @property
+    def unjudged_evidence(self) -> list[Evidence]:
+        return [each for each in self.judgments if isinstance(each, Evidence) and each.label is None]
+
+    @property
+    def is_unjudged(self) -> bool:
+        """Whether a judge has to fill it in before it can be aggregated."""
+        return not self.judgments or bool(self.unjudged_evidence)
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,7 +24,7 @@ from aggregation.weights import confidence_or_one, evidence_factors
 
 LABELS = VERDICTS[Kind.CLAIM]
 SUPPORTED, REFUTED, UNCERTAIN = LABELS
-VOTES: dict[str, str] = {label: verdict.value for label, verdict in VOTE_OF.items()}
+VOTES: dict[str | None, str] = {label: verdict.value for label, verdict in VOTE_OF.items()}
 
 _NEUTRAL = Objection(Reason.NEUTRAL, "It is neutral, and only evidence that supports or refutes is counted.")
 
@@ -104,7 +104,7 @@ def _rule(tally: Tally, screen: _Screen, policy: Policy) -> Ruling:
 
 
 def count_evidence(case: Case, policy: Policy, edits: Edits) -> Count:
-    evidence = cast(Sequence[Evidence], case.judgments)
+    evidence = [item for item in cast(Sequence[Evidence], case.judgments) if item.label]
     aside = set_aside(evidence, policy, edits)
     present = [item for item, objection in zip(evidence, aside, strict=True) if objection is None]
     screen = _screen(policy, (confidence_or_one(item.confidence) for item in present))

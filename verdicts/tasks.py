@@ -10,12 +10,21 @@ from verdicts.models import JobKind
 from verdicts.usecases.decide import decide_batch
 from verdicts.usecases.importing import run_import_job
 from verdicts.usecases.jobs import Handler, run_next_job
+from verdicts.usecases.judging.library import run_index_job
+from verdicts.usecases.judging.working import judge_next
 from verdicts.usecases.learning.audit import draw_stored_cases
 from verdicts.usecases.learning.quality import run_evaluation_job
 from verdicts.usecases.learning.refitting import run_fit_job, start_due_fits
 from verdicts.usecases.learning.watching import watch_budget
 from verdicts.usecases.operating.deleting import purge_some
-from verdicts.usecases.wake import AGGREGATE_PENDING, PURGE_PROJECTS, RUN_JOBS, SEND_WEBHOOKS, wake_worker
+from verdicts.usecases.wake import (
+    AGGREGATE_PENDING,
+    PURGE_PROJECTS,
+    RUN_JOBS,
+    RUN_JUDGES,
+    SEND_WEBHOOKS,
+    wake_worker,
+)
 from verdicts.usecases.webhooks import send_due
 
 _TURN_SECONDS = 5
@@ -42,6 +51,12 @@ def run_jobs() -> None:
 @shared_task(name="verdicts.refit_due")
 def refit_due() -> None:
     start_due_fits()
+
+
+@shared_task(name=RUN_JUDGES)
+def run_judges() -> None:
+    """Documents go first, since claims wait for them."""
+    _take_a_turn(RUN_JUDGES, lambda: run_next_job({JobKind.INDEX: run_index_job}) or judge_next())
 
 
 @shared_task(name=PURGE_PROJECTS)

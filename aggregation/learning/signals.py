@@ -39,7 +39,7 @@ def claim_signals(evidence: Sequence[Evidence], factors: Sequence[float] | None)
         yield Signal(option, {"base": 1.0})
         peaks = _peaks([spread[option] * weight for spread, weight in zip(spreads, weights, strict=True)])
         for item, spread, weight, peak in zip(evidence, spreads, weights, peaks, strict=True):
-            vote = confidence_or_one(item.confidence) if VOTE_OF[item.label] == option else 0.0
+            vote = confidence_or_one(item.confidence) if item.label and VOTE_OF[item.label] == option else 0.0
             readings = _readings(weight / whole, vote, spread[option])
             readings["peak"] = peak
             yield Signal(option, readings, item.key, item.source)
@@ -133,7 +133,7 @@ def _peaks(values: Sequence[float]) -> list[float]:
 
 def _passage_scores(item: Evidence) -> dict[str, float]:
     """By verdict. Labels that have no score share what the others leave."""
-    given = item.scores or {item.label: confidence_or_one(item.confidence)}
+    given = item.scores or {str(item.label): confidence_or_one(item.confidence)}
     rest = max(1 - fsum(given.values()), 0.0) / max(len(VOTE_OF) - len(given), 1)
     return {verdict: given.get(label, rest) for label, verdict in VOTE_OF.items()}
 

@@ -1,7 +1,15 @@
 """The one JSON shape of a case: checking it into frozen values, and writing those back."""
 
-from aggregation.parsing.case import CaseInput, parse_case
+from aggregation.parsing.case import CaseInput, ForAJudge, parse_case
 from aggregation.parsing.scores import LabelOrder, parse_label_order
 from aggregation.parsing.writing import case_to_json, judgment_to_json
 
-__all__ = ["CaseInput", "LabelOrder", "case_to_json", "judgment_to_json", "parse_case", "parse_label_order"]
+__all__ = [
+    "CaseInput",
+    "ForAJudge",
+    "LabelOrder",
+    "case_to_json",
+    "judgment_to_json",
+    "parse_case",
+    "parse_label_order",
+]

@@ -5,16 +5,22 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel, Field, SkipValidation, ValidationError
 
-from aggregation.cases import LIST_NAMES, AnswerType, Case, Judgment
+from aggregation.cases import LIST_NAMES, AnswerType, Case, Evidence, Judgment
 from aggregation.errors import MAX_PROBLEMS, InvalidInput, Problem, problems_in
 from aggregation.labels import VERDICTS, Kind, verdict_named
 from aggregation.limits import MAX_JUDGMENTS
 from aggregation.parsing.fields import Name, Text, TextOrNumber, read_name
-from aggregation.parsing.judgments import CandidateInput, EvidenceInput, FrameInput, JudgmentInput
+from aggregation.parsing.judgments import (
+    NEEDS_A_LABEL,
+    CandidateInput,
+    EvidenceInput,
+    FrameInput,
+    JudgmentInput,
+)
 from aggregation.parsing.metadata import gather_metadata
 from aggregation.parsing.scores import LabelOrder, parse_label_order
 from aggregation.parsing.writing import case_to_json
@@ -30,7 +36,10 @@ _SHAPES: dict[Kind, type[JudgmentInput]] = {
 
 
 class CaseInput(BaseModel):
-    """A case. It has one of `evidence`, `frames` and `candidates`, and that list decides its kind."""
+    """A case. It has one of `evidence`, `frames` and `candidates`, and that list decides its kind.
+
+    In a project with a judge, the list can be empty or absent.
+    """
 
     id: Name | None = Field(None, description="The sender's id. A hash of the content when absent.")
     text: Text | None = Field(None, description="The claim, the video's title or the question.")
@@ -50,25 +59,33 @@ class CaseInput(BaseModel):
     history: SkipValidation[Any] = Field(None, description="Reserved for exports.")
 
 
-def parse_case(data: object, *, label_order: LabelOrder | None = None) -> Case:
+class ForAJudge(NamedTuple):
+    """A judge will fill in what a case lacks. `kind` is that of a case that has no list at all."""
+
+    kind: Kind | None
+
+
+def parse_case(
+    data: object, *, label_order: LabelOrder | None = None, judge: ForAJudge | None = None
+) -> Case:
     """Check one case. The problems that this raises name the case, if its id can be read."""
     if not isinstance(data, Mapping):
         raise InvalidInput.at("", f"a case should be an object, not {quote(data)}")
     try:
-        return _case(data, label_order)
+        return _case(data, label_order, judge)
     except InvalidInput as error:
         raise InvalidInput(replace(problem, case=_id_of(data)) for problem in error.problems) from None
 
 
-def _case(data: Mapping[str, Any], order: LabelOrder | None) -> Case:
+def _case(data: Mapping[str, Any], order: LabelOrder | None, judge: ForAJudge | None) -> Case:
     sent, metadata = _validate(CaseInput, data)
-    kind, items = _list_in(data)
+    kind, items = _list_in(data, judge)
     if sent.label_order is not None:
         order = parse_label_order(sent.label_order)
     case = Case(
         id=sent.id or "",
         kind=kind,
-        judgments=_judgments(kind, items, order),
+        judgments=_judgments(kind, items, order, judge),
         text=sent.text,
         gold=_gold(kind, sent.gold),
         metadata=metadata,
@@ -94,10 +111,17 @@ def _field_names(shape: type[BaseModel]) -> frozenset[str]:
     return frozenset(shape.model_fields)
 
 
-def _list_in(data: Mapping[str, Any]) -> tuple[Kind, Sequence[object]]:
+def _list_in(data: Mapping[str, Any], judge: ForAJudge | None) -> tuple[Kind, Sequence[object]]:
     sent = [kind for kind, name in LIST_NAMES.items() if data.get(name) is not None]
     filled = [kind for kind in sent if data[LIST_NAMES[kind]] != []] or sent[:1]
     if not filled:
+        # A judgment's own fields at the top would go to the metadata, and the case be judged afresh.
+        if judge and judge.kind and not data.keys() & {"cases", "label", "scores", "completion"}:
+            return judge.kind, ()
+        if judge and not judge.kind:
+            raise InvalidInput.at(
+                "", "could be a claim, a video or a question; say which with the kind option"
+            )
         raise InvalidInput.at("", f"needs a list of judgments: evidence, frames or candidates{_hint(data)}")
     name = LIST_NAMES[filled[0]]
     if len(filled) > 1:
@@ -105,7 +129,7 @@ def _list_in(data: Mapping[str, Any]) -> tuple[Kind, Sequence[object]]:
     items = data[name]
     if not isinstance(items, list | tuple):
         raise InvalidInput.at(name, f"should be a list, not {quote(items)}")
-    if not items:
+    if not items and not judge:
         raise InvalidInput.at(name, "is empty, and a case needs at least one judgment")
     if len(items) > MAX_JUDGMENTS:
         raise InvalidInput.at(name, f"has {len(items):,} judgments, and the limit is {MAX_JUDGMENTS:,}")
@@ -119,7 +143,9 @@ def _hint(data: Mapping[str, Any]) -> str:
     return ". A file with one judgment a row can be read as CSV" if is_flat else ""
 
 
-def _judgments(kind: Kind, items: Sequence[object], order: LabelOrder | None) -> tuple[Judgment, ...]:
+def _judgments(
+    kind: Kind, items: Sequence[object], order: LabelOrder | None, judge: ForAJudge | None
+) -> tuple[Judgment, ...]:
     judgments: dict[str, Judgment] = {}
     problems: list[Problem] = []
     for position, item in enumerate(items):
@@ -130,7 +156,9 @@ def _judgments(kind: Kind, items: Sequence[object], order: LabelOrder | None) ->
                 raise InvalidInput.at(
                     "key", f"{quote(key)} is used twice (a missing key is the position, from 0)"
                 )
-            judgments[key] = sent.to_value(key, metadata or {}, order)
+            judgments[key] = value = sent.to_value(key, metadata or {}, order)
+            if not judge and type(value) is Evidence and value.label is None:
+                raise InvalidInput.at("label", f"{NEEDS_A_LABEL}, unless a judge is to read it")
         except InvalidInput as error:
             problems += (problem.under(f"{LIST_NAMES[kind]}[{position}]") for problem in error.problems)
             if len(problems) >= MAX_PROBLEMS:

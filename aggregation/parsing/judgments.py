@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, SkipValidation
 
 from aggregation.cases import Candidate, Evidence, Frame, Judgment
 from aggregation.errors import InvalidInput
-from aggregation.labels import Verdict, frame_label
+from aggregation.labels import NLILabel, Verdict, frame_label
 from aggregation.limits import MAX_NAME_LENGTH
 from aggregation.parsing.fields import (
     Count,
@@ -24,6 +24,8 @@ from aggregation.parsing.fields import (
 from aggregation.parsing.scores import LabelOrder, read_label, read_scores, top_score
 from aggregation.text import quote
 
+NEEDS_A_LABEL = "is required: evidence needs a label or scores"
+
 
 class JudgmentInput(BaseModel, ABC):
     key: Name | None = Field(None, description="Names the judgment within its case. Its position by default.")
@@ -37,7 +39,7 @@ class JudgmentInput(BaseModel, ABC):
 
 
 class EvidenceInput(JudgmentInput):
-    """A passage judged against the claim. It needs a `label` or `scores`."""
+    """A passage judged against the claim. It needs a `label` or `scores`, or in a project with a judge, `text`."""
 
     label: TextOrNumber | None = Field(
         None, description="entailment, contradiction or neutral, by any usual name."
@@ -52,14 +54,17 @@ class EvidenceInput(JudgmentInput):
 
     def to_value(self, key: str, metadata: dict[str, Any], order: LabelOrder | None) -> Evidence:
         scores = None if self.scores is None else read_scores(self.scores, order) or None
+        label: NLILabel | None
         confidence: float | None
         if self.label:
             label = read_label(self.label, order)
             confidence = scores.get(label) if scores and self.confidence is None else self.confidence
         elif scores:
             label, confidence = top_score(scores)
+        elif self.confidence is None and self.text and self.text.strip():
+            label = confidence = None
         else:
-            raise InvalidInput.at("label", "is required: evidence needs a label or scores")
+            raise InvalidInput.at("label", NEEDS_A_LABEL)
         return Evidence(
             label=label,
             confidence=confidence,

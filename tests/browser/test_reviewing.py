@@ -169,3 +169,21 @@ def test_reviewing_works_on_a_phone_without_scripts(other_tab, claims):
     tab.locator("#note").fill("Wrong year")
     tab.get_by_role("button", name="Save decision").click()
     expect(tab.get_by_text("Overruled c-1: Refuted.")).to_be_visible()
+
+
+def test_typing_after_a_choice_goes_to_the_note_and_confirm_does_not_override_the_choice(tab, claims):
+    case = store(claims, claim(gold="false"))
+    tab.goto(case_url(case))
+    ready(tab)
+
+    tab.keyboard.type("1checked")
+    for key in ("Escape", "2", "Escape", "c"):
+        tab.keyboard.press(key)
+
+    assert "You chose this" in tab.locator("[name=choice]:checked").evaluate(
+        "radio => radio.validationMessage"
+    )
+    tab.goto("/")
+    tab.goto(case_url(case))
+    expect(tab.locator("#note")).to_have_value("checked")
+    assert not Review.objects.exists()

@@ -56,6 +56,12 @@ ALLOWED = {
     **each("api-webhooks api-webhook api-deliveries api-resend webhooks webhook delivery", LEADS),
     **each("resend-delivery resend-failed test-webhook pause-webhook resume-webhook", LEADS),
     **each("rotate-secret delete-webhook delete-case", LEADS),
+    "api-judge": {"GET": READERS, "PUT": LEADS},
+    "api-documents": {"GET": READERS, "POST": REVIEWERS},
+    "api-document": {"GET": READERS, "DELETE": LEADS},
+    **each("library document document-file", READERS),
+    **each("add-documents retry-case api-retry", REVIEWERS),
+    **each("judge remove-document", LEADS),
     **each("api-learning api-quality quality", READERS),
     **each("api-fit api-adopt api-roll-back fit-model adopt-model roll-back-model", LEADS),
 }
@@ -94,6 +100,7 @@ def rows(project):
     file = ContentFile(SECRET, "file")
     invite(project=project, role="viewer", by=make_person("inviter"))
     upload = Upload.objects.create(project=project, by=member, name=SECRET, size=1, file=file, job=job)
+    project.documents.create(digest="x", name=SECRET, file=file, size=1, by=member)
     return {
         "cases": case.pk,
         "media": case.media.create(file=file, content_type="video/webm", size=len(SECRET)).pk,
@@ -171,7 +178,9 @@ def test_each_role_gets_what_it_may_and_nothing_else(project, rows, role):
 
 def test_a_lead_cannot_reach_another_projects_rows_through_their_own(project, rows):
     clients = clients_of("outsider", project)
-    numbered = [name for name, route in ROUTES.items() if "slug" in route and "<int:" in route]
+    numbered = [
+        name for name, route in ROUTES.items() if "slug" in route and ("<int:" in route or "digest" in route)
+    ]
     # A used invitation is gone too, so this one answers with a message.
     clients[0].post(address("revoke-invitation", rows, "other"))
     assert Invitation.objects.filter(pk=rows["invitations"]).exists()

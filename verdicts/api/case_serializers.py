@@ -13,7 +13,7 @@ from aggregation.cases import LIST_NAMES
 from aggregation.labels import Kind
 from aggregation.parsing import judgment_to_json
 from aggregation.parsing.judgments import CandidateInput, EvidenceInput, FrameInput
-from verdicts.models import Case, EventKind, Review, Status
+from verdicts.models import Case, EventKind, Judging, Review, Status
 from verdicts.usecases.drafts import Outcome, Post
 from verdicts.usecases.history import RESULT, REVIEW, blind_history, history_of
 from verdicts.usecases.ingest import Receipt
@@ -127,6 +127,12 @@ def _judgments(shape: type) -> serializers.ListField:
     return serializers.ListField(child=field(), required=False, source="absent")
 
 
+class JudgingSerializer(serializers.Serializer[Judging]):
+    step = serializers.CharField()
+    progress = serializers.FloatField(help_text="From 0 to 1.")
+    setback = OptionalText(help_text="Why the last attempt failed, while another is to come.")
+
+
 class CaseDetailSerializer(CaseSerializer):
     """A case with its history, and one of `evidence`, `frames` and `candidates`."""
 
@@ -134,6 +140,7 @@ class CaseDetailSerializer(CaseSerializer):
     frames = _judgments(FrameInput)
     candidates = _judgments(CandidateInput)
     history = serializers.SerializerMethodField()
+    judging = JudgingSerializer(allow_null=True, read_only=True, help_text="While a built-in judge has it.")
 
     def to_representation(self, instance: Case) -> dict[str, Any]:
         judgments = [judgment_to_json(judgment) for judgment in load_value(instance).judgments]

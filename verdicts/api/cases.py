@@ -14,7 +14,7 @@ from rest_framework.utils.urls import replace_query_param
 from aggregation import cases as values
 from aggregation.errors import MAX_PROBLEMS, InvalidInput, Problem
 from aggregation.limits import MAX_REQUEST_CASES
-from aggregation.parsing import CaseInput, LabelOrder, parse_case
+from aggregation.parsing import CaseInput, ForAJudge, LabelOrder, parse_case
 from verdicts.api.aggregate import ReadingOptions
 from verdicts.api.base import ProjectView
 from verdicts.api.case_serializers import (
@@ -90,7 +90,7 @@ class CasesView(ProjectView):
         """Store cases, all or nothing. A 202 means stored for good; results follow. Sending again is safe."""
         options = self.parameters(IngestOptions)
         with _as_list(self.body) as sent:
-            cases = _parse_all(sent, options.get("label_order"))
+            cases = _parse_all(sent, options.get("label_order"), self.project.for_its_judge)
             receipt = ingest(project=self.project, cases=cases, by=self.user, replace=options["replace"])
         return Response(ReceiptSerializer(receipt, context=self.context).data, 202)
 
@@ -135,7 +135,7 @@ def _as_list(body: Any) -> Iterator[list[Any]]:
         raise type(error)(moved) from None
 
 
-def _parse_all(sent: list[Any], order: LabelOrder | None) -> list[values.Case]:
+def _parse_all(sent: list[Any], order: LabelOrder | None, judge: ForAJudge | None) -> list[values.Case]:
     if len(sent) > MAX_REQUEST_CASES:
         raise InvalidInput.at(
             "", f"the request has {len(sent):,} cases, and the limit is {MAX_REQUEST_CASES:,}"
@@ -144,7 +144,7 @@ def _parse_all(sent: list[Any], order: LabelOrder | None) -> list[values.Case]:
     problems: list[Problem] = []
     for place, data in enumerate(sent):
         try:
-            cases.append(parse_case(data, label_order=order))
+            cases.append(parse_case(data, label_order=order, judge=judge))
         except InvalidInput as error:
             problems += (problem.under(f"[{place}]") for problem in error.problems)
             if len(problems) >= MAX_PROBLEMS:

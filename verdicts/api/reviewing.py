@@ -15,6 +15,7 @@ from verdicts.models import Case
 from verdicts.usecases import edits, queue
 from verdicts.usecases.access import Action
 from verdicts.usecases.flag import comment_on, flag_case
+from verdicts.usecases.judging.working import retry_case
 from verdicts.usecases.review import review_case
 
 Method = TypeVar("Method", bound=Callable[..., Response])
@@ -199,3 +200,10 @@ class SeparateView(ReviewerView):
                 case=self.case(pk), by=self.user, **self.checked(AnswerSerializer, self.body)
             )
         )
+
+
+class RetryView(ReviewerView):
+    @_changes_a_case("retry_case")
+    def post(self, request: Request, slug: str, pk: int) -> Response:
+        """Try a failed case again. What its judge has already answered is not asked again."""
+        return self.answer(retry_case(case=self.case(pk)))

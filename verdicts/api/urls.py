@@ -11,6 +11,7 @@ from verdicts.api import (
     exports,
     health,
     imports,
+    judging,
     learning,
     media,
     projects,
@@ -30,6 +31,7 @@ of_a_case = [
     path("count-again/", reviewing.CountAgainView.as_view(), name="api-count-again"),
     path("merge/", reviewing.MergeView.as_view(), name="api-merge"),
     path("separate/", reviewing.SeparateView.as_view(), name="api-separate"),
+    path("retry/", reviewing.RetryView.as_view(), name="api-retry"),
     *media.routes,
 ]
 in_a_project: list[URLPattern | URLResolver] = [
@@ -43,6 +45,7 @@ in_a_project: list[URLPattern | URLResolver] = [
     path("queue/", reviewing.QueueView.as_view(), name="api-queue"),
     path("queue/next/", reviewing.NextView.as_view(), name="api-next"),
     *imports.routes,
+    *judging.routes,
     *learning.routes,
     *webhooks.routes,
 ]

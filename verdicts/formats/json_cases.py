@@ -57,7 +57,8 @@ class JsonCases(CaseFile):
             record.pop(PROBLEMS_FIELD, None)
             history = record.get("history")
         try:
-            return Entry(line, parse_case(record, label_order=self._options.label_order), [], history, record)
+            case = parse_case(record, label_order=self._options.label_order, judge=self._options.judge)
+            return Entry(line, case, [], history, record)
         except InvalidInput as error:
             return Entry(line, None, on_line(error, line).problems, history, record)
 

@@ -4,11 +4,11 @@ import io
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, ValidationError, field_validator
 
 from aggregation.errors import InvalidInput, problems_in
 from aggregation.labels import Kind
-from aggregation.parsing import LabelOrder, parse_label_order
+from aggregation.parsing import ForAJudge, LabelOrder, parse_label_order
 from aggregation.text import clean_text, quote
 from verdicts.formats.json_text import decode_json
 
@@ -37,6 +37,13 @@ class ReadOptions(BaseModel):
     )
     encoding: str | None = Field(None, description="The text's encoding, such as windows-1251.")
     sheet: str | None = Field(None, description="The name of the workbook's sheet to read.")
+
+    # Not an option of the user's: it follows from the project, or from the command.
+    _judge: ForAJudge | None = PrivateAttr(None)
+
+    @property
+    def judge(self) -> ForAJudge | None:
+        return self._judge
 
     @field_validator("label_order", mode="before")
     @classmethod
@@ -87,10 +94,12 @@ class ReadOptions(BaseModel):
         return name
 
 
-def parse_read_options(data: Mapping[str, Any]) -> ReadOptions:
+def parse_read_options(data: Mapping[str, Any], *, to_be_judged: bool = False) -> ReadOptions:
     """Options from a query, a form, the command line or JSON. Blank values and other names are passed over."""
     given = {name: data[name] for name in ReadOptions.model_fields if data.get(name) not in (None, "")}
     try:
-        return ReadOptions.model_validate(given)
+        options = ReadOptions.model_validate(given)
     except ValidationError as error:
         raise InvalidInput(problems_in(error)) from None
+    options._judge = ForAJudge(options.kind) if to_be_judged else None
+    return options

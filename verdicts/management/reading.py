@@ -41,9 +41,11 @@ def add_reading_arguments(parser: ArgumentParser) -> None:
 
 
 @contextmanager
-def read_file(options: Mapping[str, Any], kind: Kind | None = None) -> Iterator[CaseFile]:
+def read_file(
+    options: Mapping[str, Any], kind: Kind | None = None, *, to_be_judged: bool = False
+) -> Iterator[CaseFile]:
     """Opens a command's FILE. `kind` is the project's, and stands in for `--kind`."""
-    reading = parse_read_options({**options, "kind": options.get("kind") or kind})
+    reading = parse_read_options({**options, "kind": options.get("kind") or kind}, to_be_judged=to_be_judged)
     if options["file"] == options.get("prompts") == "-":
         raise CommandError("only one of FILE and --prompts can be standard input")
     with ExitStack() as stack:

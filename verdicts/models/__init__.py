@@ -3,6 +3,7 @@ from verdicts.models.cases import Case, Claim, Hold, Question, Status, Video
 from verdicts.models.counts import CaseCount, Facet
 from verdicts.models.history import Event, EventKind, VerificationResult, attach_results
 from verdicts.models.jobs import Job, JobKind, JobStatus
+from verdicts.models.judging import Document, DocumentStatus, Judging, Passage
 from verdicts.models.judgments import Candidate, Evidence, Frame, Judgment, judgment_model
 from verdicts.models.media import Media
 from verdicts.models.projects import Policy, Project
@@ -19,6 +20,8 @@ __all__ = [
     "CaseCount",
     "Claim",
     "Delivery",
+    "Document",
+    "DocumentStatus",
     "Event",
     "EventKind",
     "Evidence",
@@ -29,9 +32,11 @@ __all__ = [
     "Job",
     "JobKind",
     "JobStatus",
+    "Judging",
     "Judgment",
     "Media",
     "Membership",
+    "Passage",
     "Policy",
     "Project",
     "Question",

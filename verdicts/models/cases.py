@@ -18,6 +18,7 @@ from verdicts.models.users import User
 
 if TYPE_CHECKING:
     from verdicts.models.history import VerificationResult
+    from verdicts.models.judging import Judging
     from verdicts.models.reviews import Review
 
 
@@ -42,7 +43,8 @@ class Hold(models.TextChoices):
 
 
 # The record of work. A broker's message only wakes a worker to look at it.
-UNDECIDED = Q(decided_revision__lt=F("revision"))
+UNDECIDED = Q(decided_revision__lt=F("revision"), judge_due_at__isnull=True)
+_WITH_THE_JUDGE = Q(decided_revision__lt=F("revision"), judge_due_at__isnull=False)
 
 LABELLED = ~Q(gold="") | Q(review__isnull=False)
 
@@ -56,7 +58,11 @@ _HEAD_START_OF_A_FLAG = timedelta(days=36_500)
 
 class CaseQuerySet(models.QuerySet["Case"]):
     def pending(self) -> Self:
+        """Those that can be aggregated now. A case that is with its judge has the status too."""
         return self.filter(UNDECIDED)
+
+    def with_the_judge(self) -> Self:
+        return self.filter(_WITH_THE_JUDGE)
 
     def waiting(self) -> Self:
         """The cases in the review queue."""
@@ -82,6 +88,9 @@ class Case(models.Model):
     is_audited = models.BooleanField(default=False, help_text="Drawn for the random audit, now or earlier.")
     created_at = models.DateTimeField(default=timezone.now)
     updated_at = models.DateTimeField(default=timezone.now)
+    judge_due_at = models.DateTimeField(
+        null=True, help_text="When a judge may take it; null if it needs none."
+    )
 
     # Copied from the latest result, for lists to filter and sort on. Long answers are shortened.
     verdict = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
@@ -146,6 +155,7 @@ class Case(models.Model):
             models.Index(fields=["project", "id"], name="case_list"),
             models.Index(fields=["project", "status", "id"], name="case_list_by_status"),
             models.Index(fields=["updated_at"], condition=UNDECIDED, name="case_pending"),
+            models.Index(fields=["judge_due_at"], condition=_WITH_THE_JUDGE, name="case_with_the_judge"),
             models.Index(fields=["project", "due_at", "id"], condition=_IN_THE_QUEUE, name="case_queue"),
             models.Index(
                 fields=["project", "queued_at", "id"], condition=_IN_THE_QUEUE, name="case_queue_age"
@@ -174,6 +184,17 @@ class Case(models.Model):
     @property
     def is_pending(self) -> bool:
         return self.decided_revision < self.revision
+
+    @property
+    def awaits_judge(self) -> bool:
+        """It lacks judgments: its judge has yet to give them, or has failed to."""
+        return self.judge_due_at is not None
+
+    @property
+    def judging(self) -> "Judging | None":
+        """How far its judge has come, once it has begun."""
+        is_begun = self.is_pending and self.awaits_judge
+        return getattr(self, "judge_work", None) if is_begun else None
 
     @property
     def review_reasons(self) -> tuple[str, ...]:

@@ -44,6 +44,7 @@ class EventKind(models.TextChoices):
     RECEIVED = "received"
     IMPORTED = "imported"
     UPLOADED = "uploaded"
+    JUDGED = "judged"
     FLAGGED = "flagged"
     COMMENTED = "commented"
     ASSIGNED = "assigned"

@@ -13,6 +13,7 @@ class JobKind(models.TextChoices):
     FIT = "fit"
     WATCH_BUDGET = "watch_budget"
     EVALUATE = "evaluate"
+    INDEX = "index"
 
 
 class JobStatus(models.TextChoices):
@@ -23,7 +24,7 @@ class JobStatus(models.TextChoices):
 
 
 class Job(models.Model):
-    """Long work for a worker of the `jobs` queue. One that is interrupted runs again from its start."""
+    """Long work for a worker of the `jobs` or `judges` queue. One that is interrupted runs again from its start."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
     kind = models.CharField(max_length=16, choices=JobKind)

@@ -1,4 +1,4 @@
-"""Stored judgments. Their content never changes: replacing one keeps the old row."""
+"""Stored judgments. A judge can fill in a missing label. Otherwise replacing one keeps the old row."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar, Self
@@ -13,6 +13,8 @@ from verdicts.models.cases import Case
 from verdicts.models.fields import JSONTextField
 
 CURRENT = Q(replaced_in__isnull=True)
+
+_NLI_LABELS = {label.value: label for label in NLILabel}
 
 
 class JudgmentQuerySet(models.QuerySet[Any]):
@@ -60,7 +62,10 @@ class Judgment(models.Model):
 
 class Evidence(Judgment):
     case = models.ForeignKey(Case, models.CASCADE, related_name="evidence")
-    label = models.CharField(max_length=16, choices=[(label.value, label.value) for label in NLILabel])
+    # Null until a judge has read it.
+    label = models.CharField(  # noqa: DJ001
+        max_length=16, null=True, choices=[(each.value, each.value) for each in NLILabel]
+    )
     confidence = models.FloatField(null=True)
     scores = JSONTextField(null=True)
     published_at = models.DateTimeField(null=True)
@@ -75,7 +80,7 @@ class Evidence(Judgment):
     @staticmethod
     def value_from(row: Sequence[Any]) -> values.Evidence:
         label, *rest = row
-        return values.Evidence(NLILabel(label), *rest)
+        return values.Evidence(_NLI_LABELS.get(label), *rest)
 
 
 class Frame(Judgment):

@@ -6,6 +6,7 @@ from django.utils import timezone
 from aggregation import policy as rules
 from aggregation.labels import Kind
 from aggregation.limits import MAX_NAME_LENGTH
+from aggregation.parsing import ForAJudge
 from verdicts.models.append_only import AppendOnly
 from verdicts.models.fields import JSONTextField
 from verdicts.models.users import User
@@ -23,6 +24,8 @@ class Project(models.Model):
     name = models.CharField(max_length=MAX_NAME_LENGTH)
     kind = models.CharField(max_length=16, choices=[(kind.value, kind.title()) for kind in Kind])
     created_at = models.DateTimeField(default=timezone.now, editable=False)
+    judge = models.CharField(max_length=16, blank=True, help_text="The built-in judge, if it has one.")
+    judge_options = JSONTextField(default=dict, blank=True)
     is_deleted = models.BooleanField(default=False, help_text="Its rows are still being removed.")
 
     objects = LivingProjects()
@@ -37,6 +40,10 @@ class Project(models.Model):
     @property
     def own_policies(self) -> "models.QuerySet[Policy]":
         return self.policies.filter(is_imported=False)
+
+    @property
+    def for_its_judge(self) -> ForAJudge | None:
+        return ForAJudge(Kind(self.kind)) if self.judge else None
 
     @cached_property
     def policy(self) -> "Policy":

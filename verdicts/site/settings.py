@@ -168,6 +168,7 @@ CELERY_TASK_ROUTES = {
     "verdicts.run_jobs": {"queue": "jobs"},
     "verdicts.refit_due": {"queue": "jobs"},
     "verdicts.purge_projects": {"queue": "jobs"},
+    "verdicts.run_judges": {"queue": "judges"},
     "verdicts.send_webhooks": {"queue": "webhooks"},
 }
 CELERY_TASK_QUEUES = {

@@ -50,6 +50,11 @@ def decide_all(*, project: Project | None = None) -> None:
         pass
 
 
+def settle_as_failed(case: Case, failure: str) -> None:
+    """Unless the case has changed since it was read."""
+    _settle([_Attempt(case.pk, case.revision, case.project.policy, failure=failure)])
+
+
 def _next_batch(project: Project | None) -> list[Case]:
     pending = (project.cases if project else Case.objects).pending().order_by("updated_at")
     pending = pending.select_for_update(skip_locked=True, no_key=True).defer("search_text")

@@ -1,5 +1,6 @@
 """The rules for sending a case again, applied in memory to what is stored."""
 
+import dataclasses
 from collections import Counter
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -7,11 +8,14 @@ from functools import cache
 from typing import Any, Self
 
 from django.db.models.base import ModelState
+from django.utils import timezone
 
 from aggregation import cases as values
 from aggregation.errors import InvalidInput, Problem
+from aggregation.labels import Kind
 from aggregation.limits import MAX_JUDGMENTS
 from aggregation.text import quote
+from verdicts.judges.base import JUDGED_BY
 from verdicts.models import Case, Project
 from verdicts.usecases.errors import Conflict
 
@@ -53,6 +57,17 @@ class Post:
     previous: dict[str, Any]
 
 
+def _fills(stored: values.Judgment, sent: values.Judgment) -> bool:
+    """Whether the stored passage is the one that was sent, as a judge has since filled it in."""
+    if not isinstance(stored, values.Evidence) or not isinstance(sent, values.Evidence) or sent.label:
+        return False
+    if JUDGED_BY not in stored.metadata:
+        return False
+    metadata = sent.metadata | {JUDGED_BY: stored.metadata[JUDGED_BY]}
+    filled = {"label": stored.label, "confidence": stored.confidence, "scores": stored.scores}
+    return stored == dataclasses.replace(sent, metadata=metadata, **filled)  # type: ignore[arg-type]
+
+
 @cache
 def _blank_case() -> dict[str, Any]:
     return vars(Case(revision=0))
@@ -80,6 +95,9 @@ class Draft:
     def post(self, sent: values.Case, *, replace: bool) -> Post:
         """A post that is refused changes nothing."""
         is_new = self.case.revision == 0
+        is_unjudged = bool(sent.unjudged_evidence) or (not sent.judgments and (is_new or replace))
+        if is_unjudged:
+            self._require_text(sent, replace=replace)
         if not is_new and not replace:
             self._refuse_conflicts(sent)
             self._refuse_too_many(sent)
@@ -87,18 +105,29 @@ class Draft:
         revision = self.case.revision + 1
         counts = self._replace(sent, revision) if replace else self._append(sent, revision)
         judgments_differ = bool(counts[Outcome.ADDED] or counts[Outcome.REPLACED])
-        if judgments_differ or previous.keys() & _AFFECT_THE_RESULT:
+        if is_new or judgments_differ or previous.keys() & _AFFECT_THE_RESULT:
             self.case.revision = revision
+            # Where the sender has given the judgments after all, the judge finds nothing to do and hands it on.
+            if is_unjudged or self.case.awaits_judge:
+                self.case.judge_due_at = timezone.now()
         if is_new:
             return Post(self.case, Outcome.ADDED, revision, counts, {})
         changed = Outcome.REPLACED if replace else Outcome.UPDATED
         outcome = changed if judgments_differ or previous else Outcome.UNCHANGED
         return Post(self.case, outcome, self.case.revision, counts, previous)
 
+    def _require_text(self, sent: values.Case, *, replace: bool) -> None:
+        if sent.kind is not Kind.VIDEO and not (sent.text or ("" if replace else self.case.text)).strip():
+            raise InvalidInput.at("text", f"is required: the judge has to read the {sent.kind}", case=sent.id)
+
     def _refuse_conflicts(self, sent: values.Case) -> None:
         places = [("text", "text")] if sent.text and self.case.text and sent.text != self.case.text else []
         for position, judgment in enumerate(sent.judgments):
-            if (held := self.current.get(judgment.key)) and held.value != judgment:
+            if (
+                (held := self.current.get(judgment.key))
+                and held.value != judgment
+                and not _fills(held.value, judgment)
+            ):
                 places.append((f"{values.LIST_NAMES[sent.kind]}[{position}]", f"key {quote(judgment.key)}"))
         if places:
             raise Conflict(

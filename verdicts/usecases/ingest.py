@@ -15,7 +15,7 @@ from verdicts.usecases.drafts import Draft, Held, Outcome, Post
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.projects import lock_project
 from verdicts.usecases.storing import save_drafts
-from verdicts.usecases.wake import wake_worker
+from verdicts.usecases.wake import RUN_JUDGES, wake_worker
 
 # With more keys than this, reading a case's judgments whole is cheaper than naming them.
 _MAX_NAMED_KEYS = 1_000
@@ -53,6 +53,8 @@ def ingest(
             _record(changes, by)
             update_counts(counted, census(draft.case for draft in drafts.values()))
             wake_worker()
+            if any(draft.case.awaits_judge for draft in changed):
+                wake_worker(RUN_JUDGES)
     return Receipt(posts)
 
 

@@ -1,36 +1,30 @@
 """Long work, kept in the database like all work, and run apart from aggregation so that it never delays it."""
 
 import logging
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
-from datetime import timedelta
-from threading import Event, Thread
+from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 
-from django.db import DatabaseError, InterfaceError, OperationalError, connection
+from django.db import InterfaceError, OperationalError
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from aggregation.errors import InvalidInput
 from aggregation.text import clean_text, shorten
 from verdicts.models import Job, JobKind, JobStatus, Project, User
-from verdicts.usecases.wake import RUN_JOBS, wake_worker
+from verdicts.usecases.heartbeat import LEASE, Progress, heartbeat
+from verdicts.usecases.wake import RUN_JOBS, RUN_JUDGES, wake_worker
 
-# Told what the job is doing, and how far along it is from 0 to 1. It costs nothing, so it can be called often.
-Progress: TypeAlias = Callable[[str, float], None]
 # Does a job and gives its outcome as JSON values. It must be safe to run again after an interruption.
 Handler: TypeAlias = Callable[[Job, Progress], dict[str, Any]]
 
-LEASE = timedelta(seconds=30)
 MAX_ATTEMPTS = 3
-_HEARTBEAT_SECONDS = 0.5
 
 logger = logging.getLogger(__name__)
 
 
 def start_job(*, project: Project, kind: JobKind, by: User | None, **arguments: Any) -> Job:
     job = project.jobs.create(kind=kind, by=by, arguments=arguments)
-    wake_worker(RUN_JOBS)
+    wake_worker(RUN_JUDGES if kind == JobKind.INDEX else RUN_JOBS)
     return job
 
 
@@ -50,8 +44,8 @@ def last_job(project: Project, kind: JobKind, status: JobStatus | None = None) -
 
 
 def run_next_job(handlers: Mapping[str, Handler]) -> bool:
-    """Run the job that has waited longest. False when none is due."""
-    job = Job.objects.filter(due_at__lte=timezone.now()).order_by("due_at").first()
+    """Run the job of these kinds that has waited longest. False when none is due."""
+    job = Job.objects.filter(kind__in=handlers, due_at__lte=timezone.now()).order_by("due_at").first()
     if job is None:
         return False
     taken = Job.objects.filter(pk=job.pk, due_at=job.due_at, attempts=job.attempts).update(
@@ -66,8 +60,12 @@ def run_next_job(handlers: Mapping[str, Handler]) -> bool:
 def _run(job: Job, handler: Handler) -> None:
     if job.attempts > MAX_ATTEMPTS:
         return _finish(job, failure=f"It was interrupted {MAX_ATTEMPTS} times, and has been given up.")
+
+    def renew(step: str, progress: float) -> None:
+        _ours(job).update(step=step, progress=progress, due_at=timezone.now() + LEASE)
+
     try:
-        with _heartbeat(job) as progress:
+        with heartbeat(renew) as progress:
             outcome = handler(job, progress)
     except (OperationalError, InterfaceError):
         # The database may be back by the time the lease runs out, and the job then runs again.
@@ -95,24 +93,3 @@ def _finish(job: Job, *, outcome: dict[str, Any] | None = None, failure: str = "
         due_at=None,
         finished_at=timezone.now(),
     )
-
-
-@contextmanager
-def _heartbeat(job: Job) -> Iterator[Progress]:
-    """Renews the lease and stores the progress from a thread, so that a quiet job is not taken for a dead one."""
-    stopped = Event()
-
-    def note(step: str, progress: float) -> None:
-        job.step, job.progress = step, progress
-
-    def beat() -> None:
-        while not stopped.wait(_HEARTBEAT_SECONDS):
-            with suppress(DatabaseError, InterfaceError):
-                _ours(job).update(step=job.step, progress=job.progress, due_at=timezone.now() + LEASE)
-        connection.close()
-
-    Thread(target=beat, name=f"job-{job.pk}", daemon=True).start()
-    try:
-        yield note
-    finally:
-        stopped.set()

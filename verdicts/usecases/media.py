@@ -5,13 +5,16 @@ from typing import Any
 import puremagic
 from django.core.files import File
 from django.db import transaction
+from django.utils import timezone
 
 from aggregation.errors import InvalidInput
 from aggregation.labels import Kind
 from aggregation.limits import MAX_FILE_BYTES, MAX_NAME_LENGTH
 from aggregation.text import clean_text, quote, shorten
 from verdicts.models import Case, EventKind, Frame, Media, User
+from verdicts.usecases.changing import changing
 from verdicts.usecases.events import record
+from verdicts.usecases.wake import RUN_JUDGES, wake_worker
 
 # What browsers show without running anything. SVG is an image that can hold scripts, so it is not here.
 VIDEO_TYPES = {"video/mp4": "MP4", "video/webm": "WebM", "video/quicktime": "MOV", "video/x-matroska": "MKV"}
@@ -44,10 +47,24 @@ def add_media(*, case: Case, file: "File[Any]", by: User, frame_key: str = "") -
         with transaction.atomic():
             media.save()
             record([case], EventKind.UPLOADED, by=by, name=name, size=media.size)
+            if not frame_key:
+                _wake_its_judge(case)
     except Exception:
         media.file.delete(save=False)
         raise
     return media
+
+
+def video_of(case: Case) -> Media | None:
+    return case.media.filter(frame_key="").order_by("pk").last()
+
+
+def _wake_its_judge(case: Case) -> None:
+    """It may be waiting for the video, or have failed on an earlier one."""
+    if Case.objects.filter(pk=case.pk, judge_due_at__isnull=False).update(judge_due_at=timezone.now()):
+        with changing(case) as case:
+            case.revision += not case.is_pending
+        wake_worker(RUN_JUDGES)
 
 
 def _checked_type(file: "File[Any]", *, is_image: bool) -> str:

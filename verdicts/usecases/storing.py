@@ -16,6 +16,7 @@ _SAVED = (
     "revision",
     "judgment_count",
     "updated_at",
+    "judge_due_at",
     *Case.STANDING_FIELDS,
 )
 

@@ -9,6 +9,7 @@ from verdicts.site.celery import app
 
 AGGREGATE_PENDING = "verdicts.aggregate_pending"
 RUN_JOBS = "verdicts.run_jobs"
+RUN_JUDGES = "verdicts.run_judges"
 PURGE_PROJECTS = "verdicts.purge_projects"
 SEND_WEBHOOKS = "verdicts.send_webhooks"
 _QUIET_SECONDS = 5

@@ -25,7 +25,7 @@ _HISTORY_PAGE = 20
 @in_project(Action.READ)
 def case_page(visit: Visit, pk: int) -> HttpResponse:
     case = find_case(visit, pk)
-    if case.is_pending and visit.request.headers.get("HX-Trigger") == "poller":
+    if case.is_pending and not case.awaits_judge and visit.request.headers.get("HX-Trigger") == "poller":
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
     return show_case(visit, case, Draft())
 
@@ -43,6 +43,7 @@ def show_case(
     history = history_of(case, viewer=user)[::-1]
     if case.is_blind:
         result, history = result and without_verdict(result), blind_history(history)
+    present = _PRESENTERS[kind] if case.judgment_count or kind is not Kind.VIDEO else videos.present_no_frames
     context = {
         "case": case,
         "stored": stored,
@@ -57,6 +58,6 @@ def show_case(
         "hides_gold": case.is_blind or bool(case.review_reasons and Action.REVIEW in visit.actions),
         "refusal": refusal,
         # An earlier revision's result says nothing true about the judgments that the case has now.
-        "judgments": _PRESENTERS[kind](case, None if case.is_pending else result, query),
+        "judgments": present(case, None if case.is_pending else result, query),
     }
     return visit.render(f"cases/{kind}.html", context, status=status)

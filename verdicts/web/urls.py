@@ -15,6 +15,7 @@ urlpatterns = [
     path("projects/<slug:slug>/cases/<int:pk>/", case_page.case_page, name="case"),
     path("", include("verdicts.web.browsing.urls")),
     path("", include("verdicts.web.importing.urls")),
+    path("", include("verdicts.web.judging.urls")),
     path("", include("verdicts.web.judgments.urls")),
     path("", include("verdicts.web.learning.urls")),
     path("", include("verdicts.web.managing.urls")),

@@ -7,9 +7,10 @@ from typing import Any
 from aggregation.cases import LIST_NAMES
 from aggregation.errors import MAX_PROBLEMS, InvalidInput, Problem
 from aggregation.labels import Kind, verdict_named
-from aggregation.parsing import LabelOrder, parse_case
+from aggregation.parsing import parse_case
 from aggregation.text import quote
 from verdicts.formats.entries import PROBLEMS_FIELD, Entry
+from verdicts.formats.options import ReadOptions
 from verdicts.formats.tables.fields import CASE_FIELDS, TEXT_FIELDS
 from verdicts.formats.tables.placing import Placement
 from verdicts.formats.tables.rows import Cell, Row
@@ -21,11 +22,11 @@ _JUDGMENT_TEXT = {Kind.CLAIM: "evidence", Kind.QUESTION: "candidate"}
 
 class Assembler:
     def __init__(
-        self, placement: Placement, values: Values, order: LabelOrder | None, *, ditto: bool, can_shift: bool
+        self, placement: Placement, values: Values, options: ReadOptions, *, ditto: bool, can_shift: bool
     ) -> None:
         """With `ditto`, a row without a name belongs to the case above. `can_shift` is for delimited text."""
         self._placement = placement
-        self._order = order
+        self._order, self._judge = options.label_order, options.judge
         self._ditto = ditto
         self._can_shift = can_shift
         self._width = len(placement.columns)
@@ -51,10 +52,13 @@ class Assembler:
             # The case has a heading row of its own, with its judgments beneath.
             record["metadata"] = judged.pop(0)[1].get("metadata")
         if not problems and not any(judgment.keys() - {"metadata"} for _, judgment in judged):
-            problems.append(Problem("", "the row holds no judgment", line=rows[0][0]))
+            if self._judge:
+                record["metadata"], judged = judged[0][1].get("metadata"), []
+            else:
+                problems.append(Problem("", "the row holds no judgment", line=rows[0][0]))
         record[LIST_NAMES[self._placement.kind]] = [judgment for _, judgment in judged]
         try:
-            case = parse_case(record, label_order=self._order)
+            case = parse_case(record, label_order=self._order, judge=self._judge)
         except InvalidInput as error:
             told = {problem.line for problem in problems}
             lines = [line for line, _ in judged]

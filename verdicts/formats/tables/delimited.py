@@ -57,6 +57,10 @@ def _in_words(delimiter: str, encoding: str) -> str:
 
 def _layout(start: str, options: ReadOptions) -> tuple[str, list[Row]]:
     """The delimiter that gives the likeliest header, and the rows down to that header."""
+    first = start.partition("\n")[0].strip('\r" ')
+    if options.judge and first.casefold() in ("claim", "question", "text"):
+        # One column, of what is to be judged. A comma is then part of the text, with or without quotes.
+        return "\t", [(1, [first])]
     delimiters = list(_NAMES)
     if declared := _SEP_LINE.match(start):
         delimiters, start = [declared[1]], "\n" + start[declared.end() :]

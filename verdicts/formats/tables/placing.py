@@ -67,7 +67,9 @@ def place_columns(header: Row, sample: Sequence[Row], options: ReadOptions) -> P
     headers = _distinct_headers(header)
     samples = [_samples(place, sample) for place in range(len(headers))]
     chosen, problems = _chosen_fields(headers, options)
-    placements = [_Placer(kind, header, headers, samples, chosen).place() for kind in Kind]
+    placements = [
+        _Placer(kind, header, headers, samples, chosen).place(needs_votes=not options.judge) for kind in Kind
+    ]
     ranks = [_rank(placement, options) for placement in placements]
     best, *rivals = (each for each, rank in zip(placements, ranks, strict=True) if rank == max(ranks))
     if rivals:
@@ -137,7 +139,7 @@ class _Placer:
         columns = [Column(name, None, values) for name, values in zip(headers, samples, strict=True)]
         self.result = Placement(kind, columns, {}, [])
 
-    def place(self) -> Placement:
+    def place(self, *, needs_votes: bool) -> Placement:
         self._take(self._as_chosen())
         settled = set(self.result.places)
         own, other = self._named(OWN_NAMES[self.kind]), self._named(OTHER_NAMES[self.kind])
@@ -148,7 +150,7 @@ class _Placer:
         for place, name in self.names.items():
             if self.result.columns[place].field is None and own.get(place) not in settled:
                 self._check_unknown(place, name)
-        self._check_complete()
+        self._check_complete(needs_votes)
         return self.result
 
     def _as_chosen(self) -> dict[int, str]:
@@ -196,13 +198,13 @@ class _Placer:
                     return listed.removesuffix("s")
         return None
 
-    def _check_complete(self) -> None:
+    def _check_complete(self, needs_votes: bool) -> None:
         advice = "name it with the columns option (HEADER={})"
         if self.result.name_field is None:
             message = f"no column is the id or the {self.kind}, so rows cannot be grouped into cases"
             self.result.problems.append(Problem("", f"{message}; {advice.format('id')}"))
         voting = VOTING_FIELDS[self.kind]
-        if not any(field in self.result.places for field in voting):
+        if needs_votes and not any(field in self.result.places for field in voting):
             message = f"no column is the {voting[0]} or the {voting[1]}"
             self.result.problems.append(Problem("", f"{message}; {advice.format(voting[0])}"))
 

@@ -50,7 +50,7 @@ class TableCases(CaseFile):
         self._assembler = Assembler(
             placement,
             self._values,
-            options.label_order,
+            options,
             ditto=self._groups.named_once,
             can_shift=table.delimiter is not None,
         )

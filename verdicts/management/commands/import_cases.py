@@ -12,9 +12,9 @@ from aggregation.labels import Kind
 from verdicts.management.base import DeskCommand, project_named
 from verdicts.management.reading import add_reading_arguments, read_file
 from verdicts.usecases.drafts import Outcome
+from verdicts.usecases.heartbeat import Progress
 from verdicts.usecases.importing import await_results, import_file, project_to_fill
 from verdicts.usecases.importing.report import Report
-from verdicts.usecases.jobs import Progress
 
 
 class Command(DeskCommand):
@@ -37,7 +37,9 @@ class Command(DeskCommand):
         is_new = project.pk is None
         with _bar() as progress:
             with (
-                read_file(options, None if is_new else Kind(project.kind)) as file,
+                read_file(
+                    options, None if is_new else Kind(project.kind), to_be_judged=bool(project.judge)
+                ) as file,
                 _rejects(options) as rejects,
             ):
                 flags = {name: options[name] for name in ("replace", "skip_bad", "dry_run")}

@@ -1,3 +1,4 @@
+import os
 import signal
 import socket
 import sys
@@ -10,6 +11,7 @@ from django.db import connection
 from django.urls import reverse
 
 from verdicts.demo import load_demo
+from verdicts.judges.settings import variable_of
 from verdicts.management.base import DeskCommand
 from verdicts.site import embedded_worker
 from verdicts.site.storage import prepare_database
@@ -33,8 +35,11 @@ class Command(DeskCommand):
         parser.add_argument(
             "--port", type=int, default=8000, help="0 picks a free one (default: %(default)s)"
         )
+        parser.add_argument("--nli-model", metavar="MODEL", help="the claims' judge, by hub name or folder")
 
     def handle(self, *args: Any, **options: Any) -> None:
+        if options["nli_model"]:
+            os.environ[variable_of("nli_model")] = options["nli_model"]
         listener = _listen(options["host"], options["port"])
         prepare_database(migrate=True)
         if options["demo"]:

@@ -13,11 +13,11 @@ from aggregation.errors import InvalidInput, Problem
 from verdicts.formats.reading import CaseFile, Entry, Rejects
 from verdicts.models import Project
 from verdicts.usecases.drafts import CASE_FIELDS, Draft, Outcome
+from verdicts.usecases.heartbeat import Progress
 from verdicts.usecases.importing.histories import check_history
 from verdicts.usecases.importing.report import Report
 from verdicts.usecases.importing.staging import Ready, Sent, Staging
 from verdicts.usecases.ingest import load_drafts, wrong_kind
-from verdicts.usecases.jobs import Progress
 from verdicts.usecases.loading import BATCH_CASES, BATCH_JUDGMENTS
 
 _JOINED = "Cases that repeat an earlier id, and were joined to it"

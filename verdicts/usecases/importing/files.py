@@ -15,12 +15,12 @@ from verdicts.usecases.access import Action, may
 from verdicts.usecases.decide import decide_batch
 from verdicts.usecases.drafts import Outcome
 from verdicts.usecases.errors import Conflict
+from verdicts.usecases.heartbeat import Progress
 from verdicts.usecases.importing.checking import Check
 from verdicts.usecases.importing.report import Report, Tally
 from verdicts.usecases.importing.restoring import restore_cases
 from verdicts.usecases.importing.staging import Ready, Staging, open_staging
 from verdicts.usecases.ingest import ingest
-from verdicts.usecases.jobs import Progress
 from verdicts.usecases.projects import create_project
 
 STEPS = ("Reading", "Checking", "Storing")

@@ -13,7 +13,7 @@ from aggregation.errors import InvalidInput
 from aggregation.flags import REVIEW_REASONS, Flag
 from aggregation.labels import VERDICTS, Kind
 from aggregation.limits import MAX_JUDGMENTS
-from aggregation.parsing import parse_case
+from aggregation.parsing import ForAJudge, parse_case
 from aggregation.parsing.metadata import storable
 from aggregation.policy import parse_policy
 from aggregation.result import Reason, Result
@@ -31,6 +31,7 @@ _TEXT, _TEXT_OR_NULL = (str,), (str, NoneType)
 # The details that an event must have, with their types.
 _DETAILS: dict[str, dict[str, tuple[type, ...]]] = {
     EventKind.RECEIVED: {"added": (int,), "replaced": (int,)},
+    EventKind.JUDGED: {"model": _TEXT, "count": (int,)},
     EventKind.ASSIGNED: {"to": _TEXT_OR_NULL},
     EventKind.REOPENED: {"was": _TEXT_OR_NULL, "now": _TEXT_OR_NULL},
     EventKind.LEFT_OUT: {"key": _TEXT},
@@ -179,5 +180,7 @@ def _replaced(case: values.Case, history: History) -> Iterator[Held]:
         with _under(f"replaced[{place}]"):
             if old.replaced_in not in replacing:
                 raise InvalidInput.at("replaced_in", "is a revision at which no event replaced anything")
-            [value] = parse_case({"id": case.id, values.LIST_NAMES[case.kind]: [old.judgment]}).judgments
+            alone = {"id": case.id, values.LIST_NAMES[case.kind]: [old.judgment]}
+            # A passage can be replaced before its judge has read it.
+            [value] = parse_case(alone, judge=ForAJudge(case.kind)).judgments
         yield Held(value, old.position, old.added_in, replaced_in=old.replaced_in)

@@ -56,6 +56,8 @@ def preview_upload(*, upload: Upload, by: User) -> Preview:
 
 
 def _result(ready: Ready, project: Project) -> Result | None:
+    if ready.case.is_unjudged:
+        return None
     if ready.exported and ready.exported.history.results:
         return ready.exported.history.results[-1].result
     try:

@@ -100,7 +100,9 @@ def rejects_name(upload: Upload) -> str:
 
 @contextmanager
 def open_upload(upload: Upload, *, preview: bool = False) -> Iterator[CaseFile]:
-    options = parse_read_options(upload.options | {"kind": upload.project.kind})
+    options = parse_read_options(
+        upload.options | {"kind": upload.project.kind}, to_be_judged=bool(upload.project.judge)
+    )
     with ExitStack() as stack:
         try:
             file = stack.enter_context(Path(upload.file.path).open("rb"))

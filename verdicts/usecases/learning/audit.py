@@ -5,7 +5,7 @@ from typing import Any
 from aggregation.learning.examples import draw
 from verdicts.models import Case, Hold, Job, Policy
 from verdicts.usecases.changing import changing_all
-from verdicts.usecases.jobs import Progress
+from verdicts.usecases.heartbeat import Progress
 
 _AT_A_TIME = 5_000
 

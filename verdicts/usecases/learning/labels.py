@@ -24,7 +24,7 @@ class Labels:
 
 
 def labelled(project: Project) -> QuerySet[Case]:
-    return project.cases.filter(LABELLED)
+    return project.cases.filter(LABELLED, judge_due_at=None)
 
 
 def random_ones(project: Project) -> Q:

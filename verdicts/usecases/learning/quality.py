@@ -10,7 +10,8 @@ from django.utils import timezone
 from aggregation.learning.examples import is_held_out
 from aggregation.learning.report import Report
 from verdicts.models import Case, Job, JobKind, JobStatus, Project
-from verdicts.usecases.jobs import Progress, last_job, start_once
+from verdicts.usecases.heartbeat import Progress
+from verdicts.usecases.jobs import last_job, start_once
 from verdicts.usecases.learning.labels import count_labels, labelled, load_examples, random_ones
 
 MAX_LABELS = 5_000

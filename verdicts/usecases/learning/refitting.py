@@ -11,7 +11,8 @@ from aggregation.learning.examples import Example
 from aggregation.policy import LEARNED, Policy
 from verdicts.models import Job, JobKind, JobStatus, Project, User
 from verdicts.usecases.errors import Conflict
-from verdicts.usecases.jobs import Progress, last_job, start_once
+from verdicts.usecases.heartbeat import Progress
+from verdicts.usecases.jobs import last_job, start_once
 from verdicts.usecases.learning.labels import count_labels, labelled, load_examples, random_ones
 from verdicts.usecases.learning.watching import drifted_since, watch_new_gold
 

@@ -33,7 +33,7 @@ def delete_project(*, project: Project, by: User) -> None:
     for rows in (project.memberships, project.invitations, project.webhooks):
         rows.all().delete()
     project.jobs.update(due_at=None)
-    Project.objects.filter(pk=project.pk).update(is_deleted=True, slug=f"~{project.pk}")
+    Project.objects.filter(pk=project.pk).update(is_deleted=True, judge="", slug=f"~{project.pk}")
     wake_worker(PURGE_PROJECTS)
     logger.warning("%s deleted project %s.", by, project.slug)
 

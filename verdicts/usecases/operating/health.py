@@ -2,9 +2,10 @@
 
 from datetime import datetime, timedelta
 
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from verdicts.models import Case, Job, JobStatus, VerificationResult
+from verdicts.models import Case, Job, JobKind, JobStatus, Judging, VerificationResult
 
 PATIENCE = timedelta(seconds=30)
 
@@ -16,12 +17,24 @@ def oldest_pending() -> datetime | None:
 def stalled_queue() -> str | None:
     """The queue that has had work for a while and done none of it. A long backlog that is draining is no stall."""
     long_ago = timezone.now() - PATIENCE
-    if (waiting_since := oldest_pending()) and waiting_since < long_ago:
-        last = VerificationResult.objects.order_by("pk").values_list("created_at", flat=True).last()
-        if last is None or last < long_ago:
-            return "aggregation"
-    if Job.objects.filter(due_at__lt=long_ago).exists():
-        at_work = Job.objects.filter(status=JobStatus.RUNNING, due_at__gt=timezone.now())
-        if not (at_work | Job.objects.filter(finished_at__gt=long_ago)).exists():
-            return "jobs"
+    if (waiting_since := oldest_pending()) and waiting_since < long_ago and not _has_results_since(long_ago):
+        return "aggregation"
+    overdue = set(Job.objects.filter(due_at__lt=long_ago).values_list("kind", flat=True).distinct())
+    if overdue - {JobKind.INDEX} and not _has_worked(Job.objects.exclude(kind=JobKind.INDEX), long_ago):
+        return "jobs"
+    if JobKind.INDEX in overdue or Case.objects.with_the_judge().filter(judge_due_at__lt=long_ago).exists():
+        is_judging = Judging.objects.filter(updated_at__gt=long_ago).exists() or _has_results_since(long_ago)
+        if not is_judging and not _has_worked(Job.objects.filter(kind=JobKind.INDEX), long_ago):
+            return "judges"
     return None
+
+
+def _has_results_since(moment: datetime) -> bool:
+    last = VerificationResult.objects.order_by("pk").values_list("created_at", flat=True).last()
+    return last is not None and last > moment
+
+
+def _has_worked(jobs: QuerySet[Job], since: datetime) -> bool:
+    return jobs.filter(
+        Q(status=JobStatus.RUNNING, due_at__gt=timezone.now()) | Q(finished_at__gt=since)
+    ).exists()

@@ -7,7 +7,7 @@ from django.db.models import Count, Min
 from django.utils import timezone
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 
-from verdicts.models import CaseCount, Delivery, Facet, Job, JobStatus, Project, Status
+from verdicts.models import Case, CaseCount, Delivery, Facet, Job, JobStatus, Project, Status
 from verdicts.usecases.counting import FAILURES, RESULTS
 from verdicts.usecases.operating.health import oldest_pending, stalled_queue
 
@@ -25,6 +25,7 @@ class DeskCollector:
         yield _gauge(
             "jobs_failed", "Failed jobs on record.", Job.objects.filter(status=JobStatus.FAILED).count()
         )
+        yield _gauge("judge_backlog", "Cases that wait for a judge.", Case.objects.with_the_judge().count())
         waiting = Delivery.objects.filter(due_at__isnull=False).aggregate(
             count=Count("pk"), since=Min("created_at")
         )

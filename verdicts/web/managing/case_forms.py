@@ -9,6 +9,12 @@ from aggregation.labels import VERDICTS, Kind, NLILabel
 from verdicts.web.managing.forms import LongText
 from verdicts.web.wording import verdict_words, words
 
+_STANCES = [
+    (NLILabel.ENTAILMENT.value, "Supports"),
+    (NLILabel.CONTRADICTION.value, "Refutes"),
+    (NLILabel.NEUTRAL.value, "Neutral"),
+]
+
 
 def _line(label: str, help_text: str = "") -> forms.CharField:
     return forms.CharField(label=label, required=False, help_text=help_text)
@@ -52,21 +58,25 @@ class QuestionForm(CaseForm):
 
 class PassageForm(forms.Form):
     text = LongText(label="Passage")
-    label = forms.ChoiceField(
-        label="Stance",
-        choices=[
-            ("", "Choose…"),
-            (NLILabel.ENTAILMENT.value, "Supports"),
-            (NLILabel.CONTRADICTION.value, "Refutes"),
-            (NLILabel.NEUTRAL.value, "Neutral"),
-        ],
-    )
+    label = forms.ChoiceField(label="Stance", choices=[("", "Choose…"), *_STANCES])
     confidence = _number("Confidence", "0 to 1")
     source = _line("Source")
     url = _line("Link")
     published_at = forms.CharField(
         label="Published", required=False, widget=forms.TextInput({"type": "date"})
     )
+
+
+class PassageToJudgeForm(PassageForm):
+    label = forms.ChoiceField(label="Stance", required=False, choices=[("", "Ask the judge"), *_STANCES])
+
+
+class VideoToJudgeForm(VideoForm):
+    file = forms.FileField(
+        label="Video", required=False, help_text="MP4, WebM, MOV or MKV, of at most 1 GiB."
+    )
+
+    field_order = ["text", "file"]
 
 
 class FrameForm(forms.Form):
@@ -97,4 +107,8 @@ FORMS: dict[Kind, tuple[type[CaseForm], type[forms.Form]]] = {
     Kind.CLAIM: (ClaimForm, PassageForm),
     Kind.VIDEO: (VideoForm, FrameForm),
     Kind.QUESTION: (QuestionForm, CandidateForm),
+}
+FORMS_WITH_A_JUDGE = FORMS | {
+    Kind.CLAIM: (ClaimForm, PassageToJudgeForm),
+    Kind.VIDEO: (VideoToJudgeForm, FrameForm),
 }

@@ -1,5 +1,6 @@
 """Adding a case by form."""
 
+import secrets
 from typing import Any
 
 from django import forms
@@ -13,12 +14,14 @@ from aggregation.errors import InvalidInput
 from aggregation.labels import Kind
 from aggregation.parsing import parse_case
 from aggregation.text import quote
+from verdicts.models import Case
 from verdicts.usecases.access import Action
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.ingest import ingest
+from verdicts.usecases.media import add_media
 from verdicts.usecases.projects import lock_project
 from verdicts.web.access import Visit, in_project, person
-from verdicts.web.managing.case_forms import FORMS
+from verdicts.web.managing.case_forms import FORMS, FORMS_WITH_A_JUDGE
 from verdicts.web.managing.forms import Rows, form_page, posted, refusals_on
 from verdicts.web.wording import JUDGMENT_NOUNS
 
@@ -30,7 +33,11 @@ _MAX_ROWS = 100
 def new_case(visit: Visit) -> HttpResponse:
     kind, data = Kind(visit.project.kind), posted(visit.request)
     case_form, row_form = FORMS[kind]
-    form, rows = case_form(data), Rows(row_form, "judgment", data, [{}, {}], limit=_MAX_ROWS)
+    has_judge = bool(visit.project.judge)
+    if has_judge:
+        case_form, row_form = FORMS_WITH_A_JUDGE[kind]
+    form = case_form(data, None if data is None else visit.request.FILES)
+    rows = Rows(row_form, "judgment", data, [] if has_judge else [{}, {}], limit=_MAX_ROWS)
     if form.is_valid() and rows.is_valid():
         places = {
             f"{LIST_NAMES[kind]}[{position}].{name}": (row, name)
@@ -45,15 +52,24 @@ def new_case(visit: Visit) -> HttpResponse:
 @transaction.atomic
 def _add(visit: Visit, form: forms.Form, rows: Rows) -> HttpResponse:
     project = visit.project
-    if not rows.filled:
+    fields = _given(form)
+    if video := fields.pop("file", None):
+        # Two videos can have one title, so the content of the form does not tell them apart.
+        fields.setdefault("id", secrets.token_hex(6))
+    if not rows.filled and not project.judge:
         raise InvalidInput.at("", f"a case needs at least one {JUDGMENT_NOUNS[project.kind]}")
-    case = parse_case(_given(form) | {LIST_NAMES[Kind(project.kind)]: [_given(row) for row in rows.filled]})
+    case = parse_case(
+        fields | {LIST_NAMES[Kind(project.kind)]: [_given(row) for row in rows.filled]},
+        judge=project.for_its_judge,
+    )
     lock_project(project)
     stored = project.cases.filter(external_id=case.id).first()
     # The API would add to that case, which nobody expects of a form for a new one.
     if stored and form.cleaned_data["id"]:
         raise Conflict.at("id", f"there is already a case {quote(case.id)}")
     [post] = ingest(project=project, cases=[case], by=person(visit.request)).posts
+    if video:
+        add_media(case=Case.objects.get(pk=post.case.pk), file=video, by=person(visit.request))
     messages.success(visit.request, "This case was already here." if stored else "The case is added.")
     return redirect("case", project.slug, post.case.pk)
 

@@ -16,7 +16,12 @@ from verdicts.web.presenters.rows import Row, exclusions_by_key, with_rows
 
 PAGE_SIZE = 15
 
-_SIDES = {"supporting": NLILabel.ENTAILMENT, "refuting": NLILabel.CONTRADICTION, "neutral": NLILabel.NEUTRAL}
+_SIDES = {
+    "unjudged": None,
+    "supporting": NLILabel.ENTAILMENT,
+    "refuting": NLILabel.CONTRADICTION,
+    "neutral": NLILabel.NEUTRAL,
+}
 
 
 def present(case: Case, result: Result | None, query: QueryDict) -> dict[str, Any]:
@@ -25,7 +30,9 @@ def present(case: Case, result: Result | None, query: QueryDict) -> dict[str, An
     surest_first = Coalesce("confidence", 1.0).desc()
     evidence = Evidence.objects.current().filter(case=case).order_by(surest_first, "position")
     pages = {
-        side: page_of(query, side, evidence.filter(label=label), PAGE_SIZE) for side, label in _SIDES.items()
+        side: page_of(query, side, evidence.filter(label=label), PAGE_SIZE)
+        for side, label in _SIDES.items()
+        if label or case.awaits_judge
     }
     twins = _twins(case)
     return {side: _marked(with_rows(page, page.items, excluded), twins) for side, page in pages.items()}

@@ -9,7 +9,7 @@ from django.http import QueryDict
 from aggregation.limits import MAX_FILE_BYTES
 from aggregation.result import Result
 from verdicts.models import Case, Frame
-from verdicts.usecases.media import TOO_LARGE
+from verdicts.usecases.media import TOO_LARGE, video_of
 from verdicts.web.paging import Paged, page_of
 from verdicts.web.presenters.moments import moment_of
 from verdicts.web.presenters.reel import LABELS, Reel, reel_of
@@ -47,8 +47,14 @@ def present(case: Case, result: Result | None, query: QueryDict) -> dict[str, An
         "source_choices": [(source, source) for source in sources.items if source],
         "label_choices": _LABEL_CHOICES,
         "moment": moment_of(case, result, key=query.get("frame", "")),
-        "video": case.media.filter(frame_key="").order_by("pk").last(),
         "remote_video": remote_at(case.media_url),
+        **present_no_frames(case, result, query),
+    }
+
+
+def present_no_frames(case: Case, result: Result | None, query: QueryDict) -> dict[str, Any]:
+    return {
+        "video": video_of(case),
         "upload_limit": {"bytes": MAX_FILE_BYTES, "refusal": f"This file {TOO_LARGE}."},
     }
 

@@ -1,0 +1,36 @@
+import os
+
+import pytest
+
+from tests.judges.endpoint import KEY, Scripted
+from verdicts.judges.base import missing_extra
+from verdicts.usecases import heartbeat
+from verdicts.usecases.judging import choosing
+
+NLI_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
+
+
+@pytest.fixture(autouse=True)
+def no_heartbeat_inside_a_tests_transaction(request, monkeypatch):
+    """Its thread could not write, and would wait for the lock."""
+    if "transactional_db" not in request.fixturenames:
+        monkeypatch.setattr(heartbeat, "_SECONDS", 3600)
+
+
+@pytest.fixture
+def endpoint(monkeypatch):
+    server = Scripted()
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    for judge in ("CHAT", "VISION"):
+        for name, value in {"URL": server.url, "MODEL": "model-a", "KEY": KEY}.items():
+            monkeypatch.setenv(f"VERDICTS_{judge}_{name}", value)
+    choosing._roster_of.cache_clear()
+    yield server
+    server.server.shutdown()
+
+
+@pytest.fixture
+def real_models(monkeypatch):
+    if advice := missing_extra("nli"):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(advice)
+    monkeypatch.setenv("VERDICTS_NLI_MODEL", NLI_MODEL)

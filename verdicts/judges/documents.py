@@ -1,0 +1,110 @@
+"""From a document's bytes to its passages. Its type is read from its content."""
+
+import re
+from collections.abc import Iterator
+from io import BytesIO
+from typing import NamedTuple
+
+import puremagic
+
+from aggregation.text import clean_text, shorten
+from verdicts.formats.decoding import declared_encoding, table_encoding
+from verdicts.formats.unpacking import Content
+from verdicts.judges.base import JudgeError
+
+MAX_BYTES = 50 * 2**20
+MAX_CHARACTERS = 5_000_000
+MAX_PAGES = 5_000
+# A paragraph or so: enough to stand alone, and within the 256 tokens that small embedding models read.
+_PASSAGE_CHARACTERS = (200, 800)
+_HTML = re.compile(
+    r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|!--|html|head|body|meta|div|p|h1|article)\b", re.IGNORECASE
+)
+_CHARSET = re.compile(rb"<meta[^>]{1,200}charset=[\"']?([\w-]{1,30})", re.IGNORECASE)
+_NOT_PROSE = ("script", "style", "template", "noscript", "nav", "head", "svg")
+_BLOCKS = "p,div,li,tr,h1,h2,h3,h4,h5,h6,blockquote,pre,section,article,header,footer,dt,dd,figcaption,br"
+
+
+class Passage(NamedTuple):
+    text: str
+    page: int | None
+
+
+def check_document(content: bytes) -> None:
+    """What can be told at once, without the libraries that read it."""
+    if len(content) > MAX_BYTES:
+        raise JudgeError(f"It is too large: the limit is {MAX_BYTES // 2**20} MiB.")
+    if not content.strip():
+        raise JudgeError("It is empty.")
+    if not _is_pdf(content) and b"\0" in content[:4096] and content[:2] not in (b"\xff\xfe", b"\xfe\xff"):
+        raise JudgeError(f"It should be text, Markdown, HTML or PDF, but it is {_type_of(content)}.")
+
+
+def split_document(content: bytes) -> list[Passage]:
+    from semantic_text_splitter import TextSplitter
+
+    check_document(content)
+    splitter, passages, length = TextSplitter(_PASSAGE_CHARACTERS), list[Passage](), 0
+    for text, page in _pdf_pages(content) if _is_pdf(content) else [Passage(_text(content), None)]:
+        if (length := length + len(text)) > MAX_CHARACTERS:
+            raise JudgeError(f"It has too much text: the limit is {MAX_CHARACTERS:,} characters.")
+        passages += (Passage(" ".join(chunk.split()), page) for chunk in splitter.chunks(clean_text(text)))
+    if not passages:
+        raise JudgeError("It holds no text. A scanned PDF needs text recognition first.")
+    return passages
+
+
+def _is_pdf(content: bytes) -> bool:
+    return content[:1024].lstrip().startswith(b"%PDF-")
+
+
+def _type_of(content: bytes) -> str:
+    try:
+        return f"a {puremagic.from_string(content[:4096])} file"
+    except (puremagic.PureError, ValueError):
+        return "some other kind of file"
+
+
+def _pdf_pages(content: bytes) -> Iterator[Passage]:
+    from pypdf import PdfReader
+    from pypdf.errors import FileNotDecryptedError
+
+    try:
+        pages = PdfReader(BytesIO(content)).pages
+        if len(pages) > MAX_PAGES:
+            raise JudgeError(f"It has {len(pages):,} pages, and the limit is {MAX_PAGES:,}.")
+        for number, page in enumerate(pages, 1):
+            # Lines end where the page did, and the splitter would take them for the ends of thoughts.
+            yield Passage(re.sub(r"(?<!\n)\n(?!\n)", " ", page.extract_text()), number)
+    except JudgeError:
+        raise
+    except FileNotDecryptedError:
+        raise JudgeError("The PDF needs a password. Save a copy without one.") from None
+    # A damaged file makes pypdf raise nearly anything.
+    except Exception as error:
+        raise JudgeError(f"The PDF is damaged ({shorten(clean_text(str(error)), 200)}).") from None
+
+
+def _text(content: bytes) -> str:
+    whole = Content(BytesIO(content), len(content))
+    named = _CHARSET.search(content[:2048])
+    try:
+        chosen = named[1].decode() if named else None
+        text = content.decode(declared_encoding(whole, chosen) or table_encoding(whole))
+    except (ValueError, LookupError):
+        raise JudgeError("It is not in UTF-8, and its encoding cannot be told. Save it as UTF-8.") from None
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n")
+    return _prose(text) if _HTML.match(text[:2000]) else text
+
+
+def _prose(html: str) -> str:
+    from bs4 import BeautifulSoup
+
+    soup = BeautifulSoup(" ".join(html.split()), "html.parser")
+    for element in soup.find_all(_NOT_PROSE):
+        element.extract()
+    for element in soup.find_all([*_BLOCKS.split(","), "td", "th"]):
+        gap = " " if element.name in ("td", "th") else "\n\n"
+        element.insert(0, gap)
+        element.append(gap)
+    return re.sub(r"\n[ \n]+\n", "\n\n", soup.get_text())

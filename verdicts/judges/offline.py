@@ -1,0 +1,85 @@
+"""Judging cases that are not on a desk."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from hashlib import sha256
+from pathlib import Path
+from typing import cast
+
+from aggregation.cases import Case, Evidence, Judgment
+from aggregation.labels import Kind
+from verdicts.judges.base import JudgeError, Notebook
+from verdicts.judges.citing import SPARE, Citation, as_evidence
+from verdicts.judges.documents import MAX_BYTES, split_document
+from verdicts.judges.roster import Roster
+from verdicts.judges.settings import JudgeSettings
+
+
+class Shelf:
+    """A library that lives in memory."""
+
+    def __init__(self, roster: Roster, citations: Sequence[Citation]) -> None:
+        self.embedder, self.citations = roster.embedder, citations
+        self.vectors = self.embedder.passages([each.text for each in citations])
+
+    def evidence_for(self, claim: str, count: int) -> list[Evidence]:
+        from verdicts.judges.retrieval import nearest
+
+        places = nearest(self.vectors, self.embedder.claim(claim), count * SPARE)
+        return as_evidence((self.citations[place] for place in places), count)
+
+
+def read_citations(path: Path) -> Iterator[Citation]:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+        passages, digest = split_document(content), sha256(content).hexdigest()
+    except (OSError, JudgeError) as error:
+        raise JudgeError(f"{path}: {error.strerror if isinstance(error, OSError) else error}") from None
+    for position, (text, page) in enumerate(passages, 1):
+        yield Citation(text, path.name, digest, position, page)
+
+
+def judge_cases(
+    cases: Sequence[Case], roster: Roster, settings: JudgeSettings, *, shelf: Shelf | None, folder: Path
+) -> list[Case | JudgeError]:
+    """The passages of all the claims are batched together. A video's `media_url` is a path from `folder`."""
+    outcomes: list[Case | JudgeError] = []
+    for case in cases:
+        try:
+            judgments = (
+                _judgments(case, roster, settings, shelf, folder) if case.is_unjudged else case.judgments
+            )
+            outcomes.append(replace(case, judgments=tuple(judgments)))
+        except JudgeError as error:
+            outcomes.append(error)
+    claims = {
+        place: each for place, each in enumerate(outcomes) if isinstance(each, Case) and each.is_unjudged
+    }
+    pairs = [(case.text or "", item) for case in claims.values() for item in case.unjudged_evidence]
+    filled = iter(roster.nli.judge(pairs) if pairs else ())
+    for place, case in claims.items():
+        evidence = cast(Sequence[Evidence], case.judgments)
+        outcomes[place] = replace(
+            case, judgments=tuple(item if item.label else next(filled) for item in evidence)
+        )
+    return outcomes
+
+
+def _judgments(
+    case: Case, roster: Roster, settings: JudgeSettings, shelf: Shelf | None, folder: Path
+) -> Sequence[Judgment]:
+    if case.kind is Kind.VIDEO:
+        if not case.media_url or "://" in case.media_url:
+            raise JudgeError("Its media_url should be the path of a video file. Nothing is downloaded.")
+        return [frame for frame, _ in roster.frames(folder / case.media_url, settings, Notebook())]
+    if not case.text:
+        raise JudgeError(f"It has no text, so there is no {case.kind} to judge.")
+    if case.kind is Kind.QUESTION:
+        return roster.candidates(case, settings, Notebook())
+    roster.nli.check_claim(case.text)
+    if case.judgments:
+        return case.judgments
+    if shelf is None:
+        raise JudgeError("It has no evidence. Give documents to find some in, with --library.")
+    return shelf.evidence_for(case.text, settings.passages)

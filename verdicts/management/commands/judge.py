@@ -1,0 +1,128 @@
+import json
+from argparse import ArgumentParser
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import fields
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandError
+
+from aggregation.cases import Case
+from aggregation.errors import InvalidInput, Problem
+from aggregation.labels import Kind
+from aggregation.parsing.writing import case_to_json
+from verdicts.formats.reading import Entry
+from verdicts.judges.base import JudgeError, require
+from verdicts.judges.offline import Shelf, judge_cases, read_citations
+from verdicts.judges.roster import Roster
+from verdicts.judges.settings import JUDGES, JudgeSettings, Models, parse_judge_settings, variable_of
+from verdicts.management.base import DeskCommand
+from verdicts.management.reading import add_reading_arguments, read_file, with_progress
+
+_CLAIMS_AT_A_TIME = 32
+_RETRIES = 5
+_VIDEO_SUFFIXES = (".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".ogv")
+
+
+class Command(DeskCommand):
+    help = "Fill in missing judgments with a model, and print one case a line. FILE can also be a video."
+    uses_database = False
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        models = parser.add_argument_group("models, by hub name or folder, and endpoints")
+        # A key on the command line would show in the list of processes.
+        for each in fields(Models):
+            if not each.name.endswith("_key"):
+                default = f"${variable_of(each.name)}" + (f", or else {each.default}" if each.default else "")
+                value = each.name.rpartition("_")[2].upper()
+                models.add_argument(
+                    f"--{each.name.replace('_', '-')}", metavar=value, help=f"default: {default}"
+                )
+        asking = parser.add_argument_group("what to ask of them")
+        asking.add_argument(
+            "--library", metavar="PATH", type=Path, action="append", help="A document, or a folder of them."
+        )
+        for name, field in JudgeSettings.model_fields.items():
+            flag = f"--{name.replace('_', '-')}"
+            if field.annotation is bool:
+                asking.add_argument(flag, action="store_true", help=field.description)
+            elif name != "judge":
+                meaning = f"{field.description} Default: {field.default}."
+                asking.add_argument(flag, type=type(field.default), metavar="N", help=meaning)
+        add_reading_arguments(parser)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        self.roster = Roster(Models.from_environment(options), retries=_RETRIES)
+        given = {name: options[name] for name in JudgeSettings.model_fields if options.get(name) is not None}
+        uses_classifier = options["classifier_model"] or (
+            self.roster.models.lacking("vision") and not self.roster.models.lacking("classifier")
+        )
+        self.settings = parse_judge_settings(given | {"judge": "classifier" if uses_classifier else "vision"})
+        self.folder, self.bad, read = Path(options["file"]).parent, 0, 0
+        try:
+            self.shelf = self._shelf(options["library"]) if options["library"] else None
+            with self._entries(options) as entries:
+                for first in entries:
+                    is_claim = first.case is not None and first.case.kind is Kind.CLAIM
+                    batch = [first, *islice(entries, _CLAIMS_AT_A_TIME - 1 if is_claim else 0)]
+                    read += len(batch)
+                    self._judge(batch)
+        except JudgeError as error:
+            raise CommandError(str(error)) from None
+        if self.bad:
+            raise CommandError(f"{self.bad:,} of {read:,} cases could not be judged")
+        if not read:
+            raise CommandError(f"{options['file']} holds no cases")
+
+    @contextmanager
+    def _entries(self, options: dict[str, Any]) -> Iterator[Iterator[Entry]]:
+        path = Path(options["file"])
+        if path.suffix.lower() in _VIDEO_SUFFIXES:
+            yield iter([Entry(1, Case(id=path.name, kind=Kind.VIDEO, judgments=(), media_url=path.name))])
+            return
+        with read_file(options, self._likely_kind(options), to_be_judged=True) as cases:
+            for note in cases.notes:
+                self.say(note)
+            yield iter(cases) if self.stdout.isatty() else with_progress(cases, "Judging")
+
+    def _likely_kind(self, options: dict[str, Any]) -> Kind | None:
+        """For cases that are only a text: the kind of the one judge that the flags name."""
+        kinds = {judge.kind for judge in JUDGES.values() if any(options[name] for name in judge.needs)}
+        kinds |= {Kind.CLAIM} if options["library"] else set()
+        return kinds.pop() if len(kinds) == 1 else None
+
+    def _shelf(self, paths: Iterable[Path]) -> Shelf:
+        require("nli")
+        files = [
+            file
+            for path in paths
+            for file in (sorted(path.rglob("[!.]*")) if path.is_dir() else [path])
+            if not file.is_dir()
+        ]
+        if not files:
+            raise CommandError("--library holds no documents")
+        return Shelf(self.roster, [citation for file in files for citation in read_citations(file)])
+
+    def _judge(self, batch: list[Entry]) -> None:
+        """A case that fails is printed as it came, so that judging the output again does only what is left."""
+        cases = [entry.case for entry in batch if entry.case]
+        for kind in {case.kind for case in cases if case.is_unjudged}:
+            # Now, so that a judge that cannot be loaded is reported once and not for every case.
+            getattr(
+                self.roster, {Kind.CLAIM: "nli", Kind.QUESTION: "chat"}.get(kind, str(self.settings.judge))
+            )
+        outcomes = iter(judge_cases(cases, self.roster, self.settings, shelf=self.shelf, folder=self.folder))
+        for entry in batch:
+            problems, case = entry.problems, entry.case
+            if case and isinstance(outcome := next(outcomes), JudgeError):
+                problems = [Problem("", str(outcome), case.id, entry.line)]
+            elif case:
+                case = outcome  # type: ignore[assignment]
+            if case:
+                self.stdout.write(json.dumps(case_to_json(case)))
+            if problems:
+                self.bad += 1
+                self.say(InvalidInput(problems))
+        self.stdout.flush()

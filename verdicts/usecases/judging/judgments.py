@@ -1,0 +1,116 @@
+"""Asking a project's judge about a stored case, and storing what it says as ordinary judgments."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from django.core.files.base import ContentFile
+from django.db import transaction
+
+from aggregation import cases as values
+from aggregation.labels import Kind
+from verdicts.judges.base import JUDGED_BY, JudgeError, Notebook
+from verdicts.models import Case, EventKind, Evidence, Judging, Media
+from verdicts.models.bulk import update_rows
+from verdicts.usecases.counting import census, update_counts
+from verdicts.usecases.events import record
+from verdicts.usecases.ingest import load_drafts
+from verdicts.usecases.judging.choosing import judge_settings, roster
+from verdicts.usecases.judging.finding import find_evidence
+from verdicts.usecases.loading import load_value
+from verdicts.usecases.media import video_of
+from verdicts.usecases.projects import lock_project
+from verdicts.usecases.storing import save_drafts
+from verdicts.usecases.wake import wake_worker
+
+_FILLED_IN = ("label", "confidence", "scores", "metadata")
+
+
+class NoVideoYet(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Answer:
+    """New judgments, stored passages that now have a label, and the images of frames by key."""
+
+    new: list[values.Judgment] = field(default_factory=list)
+    filled: list[values.Evidence] = field(default_factory=list)
+    images: dict[str, bytes] = field(default_factory=dict)
+    video: Media | None = None
+
+
+def ask_the_judge(case: Case, notebook: Notebook) -> Answer:
+    value, settings = load_value(case), judge_settings(case.project)
+    if not value.is_unjudged:
+        return Answer()
+    if settings.judge is None:
+        raise JudgeError("This project no longer has a judge.")
+    if value.kind is Kind.QUESTION:
+        return Answer(new=[*roster().candidates(value, settings, notebook)])
+    if value.kind is Kind.VIDEO:
+        if (video := video_of(case)) is None:
+            raise NoVideoYet
+        frames = roster().frames(Path(video.file.path), settings, notebook)
+        return Answer(
+            [frame for frame, _ in frames], images={frame.key: jpeg for frame, jpeg in frames}, video=video
+        )
+    notebook.progress("Loading the model", 0)
+    judge, passages = roster().nli, value.unjudged_evidence
+    judge.check_claim(case.text)
+    if not passages:
+        notebook.progress("Searching the library", 0)
+        passages = find_evidence(case.project, case.text, settings.passages)
+    notebook.progress("Judging the passages", 0)
+    judged = judge.judge(
+        [(case.text, each) for each in passages], lambda done: notebook.progress("Judging the passages", done)
+    )
+    return Answer(filled=judged) if value.judgments else Answer(new=[*judged])
+
+
+def store_judgments(case: Case, answer: Answer) -> bool:
+    """False, with nothing stored, if the case has changed since the judge read it."""
+    images = [_image(case, key, jpeg) for key, jpeg in answer.images.items()]
+    is_stored = False
+    try:
+        is_stored = _store(case, answer, images)
+    finally:
+        for image in () if is_stored else images:
+            image.file.delete(save=False)
+    return is_stored
+
+
+def _image(case: Case, key: str, jpeg: bytes) -> Media:
+    media = Media(case=case, frame_key=key, name=f"{key}.jpg", content_type="image/jpeg", size=len(jpeg))
+    media.file.save("frame", ContentFile(jpeg), save=False)
+    return media
+
+
+@transaction.atomic
+def _store(read: Case, answer: Answer, images: list[Media]) -> bool:
+    project = read.project
+    lock_project(project)
+    unchanged = Case.objects.with_the_judge().filter(pk=read.pk, revision=read.revision, text=read.text)
+    draft = load_drafts(project, unchanged.locked()).get(read.external_id)
+    if draft is None or (answer.video and answer.video != video_of(read)):
+        return False
+    case, counted = draft.case, census([draft.case])
+    rows = []
+    for item in answer.filled:
+        held = draft.current[item.key]
+        held.value = item
+        rows.append(Evidence(pk=held.row, **{name: getattr(item, name) for name in _FILLED_IN}))
+    update_rows(rows, _FILLED_IN)
+    if answer.new:
+        draft.post(
+            values.Case(id=case.external_id, kind=Kind(project.kind), judgments=tuple(answer.new)),
+            replace=False,
+        )
+    case.judge_due_at = None
+    save_drafts(project, [draft])
+    Media.objects.bulk_create(images)
+    Judging.objects.filter(case=case).delete()
+    if made := [*answer.new, *answer.filled]:
+        record([case], EventKind.JUDGED, by=None, model=made[0].metadata[JUDGED_BY]["model"], count=len(made))
+    update_counts(counted, census([case]))
+    wake_worker()
+    return True

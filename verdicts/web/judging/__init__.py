@@ -1,0 +1,1 @@
+"""Pages for the built-in judges and the library."""

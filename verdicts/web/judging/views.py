@@ -1,0 +1,54 @@
+"""Choosing a project's judge, and trying a failed case again."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from aggregation.labels import Kind
+from verdicts.judges.settings import OPTIONS, JudgeSettings
+from verdicts.usecases.access import Action
+from verdicts.usecases.judging.choosing import judge_settings, offers_for, set_judge
+from verdicts.usecases.judging.working import retry_case
+from verdicts.web.access import Visit, in_project
+from verdicts.web.case_page import find_case
+from verdicts.web.managing.forms import form_page, posted, refusals_on, reporting
+from verdicts.web.wording import words
+
+_FIELDS: dict[Any, type[forms.Field]] = {
+    int: forms.IntegerField,
+    float: forms.FloatField,
+    bool: forms.BooleanField,
+}
+
+
+@form_page
+@in_project(Action.MANAGE)
+def judge(visit: Visit) -> HttpResponse:
+    project, data = visit.project, posted(visit.request)
+    form = forms.Form(data, initial=judge_settings(project).model_dump())
+    for name in OPTIONS[Kind(project.kind)]:
+        field = JudgeSettings.model_fields[name]
+        form.fields[name] = _FIELDS[field.annotation](
+            label=words(name), help_text=field.description or "", required=field.annotation is not bool
+        )
+    chosen = project.judge if data is None else data.get("judge", "")
+    if form.is_valid():
+        with refusals_on(form):
+            set_judge(project=project, settings=form.cleaned_data | {"judge": chosen or None})
+            messages.success(
+                visit.request, "The judge is saved." if chosen else "This project has no judge now."
+            )
+            return redirect("judge", project.slug)
+    return visit.render("judging/judge.html", {"form": form, "offers": offers_for(project), "chosen": chosen})
+
+
+@require_POST
+@in_project(Action.REVIEW)
+def retry(visit: Visit, pk: int) -> HttpResponse:
+    with reporting(visit.request, "It is being tried again."):
+        retry_case(case=find_case(visit, pk))
+    return redirect("case", visit.project.slug, pk)
