@@ -64,7 +64,7 @@ class ProjectView(DeskView):
         self.project, self.may = open_project(slug=kwargs["slug"], user=self.user, action=action)
 
     def case(self, pk: int) -> Case:
-        if case := self.project.cases.filter(pk=pk).first():
+        for case in self.project.cases.filter(pk=pk):
             return case
         raise Http404("There is no such case. To find one by the id that you gave it, use cases/?id=ID.")
 

@@ -40,7 +40,7 @@ def may(user: User, action: Action, project: Project) -> bool:
 
 def open_project(*, slug: str, user: User, action: Action) -> tuple[Project, frozenset[Action]]:
     """The project, and all that the user may do in it. To an outsider it looks like one that does not exist."""
-    project = Project.objects.filter(slug=slug).first()
+    project = next(iter(Project.objects.filter(slug=slug).order_by()), None)
     if project is None or (role := role_in(project, user)) is None:
         raise Http404(f"There is no project '{slug}' that you are a member of.")
     if action not in ACTIONS[role]:

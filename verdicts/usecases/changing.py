@@ -29,10 +29,11 @@ _SAVED = (
 
 
 @contextmanager
-def changing_all(cases: QuerySet[Case]) -> Iterator[list[Case]]:
-    """Fresh copies of the cases, which are saved if the block ends well."""
+def changing_all(cases: QuerySet[Case] | list[int]) -> Iterator[list[Case]]:
+    """Fresh copies of the cases, or of those with these row numbers, which are saved if the block ends well."""
+    rows = cases if isinstance(cases, list) else cases.values("pk")
     with transaction.atomic():
-        fresh = list(Case.objects.filter(pk__in=cases.values("pk")).without_texts().locked())
+        fresh = list(Case.objects.filter(pk__in=rows).without_texts().locked())
         before = {case.pk: (case.status, case.review_id) for case in fresh}
         counted = census(fresh)
         yield fresh
@@ -47,7 +48,7 @@ def changing_all(cases: QuerySet[Case]) -> Iterator[list[Case]]:
 
 @contextmanager
 def changing(case: Case) -> Iterator[Case]:
-    with changing_all(Case.objects.filter(pk=case.pk)) as found:
+    with changing_all([case.pk]) as found:
         if not found:
             raise Conflict.at("", "this case has been deleted", case=case.external_id)
         found[0].project = case.project

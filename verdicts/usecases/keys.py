@@ -11,6 +11,11 @@ from verdicts.models.access import digest_of
 from verdicts.usecases.members import switch_off
 from verdicts.usecases.renaming import read_name
 
+_USER_OF_KEY = (
+    f"SELECT u.* FROM {User._meta.db_table} u JOIN {ApiKey._meta.db_table} k ON k.user_id = u.id "
+    "WHERE k.digest = %s AND k.revoked_at IS NULL AND u.is_active"
+)
+
 
 @transaction.atomic
 def create_key(*, name: str, project: Project | None, role: Role = Role.LEAD) -> str:
@@ -42,6 +47,5 @@ def revoke_key(*, key: ApiKey) -> None:
 
 
 def user_of_key(key: str) -> User | None:
-    return User.objects.filter(
-        api_key__digest=digest_of(key), api_key__revoked_at=None, is_active=True
-    ).first()
+    """Every call of the API pays for this query, and the ORM takes ten times as long to write it as to run it."""
+    return next(iter(User.objects.raw(_USER_OF_KEY, [digest_of(key)])), None)
