@@ -1,9 +1,12 @@
 """Tables that must not be misread in silence."""
 
+from io import BytesIO
+
 import pytest
 
 from aggregation import InvalidInput
 from tests.formats.files import notes, read
+from verdicts.formats.reading import open_cases, parse_read_options
 from verdicts.usecases.exporting.table import HEADER
 
 
@@ -44,3 +47,12 @@ def test_answers_follow_the_decimal_option():
 )
 def test_a_doubtful_reading_is_noted(table, note):
     assert note in " ".join(notes(table))
+
+
+def test_a_bad_field_of_a_case_that_is_left_to_a_judge_is_placed_on_its_line():
+    with open_cases(
+        BytesIO(b"id,claim,gold\nc,X,perhaps"), parse_read_options({}, to_be_judged=True)
+    ) as cases:
+        [entry] = cases
+
+    assert [(problem.line, problem.path) for problem in entry.problems] == [(2, "gold")]

@@ -61,7 +61,7 @@ class Assembler:
             case = parse_case(record, label_order=self._order, judge=self._judge)
         except InvalidInput as error:
             told = {problem.line for problem in problems}
-            lines = [line for line, _ in judged]
+            lines = [line for line, _ in judged or rows]
             placed = (self._placed(problem, lines, given_on) for problem in error.problems)
             problems += (problem for problem in placed if problem.line not in told)
         if not problems:
