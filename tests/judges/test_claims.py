@@ -25,6 +25,13 @@ pytestmark = [pytest.mark.usefixtures("real_models"), pytest.mark.xdist_group("m
 AGAINST = "The Harbour Bridge did not open in 1932. It opened in 1975."
 
 
+def pgvector_is_installed():
+    if connection.vendor != "postgresql":
+        return False
+    with connection.cursor() as cursor:
+        return bool(cursor.execute("SELECT 1 FROM pg_available_extensions WHERE name = 'vector'").fetchall())
+
+
 def add(api, path, name, content):
     return api.post(path + "documents/", {"file": SimpleUploadedFile(name, content)}, format="multipart")
 
@@ -117,7 +124,7 @@ def test_a_claim_waits_for_the_library_and_cites_only_its_own_projects(claims, a
         {each["source"] for each in case["evidence"]} <= {*DOCUMENTS, "copy.txt"},
         case["status"] != "failed",
     ) == (True, True)
-    assert has_pgvector() == (connection.vendor == "postgresql")
+    assert has_pgvector() == pgvector_is_installed()
     assert add(api, path, "again.pdf", DOCUMENTS["bridge.pdf"]).json()["url"] in urls
     for document in api.get(path + "documents/").json():
         assert api.delete(document["url"]).status_code == 204

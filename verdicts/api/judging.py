@@ -1,5 +1,7 @@
 """A project's judge and its library."""
 
+from typing import Any
+
 from django.http import Http404
 from django.urls import path, reverse
 from drf_spectacular.utils import extend_schema
@@ -24,7 +26,7 @@ _FORM = {
 }
 
 
-class DocumentSerializer(serializers.Serializer[Document]):
+class DocumentSerializer(serializers.Serializer[Any]):
     id = serializers.CharField(source="digest", help_text="The SHA-256 of its content.")
     url = serializers.SerializerMethodField()
     name = serializers.CharField()
@@ -79,7 +81,7 @@ class DocumentsView(ProjectView):
         is_form = request.content_type.lower().startswith("multipart/")
         if len(files := request.FILES.getlist("file") if is_form else []) != 1:
             raise InvalidInput.at("file", "is required: send one document, as in curl -F file=@report.pdf")
-        document = add_document(project=self.project, file=files[0], name=files[0].name, by=self.user)
+        document = add_document(project=self.project, file=files[0], name=files[0].name or "", by=self.user)
         return Response(DocumentSerializer(document, context=self.context).data, 202)
 
 

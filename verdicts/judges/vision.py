@@ -43,7 +43,7 @@ def read_reply(text: str) -> dict[str, Any]:
     labels = {frame_label(each["verdict"]) if isinstance(each["verdict"], str) else None for each in found}
     if len(labels) != 1 or (label := labels.pop()) is None:
         return _unreadable(text, "it gives no single verdict in JSON")
-    frame = {
+    frame: dict[str, Any] = {
         name: found[-1].get(name) for name in ("confidence", "reasoning", "indicators", "recommendations")
     }
     frame["label"] = label.value

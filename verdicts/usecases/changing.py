@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -31,7 +32,7 @@ _SAVED = (
 @contextmanager
 def changing_all(cases: QuerySet[Case] | list[int]) -> Iterator[list[Case]]:
     """Fresh copies of the cases, or of those with these row numbers, which are saved if the block ends well."""
-    rows = cases if isinstance(cases, list) else cases.values("pk")
+    rows: Any = cases if isinstance(cases, list) else cases.values("pk")
     with transaction.atomic():
         fresh = list(Case.objects.filter(pk__in=rows).without_texts().locked())
         before = {case.pk: (case.status, case.review_id) for case in fresh}

@@ -149,7 +149,7 @@ def _read_table(archive: ZipFile, name: str, model: type[models.Model], expected
     fields = {field.name: field for field in model._meta.concrete_fields}
     with archive.open(f"tables/{name}.jsonl") as member:
         lines = map(json.loads, member)
-        names = next(lines, [])
+        names: list[str] = next(lines, [])
         as_text = [
             (place, fields[each].to_python)
             for place, each in enumerate(names)

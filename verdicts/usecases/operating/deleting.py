@@ -7,7 +7,6 @@ from contextlib import suppress
 from django.conf import settings
 from django.core.files.storage import default_storage
 from django.db import transaction
-from django.db.models import QuerySet
 
 from verdicts.models import Case, Media, Project, User
 from verdicts.usecases.counting import Census, census, update_counts
@@ -20,7 +19,7 @@ logger = logging.getLogger(__name__)
 
 
 def delete_case(*, case: Case, by: User) -> None:
-    _delete_cases(case.project, Case.objects.filter(pk=case.pk))
+    _delete_cases(case.project, [case.pk])
     logger.warning("%s deleted case %s of project %s.", by, case.pk, case.project.slug)
 
 
@@ -46,14 +45,15 @@ def purge_some() -> bool:
     # Another worker may finish the project first.
     with suppress(Project.DoesNotExist):
         if rows := list(project.cases.order_by("pk").values_list("pk", flat=True)[:BATCH_CASES]):
-            _delete_cases(project, Case.objects.filter(pk__in=rows))
+            _delete_cases(project, rows)
         else:
             shutil.rmtree(settings.MEDIA_ROOT / str(project.pk), ignore_errors=True)
             project.delete()
     return True
 
 
-def _delete_cases(project: Project, cases: QuerySet[Case]) -> None:
+def _delete_cases(project: Project, rows: list[int]) -> None:
+    cases = Case.objects.filter(pk__in=rows)
     with transaction.atomic():
         lock_project(project)
         counted = census(cases.without_texts().locked())

@@ -44,7 +44,7 @@ def _ask(allows: Callable[[FixedWindowRateLimiter], bool], limit: RateLimitItem,
 @cache
 def _limiter(address: str) -> FixedWindowRateLimiter:
     timeouts = dict.fromkeys(("socket_timeout", "socket_connect_timeout"), _TIMEOUT_SECONDS)
-    return FixedWindowRateLimiter(storage_from_string(address, wrap_exceptions=True, **timeouts))  # type: ignore[arg-type]
+    return FixedWindowRateLimiter(storage_from_string(address, wrap_exceptions=True, **timeouts))
 
 
 def forget_all() -> None:
