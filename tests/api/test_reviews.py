@@ -149,3 +149,18 @@ class TestSecondReview:
         assert "private" not in self.second.get(url).content.decode()
         review(api, url, "SUPPORTED")
         assert standing(api, url) == ("reviewed", "SUPPORTED", [])
+
+
+def test_two_ratings_for_one_verdict_are_a_disagreement_and_can_be_filtered(api_as, claims):
+    ratings = {"Partly true": "UNCERTAIN", "Missing context": "UNCERTAIN"}
+    set_policy(project=claims, settings={"second_review": True, "ratings": ratings}, by=None)
+    url, lead = url_of(store(claims, claim())) + "reviews/", api_as(claims, name="lead")
+
+    replies = [api_as(claims, Role.ANALYST).post(url, {"rating": word, "note": "Seen"}) for word in ratings]
+    lead.post(url, {"rating": "Partly true", "note": "Settled"})
+
+    assert replies[1].json()["review_reasons"] == ["disagreement"]
+    found = [
+        lead.get("/api/v1/projects/claims/cases/", {"rating": word}).json()["results"] for word in ratings
+    ]
+    assert list(map(len, found)) == [1, 0]

@@ -36,7 +36,11 @@ def check_document(content: bytes) -> None:
         raise JudgeError(f"It is too large: the limit is {MAX_BYTES // 2**20} MiB.")
     if not content.strip():
         raise JudgeError("It is empty.")
-    if not _is_pdf(content) and b"\0" in content[:4096] and content[:2] not in (b"\xff\xfe", b"\xfe\xff"):
+    if (
+        not _is_pdf(content)
+        and content[:4096].count(0) > 1 + len(content[:4096]) // 200
+        and content[:2] not in (b"\xff\xfe", b"\xfe\xff")
+    ):
         raise JudgeError(f"It should be text, Markdown, HTML or PDF, but it is {_type_of(content)}.")
 
 
