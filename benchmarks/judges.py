@@ -22,10 +22,11 @@ from aggregation.cases import Case, Evidence
 from aggregation.engine import aggregate_case
 from aggregation.parsing import parse_case
 from aggregation.policy import Policy
+from verdicts.judges.base import JudgeError
 from verdicts.judges.citing import Citation
 from verdicts.judges.offline import Shelf
 from verdicts.judges.roster import Roster
-from verdicts.judges.settings import Models
+from verdicts.judges.settings import JudgeSettings, Models
 
 
 def evidence_of(case: Case) -> Sequence[Evidence]:
@@ -66,7 +67,11 @@ def recall(cases: list[Case], roster: Roster) -> None:
     shares = []
     for case in cases:
         own = {item.text for item in evidence_of(case)}
-        shares.append(len(own & {item.text for item in shelf.evidence_for(case.text or "", 5)}) / len(own))
+        try:
+            found = shelf.evidence_for(case.text or "", JudgeSettings(passages=5))
+        except JudgeError:
+            found = []
+        shares.append(len(own & {item.text for item in found}) / len(own))
     print(
         f"In {len(texts):,} passages, recall at 5 is {fmean(shares):.1%}; {fmean(map(bool, shares)):.1%} find any."
     )

@@ -5,6 +5,7 @@ import sys
 
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands, load_command_class
+from django.db import OperationalError
 
 from aggregation.version import VERSION
 
@@ -27,6 +28,8 @@ def main() -> None:
         execute_from_command_line()
     except ImproperlyConfigured as error:
         sys.exit(f"Configuration error: {error}")
+    except OperationalError as error:
+        sys.exit(f"The database cannot be used: {error}")
     except KeyboardInterrupt:
         sys.exit(130)
     except BrokenPipeError:

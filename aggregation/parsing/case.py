@@ -28,6 +28,7 @@ from aggregation.text import quote
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
+_OR_A_JUDGE = ", unless its project has a judge"
 _SHAPES: dict[Kind, type[JudgmentInput]] = {
     Kind.CLAIM: EvidenceInput,
     Kind.VIDEO: FrameInput,
@@ -130,7 +131,7 @@ def _list_in(data: Mapping[str, Any], judge: ForAJudge | None) -> tuple[Kind, Se
     if not isinstance(items, list | tuple):
         raise InvalidInput.at(name, f"should be a list, not {quote(items)}")
     if not items and not judge:
-        raise InvalidInput.at(name, "is empty, and a case needs at least one judgment")
+        raise InvalidInput.at(name, f"is empty, and a case needs at least one judgment{_OR_A_JUDGE}")
     if len(items) > MAX_JUDGMENTS:
         raise InvalidInput.at(name, f"has {len(items):,} judgments, and the limit is {MAX_JUDGMENTS:,}")
     return filled[0], items
@@ -140,7 +141,7 @@ def _hint(data: Mapping[str, Any]) -> str:
     if isinstance(data.get("cases"), list):
         return ". To send several cases, send their list itself"
     is_flat = data.keys() & {"label", "score", "answer", "completion"}
-    return ". A file with one judgment a row can be read as CSV" if is_flat else ""
+    return ". A file with one judgment a row can be read as CSV" if is_flat else _OR_A_JUDGE
 
 
 def _judgments(

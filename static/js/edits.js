@@ -15,7 +15,7 @@ function open({ opens, value, names }) {
 }
 
 document.addEventListener("click", ({ target }) => {
-  const opener = target.closest(".row-action[data-opens]");
+  const opener = target.closest("[data-opens]");
   if (opener) open(opener.dataset);
   target.closest(".edit-dialog [data-closes]")?.closest("dialog").close();
 });

@@ -144,11 +144,10 @@ def test_appending_cannot_take_a_case_past_the_limit_of_judgments(api, monkeypat
     assert (refused.status_code, "the limit is 2" in refused.json()["detail"]) == (400, True)
 
 
-def test_the_number_of_queries_does_not_grow_with_the_cases(api, django_assert_max_num_queries):
-    api.post(CASES, [claim(number) for number in range(100)])
-    with django_assert_max_num_queries(14):
-        sent = api.post(CASES, [claim(number, gold="true") for number in range(200)])
-    assert counts(sent, "cases") == {"added": 100, "updated": 100}
+@pytest.mark.parametrize("count", [301, 1501])
+def test_the_number_of_queries_does_not_grow_with_the_cases(api, django_assert_max_num_queries, count):
+    with django_assert_max_num_queries(17):
+        assert api.post(CASES, [claim(f"c{number}") for number in range(count)]).status_code == 202
 
 
 def test_urls_follow_the_public_url(api, settings):

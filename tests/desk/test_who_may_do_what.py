@@ -60,7 +60,7 @@ ALLOWED = {
     "api-documents": {"GET": READERS, "POST": REVIEWERS},
     "api-document": {"GET": READERS, "DELETE": LEADS},
     **each("library document document-file", READERS),
-    **each("add-documents retry-case api-retry", REVIEWERS),
+    **each("add-documents retry-case api-retry judge-again api-judge-again", REVIEWERS),
     **each("judge remove-document", LEADS),
     **each("api-learning api-quality quality", READERS),
     **each("api-fit api-adopt api-roll-back fit-model adopt-model roll-back-model", LEADS),

@@ -9,7 +9,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 
 from aggregation.cases import Evidence
-from tests.builders import make_project
+from tests.builders import claim, make_project
 from tests.judges.desk import let_time_pass, send, with_judge, work
 from tests.judges.library import BRIDGE, CLAIM, DOCUMENTS, pdf
 from tests.pages.reading import text_of
@@ -107,7 +107,7 @@ def test_labels_are_read_from_the_models_own_configuration(tmp_path, capsys):
 
 
 def test_a_claim_waits_for_the_library_and_cites_only_its_own_projects(claims, api, browser_as):
-    path, browser = with_judge(claims, "nli", passages=2), browser_as()
+    path, browser = with_judge(claims, "nli", passages=2, min_similarity=-1), browser_as()
     add(api, with_judge(make_project("other", "claim"), "nli"), "other.txt", CLAIM.encode())
     urls = [add(api, path, name, content).json()["url"] for name, content in DOCUMENTS.items()]
     add(api, path, "copy.txt", BRIDGE.encode())
@@ -153,7 +153,8 @@ def test_documents_of_each_type_give_their_prose():
     page = b"<html><head><script>evil()</script></head><nav>Menu</nav><p>Caf&eacute; <b>open</b>s.<p>Two"
     western = "Le café a ouvert à côté de l'école, et la façade est très belle en été."
 
-    assert split_document(page) == [("Café opens. Two", None)]
+    assert split_document(page) == [("Café opens.\nTwo", None)]
+    assert split_document(b"# Title\nIt **is** [here](a).", "a.md") == [("Title\nIt is here.", None)]
     assert split_document(pdf("One.", "Two.")) == [("One.", 1), ("Two.", 2)]
     assert [split_document(western.encode(name))[0].text for name in ("cp1252", "utf-16")] == [western] * 2
     assert max(len(each.text) for each in split_document(b"A sentence goes here. " * 500)) <= 800
@@ -178,7 +179,7 @@ def test_a_bad_document_gets_a_clear_error(claims, api, monkeypatch):
 def test_the_command_finds_evidence_in_a_folder(tmp_path, capsys, monkeypatch):
     for name, content in DOCUMENTS.items():
         (tmp_path / name).write_bytes(content)
-    monkeypatch.setattr("sys.stdin", type("Input", (), {"buffer": BytesIO(f"claim\n{CLAIM}\n".encode())}))
+    monkeypatch.setattr("sys.stdin", type("Input", (), {"buffer": BytesIO(f"id,text\nc,{CLAIM}\n".encode())}))
 
     call_command("judge", "-", "--library", str(tmp_path), "--passages", "1")
 
@@ -188,3 +189,20 @@ def test_the_command_finds_evidence_in_a_folder(tmp_path, capsys, monkeypatch):
         2,
         "entailment",
     )
+
+
+def test_unrelated_passages_do_not_vote_and_a_claim_can_be_judged_again(claims, api):
+    path = with_judge(claims, "nli")
+    for name, content in DOCUMENTS.items():
+        add(api, path, name, content)
+    known, unknown = (send(api, path, {"text": text})["url"] for text in (CLAIM, "Penguins can fly."))
+    work()
+    assert "Nothing in the library is about this claim" in api.get(unknown).json()["failure"]
+    assert {each["source"] for each in api.get(known).json()["evidence"]} == {"bridge.pdf"}
+
+    add(api, path, "rumour.txt", AGAINST.encode())
+    api.post(known + "judge-again/")
+    work()
+
+    assert {each["source"] for each in api.get(known).json()["evidence"]} == {"bridge.pdf", "rumour.txt"}
+    assert api.post(send(api, path, claim())["url"] + "judge-again/").status_code == 409

@@ -190,7 +190,7 @@ def test_bare_questions_come_from_a_table_and_survive_an_export(questions, api, 
         run_next_job(HANDLERS)
 
     path, copy = with_judge(questions, "chat", samples=1), make_project("copy", "question")
-    upload(path, b"question,gold\nWhat is 6 times 7?,42\nAnd 7 times 6?,42\n")
+    upload(path, b"question\nWhat is 6 times 7?\nAnd, then, 7 times 6?\n")
     endpoint.script = [says(RIGHT), refuses(404)]
     work()
 

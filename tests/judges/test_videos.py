@@ -91,7 +91,7 @@ def test_a_reply_is_found_among_words():
 def test_a_video_waits_for_its_upload_and_ends_with_images_on_its_timeline(videos, api, endpoint, browser_as):
     case, browser = send(api, with_judge(videos, "vision", frames=3), {"id": "v"}), browser_as()
     work()
-    assert "Waiting for the video to be uploaded" in text_of(browser.get(case["page"]))
+    assert "It needs a video" in text_of(browser.get(case["page"]))
 
     endpoint.script = [says(json.dumps(FAKE)), *[refuses(503)] * 3, says("A street."), says(json.dumps(FAKE))]
     api.post(case["url"] + "media/", CLIP, content_type="video/webm")
@@ -121,6 +121,10 @@ def test_a_corrupt_video_fails_and_a_new_upload_is_judged(videos, browser_as, en
     work()
 
     assert Case.objects.get().verdict == "AI_GENERATED"
+    endpoint.script = [says('{"verdict": "real"}')]
+    browser.post(page + "media/", {"file": BytesIO(CLIP)})
+    work()
+    assert (Case.objects.get().verdict, "Judge again" in browser.get(page).text) == ("AUTHENTIC", True)
 
 
 @pytest.mark.xdist_group("models")

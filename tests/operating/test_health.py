@@ -6,7 +6,7 @@ import pytest
 from django.utils import timezone
 
 from tests.builders import claim, store
-from verdicts.models import Job
+from verdicts.models import Job, Project
 from verdicts.site import logs
 from verdicts.usecases.decide import decide_all
 
@@ -64,3 +64,9 @@ def test_secrets_are_taken_out_of_messages_and_tracebacks(formatter, monkeypatch
 
     assert ("hush" in line, line.count("[hidden]"), "postgres://desk:" in line) == (False, 5, True)
     assert formatter is logs.Text or "OSError" in json.loads(line)["traceback"]
+
+
+def test_a_deleted_project_that_nobody_removes_is_a_stall(claims, client):
+    Project.objects.update(deleting_at=LONG_AGO)
+
+    assert client.get("/readyz").json()["stalled"] == "jobs"

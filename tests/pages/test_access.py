@@ -51,7 +51,7 @@ def test_a_desk_with_no_people_says_where_the_first_link_is(client, db):
 
 
 def test_an_unknown_host_tells_the_operator_to_set_the_public_url(client):
-    response = client.get("/", headers={"host": "desk.example.org"})
+    response = client.get("/", headers={"host": "unknown.example"})
     assert response.status_code == 400
     assert "PUBLIC_URL" in response.text
 

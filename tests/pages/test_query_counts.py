@@ -12,8 +12,8 @@ BUILDERS = {
     "video": lambda id_, size: video(id_, *[0.9, 0.1] * size),
     "question": lambda id_, size: question(id_, *[1, 2] * size),
 }
-OF_A_PROJECT = {"": 18, "cases/": 14, "queue/": 13}
-OF_A_CASE = {"claim": 26, "video": 24, "question": 20}
+OF_A_PROJECT = {"": 19, "cases/": 15, "queue/": 14}
+OF_A_CASE = {"claim": 27, "video": 25, "question": 21}
 
 
 @pytest.mark.parametrize("kind", BUILDERS)
@@ -29,6 +29,5 @@ def test_each_page_takes_its_number_of_queries(db, browser_as, kind):
         case = store(project, *(BUILDERS[kind](f"{size}-{number}", size) for number in range(2 * size)))
         review_case(case=case, by=ana, verdict="uncertain", note="Seen")
 
-        assert {path: queries(path) for path in OF_A_PROJECT} | {
-            "case": queries(f"cases/{case.pk}/")
-        } == OF_A_PROJECT | {"case": OF_A_CASE[kind]}
+        assert {path: queries(path) for path in OF_A_PROJECT} == OF_A_PROJECT
+        assert queries(f"cases/{case.pk}/") == OF_A_CASE[kind]

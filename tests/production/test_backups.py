@@ -43,6 +43,8 @@ def test_a_running_desk_moves_from_sqlite_to_postgresql_and_back_whole(desk, ano
     url = api.post("projects/clips/cases/", json=odd).json()["cases"][0]["url"]
     media = api.post(url + "media/", files={"file": CLIP}).json()["url"].removeprefix(desk.address)
     wait_for(lambda: api.post(url + "reviews/", json={"verdict": "real", "note": "Filmed it"}).is_success)
+    gone = api.post("projects/clips/cases/", json=video("gone")).json()["cases"][0]["url"]
+    api.delete(gone)
     succeed(desk, "backup", tmp_path / "first.zip")
 
     moved, returned = another("moved", postgres.new_database()), another("returned")
@@ -61,6 +63,7 @@ def test_a_running_desk_moves_from_sqlite_to_postgresql_and_back_whole(desk, ano
     assert there.get(moved.address + media).content == CLIP
     assert there.get("projects/clips/cases/").json()["results"][0]["review"]["note"] == "Filmed it"
     assert there.post("projects/clips/cases/", json=video("new")).status_code == 202
+    assert there.get(gone.replace(desk.address, moved.address)).status_code == 404
     wait_for(lambda: there.get("projects/clips/stats/").json()["decided"] == 1)
 
 

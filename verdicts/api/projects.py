@@ -75,7 +75,7 @@ class ProjectsView(DeskView):
 
 
 class ProjectDetailView(ProjectView):
-    needs = {"GET": Action.READ, "DELETE": Action.MANAGE}
+    needs = {"GET": Action.READ, "DELETE": Action.READ}
 
     @extend_schema(operation_id="get_project", responses={200: ProjectSerializer, **errors(*IN_A_PROJECT)})
     def get(self, request: Request, slug: str) -> Response:

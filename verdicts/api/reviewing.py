@@ -15,6 +15,7 @@ from verdicts.models import Case
 from verdicts.usecases import edits, queue
 from verdicts.usecases.access import Action
 from verdicts.usecases.flag import comment_on, flag_case
+from verdicts.usecases.judging.again import judge_again
 from verdicts.usecases.judging.working import retry_case
 from verdicts.usecases.review import review_case
 
@@ -211,3 +212,10 @@ class RetryView(ReviewerView):
     def post(self, request: Request, slug: str, pk: int) -> Response:
         """Try a failed case again. What its judge has already answered is not asked again."""
         return self.answer(retry_case(case=self.case(pk)))
+
+
+class JudgeAgainView(ReviewerView):
+    @_changes_a_case("judge_again")
+    def post(self, request: Request, slug: str, pk: int) -> Response:
+        """Replace the judgments that the project's judge made with new ones. The old ones stay in the history."""
+        return self.answer(judge_again(case=self.case(pk), by=self.user))

@@ -32,6 +32,7 @@ of_a_case = [
     path("merge/", reviewing.MergeView.as_view(), name="api-merge"),
     path("separate/", reviewing.SeparateView.as_view(), name="api-separate"),
     path("retry/", reviewing.RetryView.as_view(), name="api-retry"),
+    path("judge-again/", reviewing.JudgeAgainView.as_view(), name="api-judge-again"),
     *media.routes,
 ]
 in_a_project: list[URLPattern | URLResolver] = [

@@ -21,7 +21,7 @@ _HTML = re.compile(
     r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|!--|html|head|body|meta|div|p|h1|article)\b", re.IGNORECASE
 )
 _CHARSET = re.compile(rb"<meta[^>]{1,200}charset=[\"']?([\w-]{1,30})", re.IGNORECASE)
-_NOT_PROSE = ("script", "style", "template", "noscript", "nav", "head", "svg")
+_NOT_PROSE = ("script", "style", "template", "noscript", "nav", "head", "title", "svg")
 _BLOCKS = "p,div,li,tr,h1,h2,h3,h4,h5,h6,blockquote,pre,section,article,header,footer,dt,dd,figcaption,br"
 
 
@@ -44,18 +44,24 @@ def check_document(content: bytes) -> None:
         raise JudgeError(f"It should be text, Markdown, HTML or PDF, but it is {_type_of(content)}.")
 
 
-def split_document(content: bytes) -> list[Passage]:
+def split_document(content: bytes, name: str = "") -> list[Passage]:
+    """Only its name tells Markdown from plain text."""
     from semantic_text_splitter import TextSplitter
 
     check_document(content)
     splitter, passages, length = TextSplitter(_PASSAGE_CHARACTERS), list[Passage](), 0
-    for text, page in _pdf_pages(content) if _is_pdf(content) else [Passage(_text(content), None)]:
+    for text, page in _pdf_pages(content) if _is_pdf(content) else [Passage(_text(content, name), None)]:
         if (length := length + len(text)) > MAX_CHARACTERS:
             raise JudgeError(f"It has too much text: the limit is {MAX_CHARACTERS:,} characters.")
-        passages += (Passage(" ".join(chunk.split()), page) for chunk in splitter.chunks(clean_text(text)))
+        passages += (Passage(_tidy(chunk), page) for chunk in splitter.chunks(clean_text(text)))
     if not passages:
         raise JudgeError("It holds no text. A scanned PDF needs text recognition first.")
     return passages
+
+
+def _tidy(chunk: str) -> str:
+    """A line for each paragraph or heading."""
+    return "\n".join(" ".join(part.split()) for part in re.split(r"\n\s*\n", chunk))
 
 
 def _is_pdf(content: bytes) -> bool:
@@ -89,7 +95,7 @@ def _pdf_pages(content: bytes) -> Iterator[Passage]:
         raise JudgeError(f"The PDF is damaged ({shorten(clean_text(str(error)), 200)}).") from None
 
 
-def _text(content: bytes) -> str:
+def _text(content: bytes, name: str) -> str:
     whole = Content(BytesIO(content), len(content))
     named = _CHARSET.search(content[:2048])
     try:
@@ -98,6 +104,10 @@ def _text(content: bytes) -> str:
     except (ValueError, LookupError):
         raise JudgeError("It is not in UTF-8, and its encoding cannot be told. Save it as UTF-8.") from None
     text = text.removeprefix("\ufeff").replace("\r\n", "\n")
+    if name.lower().endswith((".md", ".markdown")):
+        from markdown_it import MarkdownIt
+
+        return _prose(MarkdownIt().enable("table").render(text))
     return _prose(text) if _HTML.match(text[:2000]) else text
 
 

@@ -22,18 +22,18 @@ class Shelf:
         self.embedder, self.citations = roster.embedder, citations
         self.vectors = self.embedder.passages([each.text for each in citations])
 
-    def evidence_for(self, claim: str, count: int) -> list[Evidence]:
+    def evidence_for(self, claim: str, settings: JudgeSettings) -> list[Evidence]:
         from verdicts.judges.retrieval import nearest
 
-        places = nearest(self.vectors, self.embedder.claim(claim), count * SPARE)
-        return as_evidence((self.citations[place] for place in places), count)
+        places = nearest(self.vectors, self.embedder.claim(claim), settings.passages * SPARE)
+        return as_evidence(((self.citations[place], cosine) for place, cosine in places.items()), settings)
 
 
 def read_citations(path: Path) -> Iterator[Citation]:
     try:
         with path.open("rb") as file:
             content = file.read(MAX_BYTES + 1)
-        passages, digest = split_document(content), sha256(content).hexdigest()
+        passages, digest = split_document(content, path.name), sha256(content).hexdigest()
     except (OSError, JudgeError) as error:
         raise JudgeError(f"{path}: {error.strerror if isinstance(error, OSError) else error}") from None
     for position, (text, page) in enumerate(passages, 1):
@@ -82,4 +82,4 @@ def _judgments(
         return case.judgments
     if shelf is None:
         raise JudgeError("It has no evidence. Give documents to find some in, with --library.")
-    return shelf.evidence_for(case.text, settings.passages)
+    return shelf.evidence_for(case.text, settings)

@@ -27,7 +27,9 @@ class Embedder:
         return np.asarray(self.network.encode_query(text, show_progress_bar=False), dtype="<f4")
 
 
-def nearest(vectors: Vectors, claim: Vectors, count: int) -> list[int]:
-    """The places of the nearest vectors by cosine, nearest first. The search is exact."""
+def nearest(vectors: Vectors, claim: Vectors, count: int) -> dict[int, float]:
+    """The places of the nearest vectors with their cosines, nearest first. The search is exact."""
     found: Any = search(vectors, claim, min(count, len(vectors)), MetricKind.Cos, exact=True)
-    return [int(place) for place in found.keys]
+    return {
+        int(place): 1 - float(distance) for place, distance in zip(found.keys, found.distances, strict=True)
+    }

@@ -80,6 +80,9 @@ class JudgeSettings(BaseModel):
 
     judge: Literal["nli", "chat", "vision", "classifier"] | None = Field(None, description="Null for none.")
     passages: _Count = Field(5, le=50, description="How many passages a claim retrieves from the library.")
+    min_similarity: float = Field(
+        0.3, ge=-1, le=1, description="A passage whose cosine to the claim is lower is passed over."
+    )
     samples: _Count = Field(5, le=100, description="How many completions a question gets.")
     stop_early: bool = Field(
         False, strict=True, description="Stop once more samples cannot change the winner."
@@ -90,7 +93,7 @@ class JudgeSettings(BaseModel):
 
 
 OPTIONS = {
-    Kind.CLAIM: ("passages",),
+    Kind.CLAIM: ("passages", "min_similarity"),
     Kind.QUESTION: ("samples", "stop_early", "temperature", "max_tokens"),
     Kind.VIDEO: ("frames",),
 }

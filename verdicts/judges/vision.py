@@ -69,4 +69,4 @@ def _objects(text: str) -> Iterator[dict[str, Any]]:
 
 
 def _unreadable(text: str, why: str) -> dict[str, Any]:
-    return {"error": f"The model's reply could not be read: {why}.", "reasoning": shorten(text, 2_000)}
+    return {"error": f"Its reply could not be read, since {why}.", "reasoning": shorten(text, 2_000)}

@@ -6,7 +6,7 @@ storing them, and SQLite's one write lock is held meanwhile.
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from itertools import chain
+from itertools import chain, groupby
 from operator import attrgetter
 from typing import Any
 
@@ -39,13 +39,16 @@ def insert_rows(model: type[models.Model], names: Sequence[str], rows: Iterable[
                 for row in zip(*columns.values(), strict=True):
                     copy.write_row(row)
         else:
-            places, values = _parameters(columns.values())
-            row_sql, size = f"({', '.join(places)})", max(_MAX_PARAMETERS // len(values[0]), 1)
-            for start in range(0, len(values), size):
-                some = values[start : start + size]
-                cursor.execute(
-                    f"INSERT INTO {target} VALUES {', '.join([row_sql] * len(some))}", [*chain(*some)]
-                )
+            _insert_in_runs(cursor, target, *_parameters(columns.values()))
+
+
+def _insert_in_runs(cursor: Any, target: str, places: list[str], values: list[tuple[Any, ...]]) -> None:
+    """Many rows to a statement, since SQLite pays for each statement, and lets other threads in between two."""
+    size = _MAX_PARAMETERS // len(values[0])
+    runs = (values[start : start + size] for start in range(0, len(values), size))
+    for length, alike in groupby(runs, len):
+        rows_sql = ", ".join([f"({', '.join(places)})"] * length)
+        cursor.executemany(f"INSERT INTO {target} VALUES {rows_sql}", [[*chain(*run)] for run in alike])
 
 
 def update_rows(instances: Sequence[models.Model], names: Sequence[str]) -> None:

@@ -14,7 +14,7 @@ from verdicts.models.users import User
 
 class LivingProjects(models.Manager["Project"]):
     def get_queryset(self) -> "models.QuerySet[Project]":
-        return super().get_queryset().filter(is_deleted=False)
+        return super().get_queryset().filter(deleting_at=None)
 
 
 class Project(models.Model):
@@ -26,7 +26,9 @@ class Project(models.Model):
     created_at = models.DateTimeField(default=timezone.now, editable=False)
     judge = models.CharField(max_length=16, blank=True, help_text="The built-in judge, if it has one.")
     judge_options = JSONTextField(default=dict, blank=True)
-    is_deleted = models.BooleanField(default=False, help_text="Its rows are still being removed.")
+    deleting_at = models.DateTimeField(
+        null=True, blank=True, help_text="When it was deleted, or last had rows removed."
+    )
 
     objects = LivingProjects()
     with_deleted = models.Manager["Project"]()

@@ -7,9 +7,10 @@ from typing import Any
 
 from celery import Celery, signals
 
+from verdicts.site.environment import exit_if_unsound
 from verdicts.site.tuning import tune_garbage_collector
 
-os.environ.setdefault("DJANGO_SETTINGS_MODULE", "verdicts.site.settings")
+exit_if_unsound()
 
 
 def make_app() -> Celery:

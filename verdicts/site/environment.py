@@ -1,6 +1,8 @@
 """Reading the settings that come from the environment. A value that makes no sense stops start-up."""
 
 import os
+import sys
+from importlib import import_module
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,6 +11,14 @@ from urllib.parse import SplitResult, urlsplit
 import environ
 from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
+
+
+def exit_if_unsound() -> None:
+    """For gunicorn and Celery, which would bury the one line that matters in tracebacks."""
+    try:
+        import_module(os.environ.setdefault("DJANGO_SETTINGS_MODULE", "verdicts.site.settings"))
+    except ImproperlyConfigured as error:
+        sys.exit(f"Configuration error: {error}")
 
 
 def data_dir() -> Path:
@@ -22,8 +32,10 @@ def url(name: str, *schemes: str) -> SplitResult | None:
     try:
         parts = urlsplit(value)
         _ = parts.port
-    except ValueError as error:
-        raise ImproperlyConfigured(f"{name} is not a URL: {error}") from None
+    except ValueError:
+        # Python's own message would repeat a part of the password.
+        advice = "check its port, and percent-encode any / # ? or @ in its password"
+        raise ImproperlyConfigured(f"{name} is not a URL: {advice}") from None
     if parts.scheme not in schemes:
         raise ImproperlyConfigured(
             f"{name} should start with {' or '.join(f'{each}://' for each in schemes)}"

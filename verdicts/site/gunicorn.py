@@ -2,6 +2,10 @@
 
 import os
 
+from verdicts.site.environment import exit_if_unsound
+
+exit_if_unsound()
+
 wsgi_app = "verdicts.site.wsgi:application"
 workers = int(os.environ.get("WEB_CONCURRENCY", "2"))
 # Threads, so that a long upload or export neither blocks a process nor counts as a hang.

@@ -174,6 +174,8 @@ CELERY_TASK_ROUTES = {
 CELERY_TASK_QUEUES = {
     route["queue"]: {"routing_key": route["queue"]} for route in CELERY_TASK_ROUTES.values()
 }
+# A worker for a misspelt queue is then refused, instead of idling.
+CELERY_TASK_CREATE_MISSING_QUEUES = False
 CELERY_TASK_DEFAULT_QUEUE = "aggregation"
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False

@@ -8,6 +8,7 @@ from django import template
 from django.conf import settings
 from django.template import RequestContext
 from django.templatetags.static import static
+from django.urls import reverse
 from django.utils.html import format_html
 
 from aggregation.labels import Kind
@@ -23,7 +24,8 @@ _MAX_ANSWER = 500
 register = template.Library()
 
 register.simple_tag(stalled_queue)
-register.simple_tag(lambda: settings.OIDC is not None, name="has_single_sign_on")
+# At PUBLIC_URL, since the provider sends the browser back there, and its cookie must be there too.
+register.simple_tag(lambda: settings.OIDC and settings.PUBLIC_URL + reverse("sso"), name="single_sign_on_url")
 register.filter("words", wording.words)
 register.filter("percent", wording.percent)
 register.filter("precise_percent", wording.precise_percent)

@@ -14,6 +14,8 @@ from aggregation.text import clean_text, quote, shorten
 from verdicts.models import Case, EventKind, Frame, Media, User
 from verdicts.usecases.changing import changing
 from verdicts.usecases.events import record
+from verdicts.usecases.judging.again import can_be_judged_again, judge_again
+from verdicts.usecases.projects import lock_project
 from verdicts.usecases.wake import RUN_JUDGES, wake_worker
 
 # What browsers show without running anything. SVG is an image that can hold scripts, so it is not here.
@@ -45,10 +47,11 @@ def add_media(*, case: Case, file: "File[Any]", by: User, frame_key: str = "") -
     media.file.save("upload", file, save=False)
     try:
         with transaction.atomic():
+            lock_project(case.project)
             media.save()
             record([case], EventKind.UPLOADED, by=by, name=name, size=media.size)
             if not frame_key:
-                _wake_its_judge(case)
+                _wake_its_judge(case, by)
     except Exception:
         media.file.delete(save=False)
         raise
@@ -59,12 +62,14 @@ def video_of(case: Case) -> Media | None:
     return case.media.filter(frame_key="").order_by("pk").last()
 
 
-def _wake_its_judge(case: Case) -> None:
-    """It may be waiting for the video, or have failed on an earlier one."""
+def _wake_its_judge(case: Case, by: User) -> None:
+    """It may be waiting for the video, or have judged or failed on an earlier one."""
     if Case.objects.filter(pk=case.pk, judge_due_at__isnull=False).update(judge_due_at=timezone.now()):
         with changing(case) as case:
             case.revision += not case.is_pending
         wake_worker(RUN_JUDGES)
+    elif can_be_judged_again(case):
+        judge_again(case=case, by=by)
 
 
 def _checked_type(file: "File[Any]", *, is_image: bool) -> str:

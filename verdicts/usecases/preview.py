@@ -50,7 +50,7 @@ class Preview:
 
 
 def preview_policy(*, project: Project, rules: Policy) -> Preview:
-    rows = list(project.cases.order_by("pk").values_list("pk", flat=True))
+    rows = list(project.cases.filter(judge_due_at=None).order_by("pk").values_list("pk", flat=True))
     cases = _sample(project, rows)
     preview = Preview(total=max(len(rows) - project.cases.pending().count(), len(cases)), tried=len(cases))
     reviews = Review.objects.select_related("result").in_bulk([c.review_id for c in cases if c.review_id])

@@ -147,6 +147,9 @@ class _Placer:
         rivals = {place: field for place, field in other.items() if field in ("id", "index")}
         self._take(own | rivals)
         self._take(other)
+        if not needs_votes and not self.result.places.keys() & VOTING_FIELDS[self.kind]:
+            # With nothing judged in the table, a lone text is the case's own.
+            self._take(self._named({"text": self.kind.value}))
         for place, name in self.names.items():
             if self.result.columns[place].field is None and own.get(place) not in settled:
                 self._check_unknown(place, name)
@@ -183,7 +186,7 @@ class _Placer:
             if len(free) == 1:
                 self._take({place: free[0]})
             elif free:
-                self._ask(place, f"could be the {free[0]} or the {free[1]}", free[1])
+                self._ask(place, f"could be the {free[0]} or the {free[1]}", *free)
         elif (field := _DOUBTFUL[self.kind].get(name)) and not {field, "confidence"} & places.keys():
             self._ask(place, f"may or may not be the {field}", field)
         elif meant := self._misspelt(name):
@@ -208,9 +211,9 @@ class _Placer:
             message = f"no column is the {voting[0]} or the {voting[1]}"
             self.result.problems.append(Problem("", f"{message}; {advice.format(voting[0])}"))
 
-    def _ask(self, place: int, doubt: str, field: str) -> None:
+    def _ask(self, place: int, doubt: str, field: str, other: str = METADATA) -> None:
         header = self.result.columns[place].header
-        choices = f"{quote(f'{header}={field}')} or {quote(f'{header}={METADATA}')}"
+        choices = f"{quote(f'{header}={field}')} or {quote(f'{header}={other}')}"
         self._refuse(place, f"{doubt}: set the columns option to {choices}")
 
     def _refuse(self, place: int, message: str) -> None:

@@ -12,6 +12,7 @@ from django.urls import reverse
 from aggregation.cases import Evidence
 from verdicts.judges.base import JudgeError
 from verdicts.judges.citing import SPARE, Citation, as_evidence
+from verdicts.judges.settings import JudgeSettings
 from verdicts.models import Document, JobStatus, Passage, Project
 from verdicts.usecases.judging.choosing import roster
 from verdicts.usecases.judging.library import start_indexing
@@ -29,7 +30,7 @@ class StillIndexing(Exception):
     """Half a library would give another verdict than the whole."""
 
 
-def find_evidence(project: Project, claim: str, count: int) -> list[Evidence]:
+def find_evidence(project: Project, claim: str, asked: JudgeSettings) -> list[Evidence]:
     embedder = roster().embedder
     # Vectors of two models cannot be compared.
     for document in project.documents.filter(job__status=JobStatus.DONE).exclude(
@@ -42,9 +43,9 @@ def find_evidence(project: Project, claim: str, count: int) -> list[Evidence]:
     if not passages.exists():
         raise JudgeError("The claim has no evidence, and the library has no documents to find some in.")
     search = _with_pgvector if has_pgvector() else _with_usearch
-    rows = search(project.pk, embedder.name, embedder.claim(claim), count * SPARE)
+    rows = search(project.pk, embedder.name, embedder.claim(claim), asked.passages * SPARE)
     found = passages.select_related("document").defer("embedding").in_bulk(rows)
-    return as_evidence((_citation(project, found[row]) for row in rows if row in found), count)
+    return as_evidence(((_citation(project, found[row]), rows[row]) for row in rows if row in found), asked)
 
 
 def _passages(project: int, model: str) -> QuerySet[Passage]:
@@ -58,14 +59,14 @@ def _citation(project: Project, passage: Passage) -> Citation:
     return Citation(passage.text, document.name, document.digest, passage.position, passage.page, url)
 
 
-def _with_usearch(project: int, model: str, claim: "Vectors", count: int) -> list[int]:
+def _with_usearch(project: int, model: str, claim: "Vectors", count: int) -> dict[int, float]:
     from verdicts.judges.retrieval import nearest
 
     version = _passages(project, model).aggregate(
         count=Count("pk"), last=Max("pk"), at=Max("document__created_at")
     )
     rows, vectors = _in_memory(project, model, *version.values())
-    return [rows[place] for place in nearest(vectors, claim, count)]
+    return {rows[place]: cosine for place, cosine in nearest(vectors, claim, count).items()}
 
 
 @lru_cache(maxsize=2)
@@ -108,7 +109,7 @@ def _warn_once(cause: str) -> None:
     logger.warning("pgvector cannot be used (%s), so libraries are searched in this worker's memory.", cause)
 
 
-def _with_pgvector(project: int, model: str, claim: "Vectors", count: int) -> list[int]:
+def _with_pgvector(project: int, model: str, claim: "Vectors", count: int) -> dict[int, float]:
     import numpy as np
 
     documents = list(
@@ -124,7 +125,7 @@ def _with_pgvector(project: int, model: str, claim: "Vectors", count: int) -> li
             vectors = [(str(np.frombuffer(embedding, dtype="<f4").tolist()), row) for row, embedding in rows]
             cursor.executemany(f"UPDATE {_TABLE} SET vector = %s::vector WHERE id = %s", vectors)
         cursor.execute(
-            f"SELECT id FROM {_TABLE} WHERE document_id = ANY(%s) ORDER BY vector <=> %s::vector, id LIMIT %s",
-            [documents, str(claim.tolist()), count],
+            f"SELECT id, vector <=> %s::vector FROM {_TABLE} WHERE document_id = ANY(%s) ORDER BY 2, 1 LIMIT %s",
+            [str(claim.tolist()), documents, count],
         )
-        return [row for (row,) in cursor.fetchall()]
+        return {row: 1 - distance for row, distance in cursor.fetchall()}

@@ -59,7 +59,7 @@ def ask_the_judge(case: Case, notebook: Notebook) -> Answer:
     judge.check_claim(case.text)
     if not passages:
         notebook.progress("Searching the library", 0)
-        passages = find_evidence(case.project, case.text, settings.passages)
+        passages = find_evidence(case.project, case.text, settings)
     notebook.progress("Judging the passages", 0)
     judged = judge.judge(
         [(case.text, each) for each in passages], lambda done: notebook.progress("Judging the passages", done)

@@ -74,7 +74,7 @@ def run_index_job(job: Job, progress: Progress) -> dict[str, Any]:
         progress("Reading", 0)
         require("nli")
         with document.file.open("rb") as file:
-            passages = split_document(file.read())
+            passages = split_document(file.read(), document.name)
         embedder = roster().embedder
     except JudgeError as error:
         raise InvalidInput.at("", str(error)) from None

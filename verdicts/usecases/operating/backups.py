@@ -14,7 +14,6 @@ from zlib import error as ZlibError  # noqa: N812
 
 from django.conf import settings
 from django.core.management import call_command
-from django.core.management.color import no_style
 from django.db import DatabaseError, connection, models, transaction
 from django.db.migrations.loader import MigrationLoader
 
@@ -27,6 +26,7 @@ FORMAT = 1
 _APP = "verdicts"
 _MANIFEST = "backup.json"
 _AT_A_TIME = 2_000
+_SQLITE_LAST_ID = "SELECT max(seq) FROM sqlite_sequence WHERE name = %s"
 
 
 def write_backup(file: IO[bytes]) -> dict[str, int]:
@@ -44,6 +44,7 @@ def write_backup(file: IO[bytes]) -> dict[str, int]:
             if (path := settings.MEDIA_ROOT / name).is_file():
                 archive.write(path, f"media/{name}", ZIP_STORED)
         manifest = {"format": FORMAT, "version": VERSION, "migration": migration, "rows": rows}
+        manifest["last_ids"] = {name: _last_id(model) for name, model in tables.items()}
         archive.writestr(_MANIFEST, json.dumps(manifest, indent=1))
     return rows
 
@@ -59,10 +60,8 @@ def restore_backup(file: IO[bytes]) -> dict[str, int]:
             with transaction.atomic():
                 for name, model in tables.items():
                     _read_table(archive, name, model, manifest["rows"][name])
+                    _set_last_id(model, manifest["last_ids"][name])
                 _read_files(archive, [name for model in tables.values() for name in _stored_files(model)])
-                with connection.cursor() as cursor:
-                    for sql in connection.ops.sequence_reset_sql(no_style(), list(tables.values())):
-                        cursor.execute(sql)
     except InvalidInput:
         raise
     except (BadZipFile, ZlibError, EOFError, KeyError, TypeError, ValueError, NotImplementedError) as error:
@@ -100,6 +99,24 @@ def _tables(migration: str) -> dict[str, type[models.Model]]:
         raise InvalidInput.at("", f"this needs a newer release of Verdict Desk (migration {migration})")
     found = loader.project_state((_APP, migration)).apps.get_app_config(_APP).get_models()
     return {model.__name__.lower(): model for model in found if not model._meta.proxy}
+
+
+def _last_id(model: type[models.Model]) -> int:
+    """That of a deleted row too, so that its address is never given to another."""
+    sql = "SELECT pg_sequence_last_value(pg_get_serial_sequence(%s, 'id')::regclass)"
+    with connection.cursor() as cursor:
+        cursor.execute(_SQLITE_LAST_ID if connection.vendor == "sqlite" else sql, [model._meta.db_table])
+        return int(cursor.fetchone()[0] or 0)
+
+
+def _set_last_id(model: type[models.Model], last: int) -> None:
+    table = model._meta.db_table
+    with connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            cursor.execute("DELETE FROM sqlite_sequence WHERE name = %s", [table])
+            cursor.execute("INSERT INTO sqlite_sequence (name, seq) VALUES (%s, %s)", [table, last])
+        elif last:
+            cursor.execute("SELECT setval(pg_get_serial_sequence(%s, 'id'), %s)", [table, last])
 
 
 def _stored_files(model: type[models.Model]) -> Iterator[str]:

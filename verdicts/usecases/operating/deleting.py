@@ -7,6 +7,7 @@ from contextlib import suppress
 from django.conf import settings
 from django.core.files.storage import default_storage
 from django.db import transaction
+from django.utils import timezone
 
 from verdicts.models import Case, Media, Project, User
 from verdicts.usecases.counting import Census, census, update_counts
@@ -32,16 +33,17 @@ def delete_project(*, project: Project, by: User) -> None:
     for rows in (project.memberships, project.invitations, project.webhooks):
         rows.all().delete()
     project.jobs.update(due_at=None)
-    Project.objects.filter(pk=project.pk).update(is_deleted=True, judge="", slug=f"~{project.pk}")
+    Project.objects.filter(pk=project.pk).update(deleting_at=timezone.now(), judge="", slug=f"~{project.pk}")
     wake_worker(PURGE_PROJECTS)
     logger.warning("%s deleted project %s.", by, project.slug)
 
 
 def purge_some() -> bool:
     """Remove a part of a deleted project, so that no lock is held for long. False when none is left."""
-    project = Project.with_deleted.filter(is_deleted=True).first()
+    project = Project.with_deleted.filter(deleting_at__isnull=False).first()
     if project is None:
         return False
+    Project.with_deleted.filter(deleting_at__isnull=False).update(deleting_at=timezone.now())
     # Another worker may finish the project first.
     with suppress(Project.DoesNotExist):
         if rows := list(project.cases.order_by("pk").values_list("pk", flat=True)[:BATCH_CASES]):

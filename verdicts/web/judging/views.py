@@ -11,9 +11,10 @@ from django.views.decorators.http import require_POST
 from aggregation.labels import Kind
 from verdicts.judges.settings import OPTIONS, JudgeSettings
 from verdicts.usecases.access import Action
+from verdicts.usecases.judging.again import judge_again
 from verdicts.usecases.judging.choosing import judge_settings, offers_for, set_judge
 from verdicts.usecases.judging.working import retry_case
-from verdicts.web.access import Visit, in_project
+from verdicts.web.access import Visit, in_project, person
 from verdicts.web.case_page import find_case
 from verdicts.web.managing.forms import form_page, posted, refusals_on, reporting
 from verdicts.web.wording import words
@@ -51,4 +52,12 @@ def judge(visit: Visit) -> HttpResponse:
 def retry(visit: Visit, pk: int) -> HttpResponse:
     with reporting(visit.request, "It is being tried again."):
         retry_case(case=find_case(visit, pk))
+    return redirect("case", visit.project.slug, pk)
+
+
+@require_POST
+@in_project(Action.REVIEW)
+def again(visit: Visit, pk: int) -> HttpResponse:
+    with reporting(visit.request, "It is being judged again."):
+        judge_again(case=find_case(visit, pk), by=person(visit.request))
     return redirect("case", visit.project.slug, pk)

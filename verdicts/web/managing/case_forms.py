@@ -76,7 +76,16 @@ class VideoToJudgeForm(VideoForm):
         label="Video", required=False, help_text="MP4, WebM, MOV or MKV, of at most 1 GiB."
     )
 
-    field_order = ["text", "file"]
+    text = LongText(label="Title", rows=1, help_text="Optional with a video, whose name is then used.")
+
+    field_order = ["file", "text"]
+
+    def clean(self) -> dict[str, Any]:
+        video = self.cleaned_data.get("file")
+        self.cleaned_data["text"] = self.cleaned_data.get("text") or (video.name if video else "")
+        if not self.cleaned_data["text"]:
+            self.add_error("text", "Give a title or a video.")
+        return self.cleaned_data
 
 
 class FrameForm(forms.Form):

@@ -28,7 +28,7 @@ def case(visit: Visit, pk: int) -> HttpResponse:
 
 
 @form_page
-@in_project(Action.MANAGE)
+@in_project(Action.READ)
 def project(visit: Visit) -> HttpResponse:
     require_administrator(person(visit.request))
     form = SlugForm(posted(visit.request))
