@@ -144,10 +144,12 @@ def test_appending_cannot_take_a_case_past_the_limit_of_judgments(api, monkeypat
     assert (refused.status_code, "the limit is 2" in refused.json()["detail"]) == (400, True)
 
 
-@pytest.mark.parametrize("count", [301, 1501])
+@pytest.mark.parametrize("count", [100, 1500])
 def test_the_number_of_queries_does_not_grow_with_the_cases(api, django_assert_max_num_queries, count):
+    api.post(CASES, [claim(number) for number in range(count)])
     with django_assert_max_num_queries(17):
-        assert api.post(CASES, [claim(f"c{number}") for number in range(count)]).status_code == 202
+        sent = api.post(CASES, [claim(number, gold="true") for number in range(2 * count)])
+    assert counts(sent, "cases") == {"added": count, "updated": count}
 
 
 def test_urls_follow_the_public_url(api, settings):

@@ -21,6 +21,8 @@ from verdicts.usecases.judging.finding import has_pgvector
 from verdicts.usecases.judging.working import judge_next
 
 pytestmark = [pytest.mark.usefixtures("real_models"), pytest.mark.xdist_group("models")]
+# PostgreSQL cannot add the column for pgvector inside the transaction that has just filled its table.
+commits = pytest.mark.usefixtures("transactional_db")
 
 AGAINST = "The Harbour Bridge did not open in 1932. It opened in 1975."
 
@@ -106,6 +108,7 @@ def test_labels_are_read_from_the_models_own_configuration(tmp_path, capsys):
         judge("LABEL_0", "LABEL_1", "LABEL_2")
 
 
+@commits
 def test_a_claim_waits_for_the_library_and_cites_only_its_own_projects(claims, api, browser_as):
     path, browser = with_judge(claims, "nli", passages=2, min_similarity=-1), browser_as()
     add(api, with_judge(make_project("other", "claim"), "nli"), "other.txt", CLAIM.encode())
@@ -131,6 +134,7 @@ def test_a_claim_waits_for_the_library_and_cites_only_its_own_projects(claims, a
     assert (Passage.objects.count(), BRIDGE in text_of(browser.get(sent["page"]))) == (1, True)
 
 
+@commits
 def test_a_library_is_embedded_again_when_the_model_changes(claims, api):
     path = with_judge(claims, "nli")
     sent = send(api, path, {"text": CLAIM})
@@ -191,7 +195,8 @@ def test_the_command_finds_evidence_in_a_folder(tmp_path, capsys, monkeypatch):
     )
 
 
-def test_unrelated_passages_do_not_vote_and_a_claim_can_be_judged_again(claims, api):
+@commits
+def test_a_librarys_unrelated_passages_do_not_vote_and_a_claim_can_be_judged_again(claims, api):
     path = with_judge(claims, "nli")
     for name, content in DOCUMENTS.items():
         add(api, path, name, content)
