@@ -15,17 +15,17 @@ from verdicts.usecases.errors import Conflict
 from verdicts.usecases.webhooks.messages import announce
 
 _SAVED = (
-    *(
-        "revision",
-        "holds",
-        "is_audited",
-        "edits",
-        "updated_at",
-        "assignee",
-        "lease_holder",
-        "lease_expires_at",
-    ),
-    *("first_review", *Case.REVIEW_FIELDS, *Case.STANDING_FIELDS),
+    "revision",
+    "holds",
+    "is_audited",
+    "edits",
+    "updated_at",
+    "assignee",
+    "lease_holder",
+    "lease_expires_at",
+    "first_review",
+    *Case.REVIEW_FIELDS,
+    *Case.STANDING_FIELDS,
 )
 
 

@@ -86,7 +86,7 @@ class Draft:
 
     @classmethod
     def new(cls, project: Project, external_id: str) -> Self:
-        # Copying a blank case is ten times quicker than a model's constructor.
+        # Copying a blank case is much quicker than a model's constructor.
         case = Case.__new__(Case)
         own = {"project_id": project.pk, "external_id": external_id}
         vars(case).update(_blank_case(), _state=ModelState(), edits={}, metadata={}, **own)

@@ -47,5 +47,5 @@ def revoke_key(*, key: ApiKey) -> None:
 
 
 def user_of_key(key: str) -> User | None:
-    """Every call of the API pays for this query, and the ORM takes ten times as long to write it as to run it."""
+    """Every call of the API pays for this query, and the ORM takes longer to write it than to run it."""
     return next(iter(User.objects.raw(_USER_OF_KEY, [digest_of(key)])), None)

@@ -5,7 +5,6 @@ from typing import Any
 import puremagic
 from django.core.files import File
 from django.db import transaction
-from django.utils import timezone
 
 from aggregation.errors import InvalidInput
 from aggregation.labels import Kind
@@ -14,9 +13,8 @@ from aggregation.text import clean_text, quote, shorten
 from verdicts.models import Case, EventKind, Frame, Media, User
 from verdicts.usecases.changing import changing
 from verdicts.usecases.events import record
-from verdicts.usecases.judging.again import can_be_judged_again, judge_again
+from verdicts.usecases.judging.again import can_be_judged_again, judge_again, make_due
 from verdicts.usecases.projects import lock_project
-from verdicts.usecases.wake import RUN_JUDGES, wake_worker
 
 # What browsers show without running anything. SVG is an image that can hold scripts, so it is not here.
 VIDEO_TYPES = {"video/mp4": "MP4", "video/webm": "WebM", "video/quicktime": "MOV", "video/x-matroska": "MKV"}
@@ -64,10 +62,9 @@ def video_of(case: Case) -> Media | None:
 
 def _wake_its_judge(case: Case, by: User) -> None:
     """It may be waiting for the video, or have judged or failed on an earlier one."""
-    if Case.objects.filter(pk=case.pk, judge_due_at__isnull=False).update(judge_due_at=timezone.now()):
+    if Case.objects.filter(pk=case.pk, judge_due_at__isnull=False).exists():
         with changing(case) as case:
-            case.revision += not case.is_pending
-        wake_worker(RUN_JUDGES)
+            make_due(case)
     elif can_be_judged_again(case):
         judge_again(case=case, by=by)
 

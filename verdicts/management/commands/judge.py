@@ -116,11 +116,11 @@ class Command(DeskCommand):
         outcomes = iter(judge_cases(cases, self.roster, self.settings, shelf=self.shelf, folder=self.folder))
         for entry in batch:
             problems, case = entry.problems, entry.case
-            if case and isinstance(outcome := next(outcomes), JudgeError):
-                problems = [Problem("", str(outcome), case.id, entry.line)]
-            elif case:
-                case = outcome  # type: ignore[assignment]
             if case:
+                if isinstance(outcome := next(outcomes), JudgeError):
+                    problems = [Problem("", str(outcome), case.id, entry.line)]
+                else:
+                    case = outcome
                 self.stdout.write(json.dumps(case_to_json(case)))
             if problems:
                 self.bad += 1

@@ -1,8 +1,9 @@
-"""Having a case judged afresh: with another model, a larger library or a new video."""
+"""Another try at a case: after a failure, or afresh with another model, a larger library or a new video."""
 
 from dataclasses import replace
 
 from django.db import transaction
+from django.utils import timezone
 
 from aggregation import cases as values
 from verdicts.judges.base import JUDGED_BY
@@ -12,6 +13,14 @@ from verdicts.usecases.errors import Conflict
 from verdicts.usecases.ingest import ingest
 from verdicts.usecases.loading import load_value
 from verdicts.usecases.projects import lock_project
+from verdicts.usecases.wake import AGGREGATE_PENDING, RUN_JUDGES, wake_worker
+
+
+def make_due(case: Case) -> None:
+    """Have a worker take it now, as a new revision if this one is settled. Call it inside `changing`."""
+    case.revision += not case.is_pending
+    Case.objects.filter(pk=case.pk, judge_due_at__isnull=False).update(judge_due_at=timezone.now())
+    wake_worker(RUN_JUDGES if case.awaits_judge else AGGREGATE_PENDING)
 
 
 def can_be_judged_again(case: Case) -> bool:

@@ -94,11 +94,10 @@ def _store(read: Case, answer: Answer, images: list[Media]) -> bool:
     if draft is None or (answer.video and answer.video != video_of(read)):
         return False
     case, counted = draft.case, census([draft.case])
-    rows = []
-    for item in answer.filled:
-        held = draft.current[item.key]
-        held.value = item
-        rows.append(Evidence(pk=held.row, **{name: getattr(item, name) for name in _FILLED_IN}))
+    rows = [
+        Evidence(pk=draft.current[item.key].row, **{name: getattr(item, name) for name in _FILLED_IN})
+        for item in answer.filled
+    ]
     update_rows(rows, _FILLED_IN)
     if answer.new:
         draft.post(

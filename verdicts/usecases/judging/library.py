@@ -82,7 +82,8 @@ def run_index_job(job: Job, progress: Progress) -> dict[str, Any]:
     for start in range(0, len(passages), _AT_A_TIME):
         progress("Embedding", start / len(passages))
         vectors += (
-            row.tobytes() for row in embedder.passages([each.text for each in passages[start:][:_AT_A_TIME]])
+            row.tobytes()
+            for row in embedder.passages([each.text for each in passages[start : start + _AT_A_TIME]])
         )
     rows = [
         (document.pk, position, each.page, each.text, vector)

@@ -16,10 +16,10 @@ from verdicts.usecases.changing import changing
 from verdicts.usecases.decide import settle_as_failed
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.heartbeat import LEASE, heartbeat
+from verdicts.usecases.judging.again import make_due
 from verdicts.usecases.judging.finding import StillIndexing
 from verdicts.usecases.judging.judgments import NoVideoYet, ask_the_judge, store_judgments
 from verdicts.usecases.media import video_of
-from verdicts.usecases.wake import AGGREGATE_PENDING, RUN_JUDGES, wake_worker
 
 MAX_ATTEMPTS = 5
 _FIRST_WAIT = timedelta(seconds=10)
@@ -55,9 +55,7 @@ def retry_case(*, case: Case) -> Case:
         is_resting = Judging.objects.filter(case=case, step="").exclude(setback="").exists()
         if not is_resting and (case.is_pending or not case.has_failed):
             raise Conflict.at("", "this case has not failed", case=case.external_id)
-        case.revision += not case.is_pending
-        Case.objects.filter(pk=case.pk, judge_due_at__isnull=False).update(judge_due_at=timezone.now())
-        wake_worker(RUN_JUDGES if case.awaits_judge else AGGREGATE_PENDING)
+        make_due(case)
     return case
 
 

@@ -1,6 +1,7 @@
 """A project's labels: each case's gold, or else the decision that stands."""
 
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 from django.db.models import Count, Q, QuerySet
 
@@ -29,6 +30,11 @@ def labelled(project: Project) -> QuerySet[Case]:
 
 def random_ones(project: Project) -> Q:
     return AUDITED | ~Q(gold="") if project.policy.rules.gold_is_random else AUDITED
+
+
+def newer_than(moment: datetime) -> Q:
+    """Gold comes with its case, and a review later."""
+    return Q(created_at__gt=moment) | Q(review__created_at__gt=moment)
 
 
 def count_labels(project: Project) -> Labels:

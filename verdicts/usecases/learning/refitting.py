@@ -4,7 +4,6 @@ from dataclasses import asdict, replace
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import Q
 from django.utils import timezone
 
 from aggregation.learning.examples import Example
@@ -13,7 +12,7 @@ from verdicts.models import Job, JobKind, JobStatus, Project, User
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.heartbeat import Progress
 from verdicts.usecases.jobs import last_job, start_once
-from verdicts.usecases.learning.labels import count_labels, labelled, load_examples, random_ones
+from verdicts.usecases.learning.labels import count_labels, labelled, load_examples, newer_than, random_ones
 from verdicts.usecases.learning.watching import drifted_since, watch_new_gold
 
 NEW_LABELS = 20
@@ -73,7 +72,7 @@ def run_fit_job(job: Job, progress: Progress) -> dict[str, Any]:
         for example in load_examples(project, part, most=_MAX_LABELS)
     ]
     if since := drifted_since(project):
-        recent = cases.filter(Q(created_at__gt=since) | Q(review__created_at__gt=since))
+        recent = cases.filter(newer_than(since))
         ids = set(recent.values_list("external_id", flat=True))
         examples = [replace(each, is_random=each.is_random and each.case.id in ids) for each in examples]
     progress("Fitting", 0.3)

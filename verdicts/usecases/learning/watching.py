@@ -5,14 +5,13 @@ from datetime import datetime
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
 
 from aggregation.engine import aggregate_case
 from aggregation.wording import percent
 from verdicts.models import Job, JobKind, Policy, Project
 from verdicts.usecases.heartbeat import Progress
 from verdicts.usecases.jobs import last_job, start_once
-from verdicts.usecases.learning.labels import count_labels, labelled, load_examples, random_ones
+from verdicts.usecases.learning.labels import count_labels, labelled, load_examples, newer_than, random_ones
 from verdicts.usecases.projects import lock_project, set_policy
 
 CONTRADICTED = "Audits contradict it"
@@ -42,8 +41,7 @@ def watch_budget(job: Job, progress: Progress) -> dict[str, Any]:
     first = next(
         each for each in project.own_policies.order_by("version") if each.rules.model == policy.rules.model
     )
-    is_later = Q(created_at__gt=first.created_at) | Q(review__created_at__gt=first.created_at)
-    later = labelled(project).filter(random_ones(project), is_later)
+    later = labelled(project).filter(random_ones(project), newer_than(first.created_at))
     results = (
         aggregate_case(each.case, policy.rules) for each in load_examples(project, later, most=_MAX_AUDITS)
     )

@@ -3,12 +3,13 @@
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 
 from verdicts.usecases.access import Action, require_administrator
 from verdicts.usecases.operating.deleting import delete_case, delete_project
 from verdicts.usecases.stats import project_stats
 from verdicts.web.access import Visit, in_project, person
+from verdicts.web.case_page import find_case
 from verdicts.web.managing.forms import form_page, posted
 
 
@@ -19,7 +20,7 @@ class SlugForm(forms.Form):
 @form_page
 @in_project(Action.MANAGE)
 def case(visit: Visit, pk: int) -> HttpResponse:
-    found = get_object_or_404(visit.project.cases, pk=pk)
+    found = find_case(visit, pk)
     if visit.request.method != "POST":
         return visit.render("managing/delete_case.html", {"case": found})
     delete_case(case=found, by=person(visit.request))
