@@ -3,6 +3,7 @@
 import os
 import shlex
 import signal
+import socket
 import subprocess
 import sys
 from contextlib import suppress
@@ -65,6 +66,10 @@ class Stack(Desk):
             self.launch(name)
         self.key = self.run("create_key", "pipeline").stdout.strip()
         wait_for(self.is_ready)
+
+    def is_listening(self):
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
 
     def is_ready(self):
         with suppress(httpx.TransportError):

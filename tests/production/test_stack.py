@@ -14,7 +14,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from tests.builders import PASSWORD, claim
 from tests.production.stack import LASTING, SECRET_KEY, SERVICES, Stack
 from tests.production.traffic import Traffic
-from tests.programs import ROOT
+from tests.programs import ROOT, in_threads
 from tests.servers import Postgres, free_port, program, wait_for
 from verdicts.site.settings import CELERY_TASK_QUEUES
 
@@ -57,6 +57,17 @@ def test_every_queue_has_workers_of_its_own():
 def test_every_service_passes_its_health_check(stack):
     for name in LASTING:
         wait_for(lambda name=name: stack.is_healthy(name))
+
+
+def test_a_web_process_that_has_just_started_takes_many_calls_at_once(stack):
+    stack.kill("web")
+    stack.launch("web")
+    wait_for(stack.is_listening)
+
+    # They wait in the socket's backlog, and reach the threads together.
+    statuses = in_threads(lambda _: stack.api(stack.key).get("projects/").status_code, 16)
+
+    assert set(statuses) == {200}
 
 
 def test_a_stuck_import_does_not_delay_a_verdict(stack):

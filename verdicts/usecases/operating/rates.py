@@ -50,3 +50,8 @@ def _limiter(address: str) -> FixedWindowRateLimiter:
 def forget_all() -> None:
     """Of this process's own counts."""
     _limiter("memory://").storage.reset()
+
+
+# Made now, before a server has threads: `limits` imports its client in a way that fails if two threads try at once.
+if settings.REDIS_URL:
+    _limiter(settings.REDIS_URL)
