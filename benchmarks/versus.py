@@ -37,6 +37,7 @@ def measure(desk: VerdictDesk | LabelStudio, cases: int) -> dict[str, float]:
             "Store the last 1,000": median(stored[-_ROUNDS:]),
             "A list page of 50": milliseconds(desk.list_page, 21),
             "Search, 1 case in 1,000 matching": milliseconds(lambda: desk.search("lighthouse"), _ROUNDS),
+            "Search, 1 case in 25 matching": milliseconds(lambda: desk.search("banter"), _ROUNDS),
             "Search, none matching": milliseconds(lambda: desk.search("zeppelin"), _ROUNDS),
             "Lease and decide": milliseconds(desk.lease_and_decide, 21),
             "Memory, MB": desk.megabytes(),
@@ -51,7 +52,9 @@ def bare_insert(desk_database: Path, folder: Path) -> float:
     with closing(sqlite3.connect(desk_database)) as source:
         schema = [
             sql
-            for (sql,) in source.execute("SELECT sql FROM sqlite_master WHERE tbl_name IN (?, ?)", [*tables])
+            for (sql,) in source.execute(
+                "SELECT sql FROM sqlite_master WHERE tbl_name IN (?, ?) AND type != 'trigger'", [*tables]
+            )
             if sql
         ]
         rows = {

@@ -1,7 +1,13 @@
 from django.apps import AppConfig
+from django.db.models.signals import post_migrate
 
 
 class VerdictsConfig(AppConfig):
     name = "verdicts"
     verbose_name = "Verdict Desk"
     default_auto_field = "django.db.models.BigAutoField"
+
+    def ready(self) -> None:
+        from verdicts.models.trigrams import ensure_index
+
+        post_migrate.connect(ensure_index, sender=self)

@@ -73,7 +73,8 @@ class CaseQuerySet(models.QuerySet["Case"]):
 
     def locked(self) -> Self:
         """Row locks on PostgreSQL, taken in one order. SQLite's transactions already exclude each other."""
-        return self.select_for_update(no_key=True, of=["self"]).order_by("pk")
+        # To get the plain column in order, SQLite would read a whole project instead of looking its cases up.
+        return self.select_for_update(no_key=True, of=["self"]).order_by(F("pk") + 0)
 
 
 class Case(models.Model):

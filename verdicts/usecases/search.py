@@ -14,6 +14,7 @@ from aggregation.labels import Kind, verdict_named
 from aggregation.limits import MAX_NAME_LENGTH
 from aggregation.text import shorten
 from verdicts.models import Case, Hold, Project, Status, judgment_model
+from verdicts.models.trigrams import narrow
 
 FLAG_CHOICES = [(flag.value, flag.replace("_", " ").capitalize()) for flag in Flag] + Hold.choices
 REASON_CHOICES = [*FLAG_CHOICES, (OVER_BUDGET, "Over budget")]
@@ -107,6 +108,5 @@ class CaseFilter(filters.FilterSet):  # type: ignore[misc]
         return cases.filter(Exists(judgments.filter(case=OuterRef("pk"), source=source)))
 
     def by_words(self, cases: QuerySet[Case], _: str, words: str) -> QuerySet[Case]:
-        for word in set(fold(words).split()):
-            cases = cases.filter(search_text__contains=word)
-        return cases
+        folded = set(fold(words).split())
+        return narrow(cases, folded).filter(*(Q(search_text__contains=word) for word in folded))

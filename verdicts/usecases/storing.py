@@ -52,7 +52,7 @@ def _save_judgments(project: Project, drafts: list[Draft]) -> None:
         model,
         ("case", "position", "added_in", "replaced_in", *model.VALUE_FIELDS),
         (
-            (draft.case.pk, held.position, held.added_in, held.replaced_in, *fields_of(held.value))
+            (draft.case.id, held.position, held.added_in, held.replaced_in, *fields_of(held.value))
             for draft in drafts
             for held in draft.added
         ),
