@@ -5,6 +5,7 @@ from pathlib import Path
 
 import django_stubs_ext
 from csp.constants import NONE, SELF
+from django.conf import global_settings
 from django.http.request import split_domain_port
 from django.utils.functional import lazy
 from django.utils.module_loading import import_string
@@ -22,6 +23,7 @@ _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 DATA_DIR = environment.data_dir()
 DATABASES = {"default": environment.database(DATA_DIR)}
 MEDIA_ROOT = DATA_DIR / "media"
+STORAGES = {**global_settings.STORAGES, "default": {"BACKEND": "verdicts.site.storage.WholeFiles"}}
 DEBUG = False
 # Lazy, so that the key file is only made by a command that signs something.
 SECRET_KEY = (

@@ -1,15 +1,33 @@
 """What is kept on disk. It is made on first use, so that commands with no database write nothing."""
 
+import os
 import secrets
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
+from django.core.files import File
+from django.core.files.storage import FileSystemStorage
 from django.core.management import call_command
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
+
+
+class WholeFiles(FileSystemStorage):
+    """A file is on the disk whole before anything records it, or not at all."""
+
+    def _save(self, name: str, content: "File[Any]") -> str:
+        try:
+            name = str(super()._save(name, content))  # type: ignore[misc]
+            with Path(self.path(name)).open("r+b") as written:
+                os.fsync(written)
+        except OSError:
+            self.delete(name)
+            raise
+        return name
 
 
 def make_data_dir() -> Path:

@@ -14,6 +14,7 @@ from verdicts.models import Case, EventKind, Frame, Media, User
 from verdicts.usecases.changing import changing
 from verdicts.usecases.events import record
 from verdicts.usecases.judging.again import can_be_judged_again, judge_again, make_due
+from verdicts.usecases.new_files import NewFiles
 from verdicts.usecases.projects import lock_project
 
 # What browsers show without running anything. SVG is an image that can hold scripts, so it is not here.
@@ -41,18 +42,15 @@ def add_media(*, case: Case, file: "File[Any]", by: User, frame_key: str = "") -
     content_type = _checked_type(file, is_image=bool(frame_key))
     name = shorten(clean_text(file.name or ""), MAX_NAME_LENGTH)
     media = Media(case=case, frame_key=frame_key, name=name, content_type=content_type, size=file.size)
-    # Written before the transaction, so that a large file never holds SQLite's one write lock.
-    media.file.save("upload", file, save=False)
-    try:
+    with NewFiles() as files:
+        files.write(media.file, file)
         with transaction.atomic():
             lock_project(case.project)
             media.save()
             record([case], EventKind.UPLOADED, by=by, name=name, size=media.size)
             if not frame_key:
                 _wake_its_judge(case, by)
-    except Exception:
-        media.file.delete(save=False)
-        raise
+        files.keep()
     return media
 
 

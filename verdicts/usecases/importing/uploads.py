@@ -22,6 +22,7 @@ from verdicts.models import JobKind, Project, Upload, User
 from verdicts.usecases.access import Action, may
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.jobs import start_job
+from verdicts.usecases.new_files import NewFiles
 
 KEPT_FOR = timedelta(days=7)
 
@@ -40,17 +41,14 @@ def receive_upload(
         check_size(each.size if each else 0)
     name = shorten(clean_text(file.name or ""), MAX_NAME_LENGTH)
     upload = Upload(project=project, by=by, name=name, size=file.size)
-    try:
-        upload.file.save("upload", file, save=False)
+    with NewFiles() as files:
+        files.write(upload.file, file)
         if upload.file.size < upload.size:
             raise InvalidInput.at("file", "is shorter than its Content-Length: the upload was cut off")
         if prompts:
-            upload.prompts.save("upload", prompts, save=False)
+            files.write(upload.prompts, prompts)
         upload.save()
-    except Exception:
-        for stored in (upload.file, upload.prompts):
-            stored.delete(save=False)
-        raise
+        files.keep()
     return upload
 
 

@@ -25,9 +25,14 @@ def make_due(case: Case) -> None:
 
 def can_be_judged_again(case: Case) -> bool:
     """Only if nothing that a sender gave would be lost."""
+    return _value_to_judge_again(case) is not None
+
+
+def _value_to_judge_again(case: Case) -> values.Case | None:
     if not case.project.judge or case.awaits_judge:
-        return False
-    return all(JUDGED_BY in each.metadata for each in load_value(case).judgments)
+        return None
+    value = load_value(case)
+    return value if all(JUDGED_BY in each.metadata for each in value.judgments) else None
 
 
 @transaction.atomic
@@ -35,10 +40,9 @@ def judge_again(*, case: Case, by: User) -> Case:
     """The earlier judgments stay in the history, and a person's decision stands."""
     lock_project(case.project)
     case = case.project.cases.get(pk=case.pk)
-    if not can_be_judged_again(case):
+    if (value := _value_to_judge_again(case)) is None:
         message = "only a case whose judgments were all made by this project's judge can be judged again"
         raise Conflict.at("", message, case=case.external_id)
-    value = load_value(case)
     sent = tuple(
         _as_sent(each)
         for each in value.judgments

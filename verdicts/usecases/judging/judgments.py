@@ -18,6 +18,7 @@ from verdicts.usecases.judging.choosing import judge_settings, roster
 from verdicts.usecases.judging.finding import find_evidence
 from verdicts.usecases.loading import load_value
 from verdicts.usecases.media import video_of
+from verdicts.usecases.new_files import NewFiles
 from verdicts.usecases.projects import lock_project
 from verdicts.usecases.storing import save_drafts
 from verdicts.usecases.wake import wake_worker
@@ -69,19 +70,16 @@ def ask_the_judge(case: Case, notebook: Notebook) -> Answer:
 
 def store_judgments(case: Case, answer: Answer) -> bool:
     """False, with nothing stored, if the case has changed since the judge read it."""
-    images = [_image(case, key, jpeg) for key, jpeg in answer.images.items()]
-    is_stored = False
-    try:
-        is_stored = _store(case, answer, images)
-    finally:
-        for image in () if is_stored else images:
-            image.file.delete(save=False)
+    with NewFiles() as files:
+        images = [_image(files, case, key, jpeg) for key, jpeg in answer.images.items()]
+        if is_stored := _store(case, answer, images):
+            files.keep()
     return is_stored
 
 
-def _image(case: Case, key: str, jpeg: bytes) -> Media:
+def _image(files: NewFiles, case: Case, key: str, jpeg: bytes) -> Media:
     media = Media(case=case, frame_key=key, name=f"{key}.jpg", content_type="image/jpeg", size=len(jpeg))
-    media.file.save("frame", ContentFile(jpeg), save=False)
+    files.write(media.file, ContentFile(jpeg))
     return media
 
 

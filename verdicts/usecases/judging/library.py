@@ -17,6 +17,7 @@ from verdicts.models.bulk import insert_rows
 from verdicts.usecases.heartbeat import Progress
 from verdicts.usecases.jobs import start_job
 from verdicts.usecases.judging.choosing import roster
+from verdicts.usecases.new_files import NewFiles
 from verdicts.usecases.projects import lock_project
 
 _AT_A_TIME = 64
@@ -32,19 +33,16 @@ def add_document(*, project: Project, file: IO[bytes], name: str, by: User) -> D
     except JudgeError as error:
         raise InvalidInput.at("file", f"{name} cannot be added. {error}") from None
     new = Document(project=project, digest=sha256(content).hexdigest(), name=name, size=len(content), by=by)
-    new.file.save("document", ContentFile(content), save=False)
-    document = None
-    try:
+    with NewFiles() as files:
+        files.write(new.file, ContentFile(content))
         with transaction.atomic():
             lock_project(project)
             found = project.documents.filter(digest=new.digest).first() or new
             if found is new or found.status == DocumentStatus.FAILED:
                 start_indexing(found)
-        document = found
-    finally:
-        if document is not new:
-            new.file.delete(save=False)
-    return document
+        if found is new:
+            files.keep()
+    return found
 
 
 @transaction.atomic
