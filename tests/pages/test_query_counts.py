@@ -13,7 +13,7 @@ BUILDERS = {
     "question": lambda id_, size: question(id_, *[1, 2] * size),
 }
 OF_A_PROJECT = {"": 19, "cases/": 15, "queue/": 14}
-OF_A_CASE = {"claim": 27, "video": 25, "question": 21}
+OF_A_CASE = {"claim": 26, "video": 24, "question": 20}
 
 
 @pytest.mark.parametrize("kind", BUILDERS)

@@ -1,5 +1,6 @@
 """Stored cases as the API shows them."""
 
+from copy import copy
 from functools import cached_property
 from typing import Any
 
@@ -101,6 +102,10 @@ class CaseSerializer(serializers.Serializer[Case]):
     created_at = serializers.DateTimeField()
     updated_at = serializers.DateTimeField()
 
+    def get_fields(self) -> dict[str, Any]:
+        """DRF would construct each anew, which takes longer than showing the case. These are only read."""
+        return {name: copy(field) for name, field in self._declared_fields.items()}
+
     def to_representation(self, instance: Case) -> dict[str, Any]:
         shown: dict[str, Any] = super().to_representation(instance)
         if self.hides_verdict(instance):
@@ -139,19 +144,17 @@ class CaseDetailSerializer(CaseSerializer):
     evidence = _judgments(EvidenceInput)
     frames = _judgments(FrameInput)
     candidates = _judgments(CandidateInput)
-    history = serializers.SerializerMethodField()
+    history = EntrySerializer(many=True, read_only=True, source="absent")
     judging = JudgingSerializer(allow_null=True, read_only=True, help_text="While a built-in judge has it.")
 
     def to_representation(self, instance: Case) -> dict[str, Any]:
         judgments = [judgment_to_json(judgment) for judgment in load_value(instance).judgments]
-        return super().to_representation(instance) | {LIST_NAMES[Kind(instance.project.kind)]: judgments}
-
-    @extend_schema_field(EntrySerializer(many=True))
-    def get_history(self, case: Case) -> Any:
-        history = history_of(case, viewer=self.context["user"], with_replaced=True)
-        return EntrySerializer(
-            blind_history(history) if self.hides_verdict(case) else history, many=True
-        ).data
+        history = history_of(instance, viewer=self.context["user"], with_replaced=True)
+        entries = blind_history(history) if self.hides_verdict(instance) else history
+        return super().to_representation(instance) | {
+            "history": EntrySerializer(entries, many=True).data,
+            LIST_NAMES[Kind(instance.project.kind)]: judgments,
+        }
 
 
 class CasePageSerializer(serializers.Serializer[dict[str, Any]]):

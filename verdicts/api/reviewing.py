@@ -85,9 +85,6 @@ class ReviewerView(ProjectView):
     needs = {"POST": Action.REVIEW}
 
     def answer(self, case: Case, status: int = 200) -> Response:
-        """Reads only what the use case left out, since deciding is what reviewers wait for."""
-        if deferred := case.get_deferred_fields() - {"search_text"}:
-            vars(case).update(Case.objects.values(*deferred).get(pk=case.pk))
         case.project = self.project
         return Response(CaseSerializer(case, context=self.context).data, status)
 

@@ -1,7 +1,7 @@
 from verdicts.models.access import ApiKey, Invitation, Membership, Role
 from verdicts.models.cases import Case, Claim, Hold, Question, Status, Video
 from verdicts.models.counts import CaseCount, Facet
-from verdicts.models.history import Event, EventKind, VerificationResult, attach_results
+from verdicts.models.history import Event, EventKind, VerificationResult, attach_results, load_results
 from verdicts.models.jobs import Job, JobKind, JobStatus
 from verdicts.models.judging import Document, DocumentStatus, Judging, Passage
 from verdicts.models.judgments import Candidate, Evidence, Frame, Judgment, judgment_model
@@ -53,4 +53,5 @@ __all__ = [
     "Webhook",
     "attach_results",
     "judgment_model",
+    "load_results",
 ]

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from verdicts.models import Case, User
 from verdicts.models.bulk import update_rows
+from verdicts.models.cases import CaseQuerySet
 from verdicts.usecases.counting import census, update_counts
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.webhooks.messages import announce
@@ -33,8 +34,14 @@ _SAVED = (
 def changing_all(cases: QuerySet[Case] | list[int]) -> Iterator[list[Case]]:
     """Fresh copies of the cases, or of those with these row numbers, which are saved if the block ends well."""
     rows: Any = cases if isinstance(cases, list) else cases.values("pk")
+    with _changing(Case.objects.filter(pk__in=rows).without_texts()) as fresh:
+        yield fresh
+
+
+@contextmanager
+def _changing(cases: CaseQuerySet) -> Iterator[list[Case]]:
     with transaction.atomic():
-        fresh = list(Case.objects.filter(pk__in=rows).without_texts().locked())
+        fresh = list(cases.locked())
         before = {case.pk: (case.status, case.review_id) for case in fresh}
         counted = census(fresh)
         yield fresh
@@ -49,7 +56,8 @@ def changing_all(cases: QuerySet[Case] | list[int]) -> Iterator[list[Case]]:
 
 @contextmanager
 def changing(case: Case) -> Iterator[Case]:
-    with changing_all([case.pk]) as found:
+    """The copy is whole, since its caller will mostly show it next."""
+    with _changing(Case.objects.filter(pk=case.pk)) as found:
         if not found:
             raise Conflict.at("", "this case has been deleted", case=case.external_id)
         found[0].project = case.project

@@ -66,9 +66,8 @@ def update_counts(before: Census, after: Census, *, aggregated: bool = False) ->
     """Call it once, and last, in a transaction: the rows are shared by all writers, and stay locked until it ends."""
     moved = after.copy()
     moved.subtract(before)
-    kinds = dict(
-        Project.with_deleted.filter(pk__in={each.project_id for each in moved}).values_list("pk", "kind")
-    )
+    projects = Project.with_deleted.filter(pk__in={each.project_id for each in moved})
+    kinds = dict(projects.order_by().values_list("pk", "kind"))
     changes: Counter[tuple[int, str, int, str]] = Counter()
     for standing, cases in moved.items():
         for place in _places(standing, kinds[standing.project_id]):

@@ -18,6 +18,7 @@ from verdicts.models import (
     User,
     VerificationResult,
     judgment_model,
+    load_results,
 )
 
 RESULT = "result"
@@ -44,11 +45,12 @@ def history_of(case: Case, *, viewer: User | None = None, with_replaced: bool = 
     events = [_event(event) for event in case.events.select_related("by").order_by("pk")]
     if with_replaced:
         _add_replaced(case, events)
-    results = map(_result, case.results.select_related("policy").defer("policy__settings"))
-    reviews = list(case.reviews.select_related("by", "result").defer("result__data").order_by("pk"))
+    # Reviews first, so that the result that each was made on is among those read next.
+    reviews = list(case.reviews.select_related("by").order_by("pk"))
+    results = {result.pk: _result(result) for result in load_results(case)}
     hidden = blind_reviews(case, reviews, viewer)
-    decisions = (_review(review, hidden=review in hidden) for review in reviews)
-    return sorted([*events, *results, *decisions], key=attrgetter("at"))
+    decisions = (_review(each, results[each.result_id].revision, hidden=each in hidden) for each in reviews)
+    return sorted([*events, *results.values(), *decisions], key=attrgetter("at"))
 
 
 def blind_history(entries: Sequence[Entry]) -> list[Entry]:
@@ -90,7 +92,7 @@ def _result(result: VerificationResult) -> Entry:
     return Entry(RESULT, result.created_at, result.revision, note=result.failure, details=details)
 
 
-def _review(review: Review, *, hidden: bool) -> Entry:
+def _review(review: Review, revision: int, *, hidden: bool) -> Entry:
     details: dict[str, Any] = {"stage": review.stage, "reasons": list(review.reasons), "hidden": hidden}
     details["imported"] = bool(review.imported_name)
     if not hidden:
@@ -99,11 +101,4 @@ def _review(review: Review, *, hidden: bool) -> Entry:
             "rating": review.rating or None,
             "overrules": review.overrules,
         }
-    return Entry(
-        REVIEW,
-        review.created_at,
-        review.result.revision,
-        review.author,
-        "" if hidden else review.note,
-        details,
-    )
+    return Entry(REVIEW, review.created_at, revision, review.author, "" if hidden else review.note, details)

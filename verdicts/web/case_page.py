@@ -39,9 +39,9 @@ def show_case(
     visit: Visit, case: Case, draft: Draft, refusal: str = "", status: int = HTTPStatus.OK
 ) -> HttpResponse:
     query, kind, user = visit.request.GET, Kind(visit.project.kind), person(visit.request)
+    history = history_of(case, viewer=user)[::-1]
     stored = case.latest_result
     result = stored.data if stored else None
-    history = history_of(case, viewer=user)[::-1]
     if case.is_blind:
         result, history = result and without_verdict(result), blind_history(history)
     present = _PRESENTERS[kind] if case.judgment_count or kind is not Kind.VIDEO else videos.present_no_frames
