@@ -41,10 +41,10 @@ def wait_for(condition, seconds=60):
 class Postgres:
     PASSWORD = "postgres-test-password"
 
-    def __init__(self, *, durable=True):
+    def __init__(self, *, durable=True, parent=None):
         initdb = program("initdb")
         self.folder, self.port, self.durable = (
-            Path(tempfile.mkdtemp(prefix="verdicts-pg-")),
+            Path(tempfile.mkdtemp(prefix="verdicts-pg-", dir=parent)),
             free_port(),
             durable,
         )

@@ -1,12 +1,20 @@
 import pytest
 
+from tests.production.disks import SmallDisk
 from tests.production.stack import LASTING, Stack
 from tests.servers import Postgres
 
 
 @pytest.fixture(scope="package")
-def postgres():
-    server = Postgres()
+def postgres_disk():
+    disk = SmallDisk(megabytes=512)
+    yield disk
+    disk.remove()
+
+
+@pytest.fixture(scope="package")
+def postgres(postgres_disk):
+    server = Postgres(parent=postgres_disk.folder)
     yield server
     server.remove()
 

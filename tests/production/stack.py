@@ -4,9 +4,10 @@ import os
 import shlex
 import signal
 import socket
+import sqlite3
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 import httpx
@@ -100,3 +101,16 @@ class Stack(Desk):
         for name in list(self.running):
             self.kill(name)
         self.redis.stop()
+
+
+class Embedded(Desk):
+    """The default desk, on SQLite, with as much of a `Stack` as `Traffic` needs."""
+
+    def up(self, data):
+        self.env["VERDICTS_DATA_DIR"], self.database = str(data), data / "verdicts.sqlite3"
+        self.key = self.run("create_key", "pipeline").stdout.strip()
+        self.serve()
+
+    def query(self, sql):
+        with closing(sqlite3.connect(self.database)) as connection:
+            return connection.execute(sql).fetchall()

@@ -1,6 +1,5 @@
 """Real processes break under steady traffic. `Traffic.flowing` ends by checking that nothing was lost."""
 
-import resource
 import signal
 from concurrent.futures import ThreadPoolExecutor
 
@@ -8,8 +7,7 @@ import httpx
 import psycopg
 import pytest
 
-from tests.builders import claim, video
-from tests.media import CLIP
+from tests.builders import claim
 from tests.production.traffic import Traffic
 from tests.servers import wait_for
 
@@ -112,30 +110,3 @@ def test_several_clients_post_the_same_cases_at_once(stack, traffic):
     cases = traffic.api.get(traffic.path + "cases/?q=same").json()["results"]
     assert set(traffic.statuses) == {202}
     assert [(case["revision"], case["result"]["counted"]) for case in cases] == [(8, 9)] * 20
-
-
-@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux's prlimit")
-def test_a_full_disk_gives_a_clear_refusal_and_never_a_false_202(desk):
-    """No file of the server may grow past a limit, which needs no privileges, as a small file system would."""
-    key = desk.run("create_key", "pipeline").stdout.strip()
-    desk.serve()
-    api = desk.api(key)
-    api.post("projects/", json={"slug": "videos", "kind": "video"}).raise_for_status()
-    unlimited = resource.prlimit(desk.server.pid, resource.RLIMIT_FSIZE)
-    resource.prlimit(desk.server.pid, resource.RLIMIT_FSIZE, (2**21, unlimited[1]))
-
-    replies = [
-        api.post("projects/videos/cases/", json=video(f"v{number}", text="long " * 8000))
-        for number in range(40)
-    ]
-    upload = api.post(replies[0].json()["cases"][0]["url"] + "media/", files={"file": CLIP.ljust(2**22)})
-    resource.prlimit(desk.server.pid, resource.RLIMIT_FSIZE, unlimited)
-
-    accepted = [f"v{number}" for number, reply in enumerate(replies) if reply.status_code == 202]
-    assert {reply.status_code for reply in replies} == {202, 503}
-    assert "a disk is full" in replies[-1].json()["detail"]
-    assert upload.status_code == 503
-    wait_for(lambda: api.get("projects/videos/stats/").json()["pending"] == 0)
-    assert [
-        case["id"] for case in api.get("projects/videos/cases/?status=decided").json()["results"]
-    ] == accepted

@@ -61,6 +61,7 @@ def test_every_service_passes_its_health_check(stack):
 
 def test_a_web_process_that_has_just_started_takes_many_calls_at_once(stack):
     stack.kill("web")
+    wait_for(lambda: not stack.is_listening())
     stack.launch("web")
     wait_for(stack.is_listening)
 

@@ -4,7 +4,7 @@ import secrets
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from itertools import count
+from itertools import count, groupby
 from threading import Event
 
 import httpx
@@ -19,6 +19,7 @@ class Traffic:
         self.api.post("projects/", json={"slug": self.slug, "kind": "claim"}).raise_for_status()
         self.path = f"projects/{self.slug}/"
         self.revisions, self.reviewed, self.statuses, self.seconds = {}, set(), [], []
+        self.refusals = []
 
     def send(self, cases):
         started = time.monotonic()
@@ -29,6 +30,8 @@ class Traffic:
             return
         self.statuses.append(reply.status_code)
         self.seconds.append(time.monotonic() - started)
+        if reply.is_error:
+            self.refusals.append(reply)
         for case in reply.json()["cases"] if reply.status_code == 202 else ():
             self.revisions[case["id"]] = max(case["revision"], self.revisions.get(case["id"], 0))
 
@@ -43,9 +46,12 @@ class Traffic:
         while not stopped.wait(0.05):
             with suppress(httpx.TransportError):
                 leased = self.api.post(self.path + "queue/next/")
+                assert leased.status_code in (200, 204, 503), leased.text
                 if leased.status_code == 200:
                     decision = {"verdict": "REFUTED", "note": "Checked"}
-                    if self.api.post(leased.json()["url"] + "reviews/", json=decision).status_code == 201:
+                    decided = self.api.post(leased.json()["url"] + "reviews/", json=decision)
+                    assert decided.status_code in (201, 409, 503), decided.text
+                    if decided.status_code == 201:
                         self.reviewed.add(leased.json()["id"])
 
     def wait_for_more(self):
@@ -74,13 +80,13 @@ class Traffic:
 
     def check_that_nothing_is_lost(self):
         wait_for(lambda: self.api.get(self.path + "stats/").json().get("pending") == 0)
-        rows = self.stack.query(
-            """SELECT c.external_id, c.revision, c.review_id,
-                      array(SELECT revision FROM verdicts_verificationresult
-                            WHERE case_id = c.id AND data IS NOT NULL ORDER BY revision)
-               FROM verdicts_case c JOIN verdicts_project p ON p.id = c.project_id WHERE p.slug = %s""",
-            self.slug,
+        found = self.stack.query(
+            f"""SELECT c.external_id, c.revision, c.review_id, r.revision
+                FROM verdicts_case c JOIN verdicts_project p ON p.id = c.project_id
+                LEFT JOIN verdicts_verificationresult r ON r.case_id = c.id AND r.data IS NOT NULL
+                WHERE p.slug = '{self.slug}' ORDER BY c.id, r.revision"""
         )
+        rows = [(*case, [row[3] for row in own]) for case, own in groupby(found, lambda row: row[:3])]
         stored = {id_: revision for id_, revision, _, _ in rows}
         assert [id_ for id_, revision in self.revisions.items() if stored.get(id_, 0) < revision] == []
         for id_, revision, _, results in rows:
