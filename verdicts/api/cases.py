@@ -68,12 +68,10 @@ class CasesView(ProjectView):
             raise InvalidInput.at("page", "is not a parameter; follow the link in `next`")
         paging = self.parameters(Paging, also=CaseFilter.base_filters)
         size = paging["page_size"]
-        found = list(
-            filtered_cases(self)
-            .select_related(*SHOWN_RELATIONS)
-            .filter(pk__gt=paging["cursor"])
-            .order_by("pk")[: size + 1]
-        )
+        # Given a range, even one from 0, SQLite walks it instead of going straight to a search's hits.
+        after = {"pk__gt": paging["cursor"]} if paging["cursor"] else {}
+        rest = filtered_cases(self).filter(**after).select_related(*SHOWN_RELATIONS)
+        found = list(rest.order_by("pk")[: size + 1])
         cases, link = found[:size], None
         attach_results(cases)
         if len(found) > size:

@@ -4,7 +4,6 @@
 storing them, and SQLite's one write lock is held meanwhile.
 """
 
-import sqlite3
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from itertools import chain, groupby
@@ -17,8 +16,8 @@ from verdicts.models.fields import JSONTextField, NameSetField
 
 # Under this many rows, a COPY costs more to set up than it saves.
 _WORTH_A_COPY = 20
-# Longer statements gain nothing, and SQLite refused them until 3.32.
-_MAX_PARAMETERS = 4_000 if sqlite3.sqlite_version_info >= (3, 32) else 999
+# The least that any SQLite allows in a statement.
+_MAX_PARAMETERS = 999
 _LITERALS = {None: "NULL", "": "''", "{}": "'{}'", "[]": "'[]'"}
 
 

@@ -1,10 +1,12 @@
 """The embedded web server. All use of waitress's internals is here."""
 
 import json
+from functools import partial
 from socket import socket
 from typing import Any
 
 from django.core.servers.basehttp import get_internal_wsgi_application
+from django.db import connection
 from waitress.buffers import OverflowableBuffer
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
@@ -13,10 +15,12 @@ from waitress.utilities import Error
 
 from aggregation.limits import MAX_FILE_BYTES
 
+_LARGE_BYTES = 2**17
+
 
 def make_server(listener: socket) -> Any:
     server: Any = create_server(
-        get_internal_wsgi_application(),
+        partial(_answer, get_internal_wsgi_application()),
         sockets=[listener],
         threads=8,
         clear_untrusted_proxy_headers=False,
@@ -25,6 +29,14 @@ def make_server(listener: socket) -> Any:
     )
     server.channel_class = _Channel
     return server
+
+
+def _answer(application: Any, environ: dict[str, Any], start_response: Any) -> Any:
+    response = application(environ, start_response)
+    # Each thread's connection would keep the pages and the long statements of its last large request.
+    if int(environ.get("CONTENT_LENGTH") or 0) > _LARGE_BYTES and connection.vendor == "sqlite":
+        connection.close()
+    return response
 
 
 class _Body(OverflowableBuffer):
