@@ -6,6 +6,7 @@ from threading import Thread
 from celery import Celery
 from celery.beat import Scheduler, Service
 from celery.worker import WorkController
+from django.conf import settings
 
 from verdicts.site.celery import app, make_app
 
@@ -20,6 +21,9 @@ def start() -> None:
 
 def _worker(own_app: Celery, queue: str) -> WorkController:
     """Each needs an application of its own, because that is where Celery keeps the choice of queues."""
+    if not settings.REDIS_URL and queue != own_app.conf.task_default_queue:
+        # The broker in memory is polled, and each poll interrupts a request. Only verdicts are that urgent.
+        own_app.conf.update(CELERY_BROKER_TRANSPORT_OPTIONS={"polling_interval": 0.4})
     return WorkController(
         app=own_app,
         hostname=f"{queue}@{socket.gethostname()}",
