@@ -32,6 +32,20 @@ def test_a_correction_replaces_the_decision_and_both_stay_in_the_history(claims)
     assert "Decided by ana: Uncertain overruling the machine Too hasty" in text
 
 
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("Which?\nA. Red\r\nB. <i>Green\nC. Blue", "1 B <i>Green 2 A Red 0"),
+        ("Which?\n(A) Red\n  B) Green", "1 B Green 2 A Red 0"),
+        ("An example:\nA. One\nB. Two\nWhich?\nA. Red\nB. Green", "1 B 2 A 0"),
+        ("A. Lincoln wrote which?", "1 B 2 A 0"),
+    ],
+)
+def test_a_letter_is_offered_with_its_option_if_the_question_lists_them_once(questions, text, shown):
+    case = store(questions, question("q", "B", "B", "A", text=text, answer_type="choice"))
+    assert f"the right answer {shown}" in text_of(signed_in("ana", questions).get(case_url(case)))
+
+
 def test_a_rating_word_can_be_chosen(claims):
     set_policy(project=claims, settings={"ratings": {"Mostly true": "SUPPORTED"}}, by=None)
     page = decide(signed_in("ana", claims), store(claims, doubtful()), choice="rating:Mostly true")

@@ -1,18 +1,23 @@
 """What a reviewer can choose, and reading their choice back from the form."""
 
+import re
 from dataclasses import dataclass
 from itertools import zip_longest
+from string import ascii_uppercase
 
 from django.http import QueryDict
 
 from aggregation.errors import InvalidInput
 from aggregation.labels import VERDICTS, Kind
 from aggregation.result import Result
-from verdicts.models import Project
+from aggregation.text import shorten
+from verdicts.models import Case
 from verdicts.web.wording import verdict_text
 
 _KEYS = "123456789"
 _TYPED, _NO_ANSWER = "typed", "none"
+_OPTION_LINE = re.compile(r"^[ \t]{0,8}\(?([A-Z])[.)][ \t]++(\S.*)", re.MULTILINE)
+_MAX_MEANING = 300
 
 
 @dataclass(frozen=True)
@@ -22,6 +27,7 @@ class Choice:
     verdict: str
     key: str
     overrules: bool
+    meaning: str
 
 
 @dataclass(frozen=True)
@@ -60,8 +66,9 @@ class Draft:
         return (None, name) if sort == "rating" else (name, "")
 
 
-def choices_for(project: Project, result: Result | None) -> list[Choice]:
-    kind, machine = Kind(project.kind), result["verdict"] if result else None
+def choices_for(case: Case, result: Result | None) -> list[Choice]:
+    project, kind, machine = case.project, Kind(case.project.kind), result["verdict"] if result else None
+    meanings = _listed_options(case.text) if kind is Kind.QUESTION else {}
     if kind is Kind.QUESTION:
         answers = [share["label"] for share in result["breakdown"][: len(_KEYS)]] if result else []
         options = [(f"answer:{answer}", verdict_text(answer, kind), answer) for answer in answers]
@@ -73,6 +80,14 @@ def choices_for(project: Project, result: Result | None) -> list[Choice]:
         options = [option for option in bases if option[1].casefold() not in taken]
         options += [(f"rating:{word}", word, verdict) for word, verdict in ratings.items()]
     return [
-        Choice(value, words, verdict, key or "", overrules=machine not in (None, verdict))
+        Choice(value, words, verdict, key or "", machine not in (None, verdict), meanings.get(verdict, ""))
         for (value, words, verdict), key in zip_longest(options, _KEYS[: len(options)])
     ]
+
+
+def _listed_options(question: str) -> dict[str, str]:
+    """What each letter stands for. Only if the question has one list of them, since a wrong hint is worse than none."""
+    found = _OPTION_LINE.findall(question)
+    if len(found) < 2 or not ascii_uppercase.startswith("".join(letter for letter, _ in found)):
+        return {}
+    return {letter: shorten(words.strip(), _MAX_MEANING) for letter, words in found}

@@ -34,7 +34,7 @@ class Panel:
 
 
 def panel_for(case: Case, result: Result | None, user: User, draft: Draft) -> Panel:
-    stage, choices = _stage(case, user), choices_for(case.project, result)
+    stage, choices = _stage(case, user), choices_for(case, result)
     holder = case.lease_holder if case.is_leased else None
     first = case.first_review if case.first_review and case.first_review.by_id == user.pk else None
     last, machine = last_review(case), result["verdict"] if result else None
