@@ -21,6 +21,7 @@ _RISK = 0.1
 _ALARM_RATIO = 20
 _MAX_GROWTH = 50
 _WANTED_POWER = 0.8
+_PLAINLY_OVER = 0.01
 _ADVICE = "More labels are unlikely to help; a larger budget or better judges would."
 
 
@@ -110,7 +111,8 @@ def _shortfall(
     sizes = sizes[sizes >= least]
     best = int(sizes[np.argmin(errors[sizes - 1] / sizes)])
     found = f"{errors[best - 1]:,} of the {amount(best, 'surest held-out verdict')} were wrong"
-    if growth is None:
+    # The growth can rest on a handful of labels at the very top, which so many errors just below them belie.
+    if growth is None or binom.sf(errors[best - 1] - 1, best, max_error) < _PLAINLY_OVER:
         expected = percent(float(np.mean(1 - chances[:best])))
         doubt = f", which is likely luck: the model expects {expected}" * bool(
             errors[best - 1] <= best * max_error

@@ -65,6 +65,14 @@ def test_weak_judges_are_not_told_to_bring_more_labels():
     assert "too weak" in budget.reason
 
 
+def test_a_lucky_few_at_the_top_do_not_make_weak_judges_worth_more_labels():
+    budget = certify(
+        [(0.99, True)] * 2 + [(0.9 - number / 100, number % 4 == 0) for number in range(28)], 0.15
+    )
+
+    assert (budget.labels_wanted, "too weak" in budget.reason) == (None, True)
+
+
 @pytest.mark.parametrize(("rate", "least", "most"), [(0.05, 0, 0.1), (0.25, 0.95, 1)])
 def test_audits_that_are_checked_after_every_error_raise_the_alarm_only_with_cause(rate, least, most):
     chance, budget, runs = np.random.default_rng(2), Budget(max_error=0.05, threshold=0.9), 100
