@@ -1,7 +1,9 @@
 """Real processes break under steady traffic. `Traffic.flowing` ends by checking that nothing was lost."""
 
 import signal
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 import httpx
 import psycopg
@@ -19,14 +21,22 @@ def traffic(stack):
     return Traffic(stack)
 
 
+@contextmanager
+def results_are_held_up(stack):
+    """Stops workers at the point where they have computed a batch and are about to store it."""
+    with psycopg.connect(stack.env["DATABASE_URL"]) as blocker:
+        blocker.execute("LOCK TABLE verdicts_verificationresult IN SHARE MODE")
+        yield
+
+
+def held_up(stack):
+    return len(stack.query("SELECT 1 FROM pg_locks WHERE NOT granted AND locktype = 'relation'"))
+
+
 def test_a_worker_is_killed_in_the_middle_of_a_batch(stack, traffic):
     with traffic.flowing():
-        # The lock stops a worker at the point where it has computed a batch and is about to store it.
-        with psycopg.connect(stack.env["DATABASE_URL"]) as blocker:
-            blocker.execute("LOCK TABLE verdicts_verificationresult IN SHARE MODE")
-            wait_for(
-                lambda: stack.query("SELECT 1 FROM pg_locks WHERE NOT granted AND locktype = 'relation'")
-            )
+        with results_are_held_up(stack):
+            wait_for(lambda: held_up(stack))
             stack.kill("aggregation")
         stack.launch("aggregation")
 
@@ -71,6 +81,23 @@ def test_cases_are_accepted_promptly_whatever_happens_to_redis(stack, traffic, f
 
     assert set(traffic.statuses) == {202}
     assert max(during) < 2
+
+
+def test_redis_stops_while_a_busy_worker_holds_a_message(stack, traffic):
+    before = stack.log_of("aggregation").count("onnection refused")
+    with results_are_held_up(stack):
+        for busy in (1, 2):
+            traffic.send([claim(f"held{busy}")])
+            wait_for(lambda busy=busy: held_up(stack) >= busy)
+        # With both of its processes busy, the worker keeps this one's message and listens for another.
+        traffic.send([claim("waiting")])
+        time.sleep(0.2)
+        stack.redis.stop()
+        wait_for(lambda: stack.log_of("aggregation").count("onnection refused") > before)
+        stack.redis.start()
+
+    with traffic.flowing():
+        assert stack.running["aggregation"].poll() is None
 
 
 def test_postgresql_crashes_and_restarts(stack, traffic):

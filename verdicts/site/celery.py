@@ -6,11 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from celery import Celery, signals
+from kombu.transport import virtual
 
 from verdicts.site.environment import exit_if_unsound
 from verdicts.site.tuning import tune_garbage_collector
 
 exit_if_unsound()
+
+# The sweep replaces a lost message. Putting one back when Redis has just failed would crash the worker.
+virtual.Channel.do_restore = False
 
 
 def make_app() -> Celery:

@@ -158,7 +158,7 @@ CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 # nothing, while waiting on a hung Redis would hold up the request that sends it.
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_BROKER_TRANSPORT_OPTIONS = (
-    {"max_retries": 0, "socket_timeout": 1, "socket_connect_timeout": 1}
+    {"max_retries": 0, "socket_timeout": 1, "socket_connect_timeout": 1, "ack_emulation": False}
     if _redis
     else {"polling_interval": 0.05}
 )
