@@ -148,6 +148,22 @@ def test_a_reopened_case_says_what_changed(claims):
     assert "Supported Final verdict" in text
 
 
+def test_a_decision_does_not_carry_over_to_another_text(claims, api):
+    ana, case = signed_in("ana", claims), store(claims, doubtful())
+    seen = decide(ana, case, confirm="SUPPORTED")
+    store(claims, doubtful() | {"text": "The bridge never opened."}, replace=True)
+
+    assert press(seen, "decide-case", confirm="SUPPORTED").status_code == 409
+    text = text_of(ana.get(case_url(case)))
+    assert "Its text was replaced after it was decided" in text
+    assert "Its text had been “The bridge opened in 1932.”" in text
+    stats = api.get("/api/v1/projects/claims/stats/").json()
+    assert (stats["needs_review"], stats["reviewed"]) == (1, 0)
+
+    decide(ana, case, choice="verdict:REFUTED", note="It did open")
+    assert claims.cases.get().status == "reviewed"
+
+
 def test_the_history_tells_of_edits_in_words(questions):
     ana, case = signed_in("ana", questions), store(questions, question("q", 42, 42, 7))
     who, key = {"case": case, "by": User.objects.get(username="ana")}, case.candidates.first().key

@@ -78,7 +78,7 @@ class CaseQuerySet(models.QuerySet["Case"]):
 
 
 class Case(models.Model):
-    """A claim, video or question. Every change that could alter its result raises `revision`."""
+    """A claim, video or question. Every change that could alter its verdict raises `revision`."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="cases", db_index=False)
     external_id = models.CharField("the sender's id", max_length=MAX_NAME_LENGTH)

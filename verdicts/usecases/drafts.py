@@ -105,7 +105,8 @@ class Draft:
         revision = self.case.revision + 1
         counts = self._replace(sent, revision) if replace else self._append(sent, revision)
         judgments_differ = bool(counts[Outcome.ADDED] or counts[Outcome.REPLACED])
-        if is_new or judgments_differ or previous.keys() & _AFFECT_THE_RESULT:
+        # Another text leaves the result as it is, but a reviewer who read the old one has to look again.
+        if is_new or judgments_differ or previous.keys() & _AFFECT_THE_RESULT or previous.get("text"):
             self.case.revision = revision
             # Where the sender has given the judgments after all, the judge finds nothing to do and hands it on.
             if is_unjudged or self.case.awaits_judge:

@@ -64,9 +64,8 @@ def stage_for(case: Case, user: User) -> Stage:
 
 def _seen_result(case: Case, revision: int | None) -> VerificationResult:
     if revision is not None and revision != case.revision:
-        message = (
-            f"the case has changed since revision {revision}, and is at {case.revision}; look at it again"
-        )
+        cause = "has changed since" if revision < case.revision else "has no"
+        message = f"the case {cause} revision {revision}, and is at {case.revision}; look at it again"
         raise Conflict.at("revision", message, case=case.external_id)
     if case.latest_result is None or (revision is not None and case.is_pending):
         raise Conflict.at(

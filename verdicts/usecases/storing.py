@@ -13,6 +13,7 @@ _SAVED = (
     *CASE_FIELDS,
     "search_text",
     "edits",
+    "holds",
     "revision",
     "judgment_count",
     "updated_at",
