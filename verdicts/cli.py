@@ -3,11 +3,13 @@
 import os
 import sys
 
+import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands, load_command_class
 from django.db import OperationalError
 
 from aggregation.version import VERSION
+from verdicts.site import storage
 
 # Django's own commands that open the database. Ours prepare it themselves.
 _NEED_A_DATA_DIR = {"check", "dbshell", "makemigrations", "migrate", "runserver", "showmigrations"}
@@ -29,20 +31,26 @@ def main() -> None:
     except ImproperlyConfigured as error:
         sys.exit(f"Configuration error: {error}")
     except OperationalError as error:
-        sys.exit(f"The database cannot be used: {error}")
+        sys.exit(f"The database cannot be used: {storage.with_its_cause(error)}")
     except KeyboardInterrupt:
         sys.exit(130)
     except BrokenPipeError:
-        # The reader (`| head`) has what it wanted. Python would complain again while flushing at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # The reader (`| head`) has what it wanted.
+        _drop_unwritten_output()
         sys.exit(141)
+    except OSError as error:
+        if error.errno not in storage.LACK_OF_ROOM:
+            raise
+        _drop_unwritten_output()
+        sys.exit(f"Stopped, since {error.filename or 'a file'} cannot be written: {error.strerror}")
+
+
+def _drop_unwritten_output() -> None:
+    """Python would complain again while flushing it at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _prepare(command: str) -> None:
-    import django
-
-    from verdicts.site import storage
-
     django.setup()
     if command in _NEED_A_DATA_DIR:
         storage.make_data_dir()

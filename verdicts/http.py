@@ -1,7 +1,5 @@
 """What the pages and the API both need in order to answer a request."""
 
-import errno
-
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
 from django.db.models import QuerySet
@@ -11,6 +9,7 @@ from django.utils import timezone
 from django.utils.http import content_disposition_header
 
 from verdicts.models import Case, Project, User
+from verdicts.site.storage import LACK_OF_ROOM
 from verdicts.usecases.exporting import FORMATS, export_cases
 
 OUTAGE_HEADERS = {"Retry-After": "5"}
@@ -19,7 +18,7 @@ OUTAGE_HEADERS = {"Retry-After": "5"}
 def is_outage(error: Exception) -> bool:
     """Whether the database is away or a disk is full, so that the same request may work later."""
     if isinstance(error, OSError):
-        return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        return error.errno in LACK_OF_ROOM
     return isinstance(error, OperationalError | InterfaceError)
 
 

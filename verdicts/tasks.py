@@ -1,10 +1,12 @@
 """Celery tasks. They take no arguments: each looks in the database for its work."""
 
+import logging
 import time
 from collections.abc import Callable
 from functools import partial
 
 from celery import shared_task
+from django.db import InterfaceError, OperationalError
 
 from verdicts.models import JobKind
 from verdicts.usecases.decide import decide_batch
@@ -27,7 +29,10 @@ from verdicts.usecases.wake import (
 )
 from verdicts.usecases.webhooks import send_due
 
+REFIT_DUE = "verdicts.refit_due"
 _TURN_SECONDS = 5
+
+logger = logging.getLogger(__name__)
 
 HANDLERS: dict[str, Handler] = {
     JobKind.IMPORT: run_import_job,
@@ -48,9 +53,9 @@ def run_jobs() -> None:
     _take_a_turn(RUN_JOBS, partial(run_next_job, HANDLERS))
 
 
-@shared_task(name="verdicts.refit_due")
+@shared_task(name=REFIT_DUE)
 def refit_due() -> None:
-    start_due_fits()
+    _take_a_turn(REFIT_DUE, start_due_fits)
 
 
 @shared_task(name=RUN_JUDGES)
@@ -72,7 +77,11 @@ def send_webhooks() -> None:
 def _take_a_turn(task: str, step: Callable[[], object]) -> None:
     """Step while there is work, handing on after a few seconds so that a worker can shut down promptly."""
     deadline = time.monotonic() + _TURN_SECONDS
-    while step():
-        if time.monotonic() > deadline:
-            wake_worker(task)
-            return
+    try:
+        while step():
+            if time.monotonic() > deadline:
+                wake_worker(task)
+                return
+    except (OperationalError, InterfaceError) as error:
+        # One line and no traceback, since every message fails like this until the database is back.
+        logger.error("%s failed, and will be tried again: %s", task, error)

@@ -2,10 +2,14 @@
 
 import json
 import resource
+import subprocess
+from datetime import timedelta
+from pathlib import Path
 
 import pytest
+from django.utils import timezone
 
-from tests.builders import claim, video
+from tests.builders import claim, store, video
 from tests.media import CLIP
 from tests.production.disks import SmallDisk
 from tests.production.stack import Embedded
@@ -66,11 +70,55 @@ def test_the_disk_of_the_default_desk_fills_under_traffic(embedded, disk):
         wait_for_refusals(traffic)
         upload = traffic.api.post(traffic.path + "imports/", files={"file": json.dumps(claim("a")).encode()})
         listing = traffic.api.get(traffic.path + "cases/")
+        readiness = traffic.api.get(f"{embedded.address}/readyz")
 
     check_refusals(traffic)
-    assert (upload.status_code, listing.status_code) == (503, 200)
+    assert (upload.status_code, listing.status_code, readiness.status_code) == (503, 200, 503)
+    assert "Traceback" not in embedded.log.read_text()
     assert [path for path in (disk.folder / "data" / "media").rglob("*") if path.is_file()] == []
     assert embedded.query("PRAGMA integrity_check") == [("ok",)]
+
+
+def test_commands_name_the_full_disk(desk, disk):
+    disk.skip_unless_real()
+    desk.env["VERDICTS_DATA_DIR"] = str(disk.folder / "data")
+    desk.run("import_cases", "-", "--project", "claims", stdin=json.dumps(claim("a"))).check_returncode()
+
+    with disk.full():
+        done = [desk.run("serve", "--port", "0"), desk.run("backup", "desk.zip")]
+
+    assert [(each.returncode, f"{disk.folder}/data is full" in each.stderr) for each in done] == [
+        (1, True)
+    ] * 2
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs Linux's /dev/full")
+def test_output_that_cannot_be_written_ends_in_one_line(desk):
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run(
+            [*desk.command, "aggregate", "-"],
+            input=json.dumps(claim()),
+            stdout=full,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+
+    assert done.returncode == 1
+    assert done.stderr.endswith("Stopped, since a file cannot be written: No space left on device\n")
+    assert "Traceback" not in done.stderr
+
+
+def test_pages_blame_the_disk_and_not_the_workers(claims, browser_as, disk, settings):
+    disk.skip_unless_real()
+    settings.DATA_DIR, browser = disk.folder, browser_as()
+    store(claims, claim(), decide=False)
+    claims.cases.update(updated_at=timezone.now() - timedelta(minutes=2))
+
+    with disk.full():
+        page = browser.get("/").text
+
+    assert ("disk is full" in page, "No worker" in page) == (True, False)
+    assert "disk is full" not in browser.get("/").text
 
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux's prlimit")

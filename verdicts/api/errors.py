@@ -55,10 +55,11 @@ def handle(error: Exception, context: dict[str, Any]) -> Response:
         case exceptions.APIException() if response := exception_handler(error, context):
             response.data = _body(error.default_code, str(error))
             return response
-    logger.error("%s failed.", context["request"].path, exc_info=error)
     if is_outage(error):
+        logger.error("%s failed: %s", context["request"].path, error)
         detail = "The database is unavailable, or a disk is full. Sending the request again is safe."
         return Response(_body("unavailable", detail), 503, headers=OUTAGE_HEADERS)
+    logger.error("%s failed.", context["request"].path, exc_info=error)
     return Response(_body("server_error", "The server failed. Its log has the cause."), 500)
 
 

@@ -5,7 +5,7 @@ from functools import cache
 
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import ImproperlyConfigured
-from django.db import DatabaseError, InterfaceError
+from django.db import DatabaseError, InterfaceError, connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.http import require_safe
 from drf_spectacular.utils import extend_schema
@@ -13,7 +13,7 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from rest_framework.request import Request
 
 from verdicts.api.base import DeskView
-from verdicts.site.storage import require_current_tables
+from verdicts.site.storage import is_disk_full, require_current_tables
 from verdicts.usecases.access import require_administrator
 from verdicts.usecases.operating.health import stalled_queue
 from verdicts.usecases.operating.metrics import DeskCollector
@@ -35,14 +35,18 @@ def healthz(request: HttpRequest) -> JsonResponse:
 @require_safe
 def readyz(request: HttpRequest) -> JsonResponse:
     """Cases can be accepted. That takes the database, but neither Redis nor a worker."""
+    if connection.vendor == "sqlite" and is_disk_full():
+        return _not_ready("The disk of the data folder is full.")
     try:
         _require_current_tables()
         return JsonResponse({"status": "ok", "stalled": stalled_queue()})
     except (DatabaseError, InterfaceError, ImproperlyConfigured) as error:
         logger.warning("Not ready: %s", error)
-        return JsonResponse(
-            {"status": "unavailable", "detail": "The database is away or not migrated."}, status=503
-        )
+        return _not_ready("The database is away or not migrated.")
+
+
+def _not_ready(detail: str) -> JsonResponse:
+    return JsonResponse({"status": "unavailable", "detail": detail}, status=503)
 
 
 class MetricsView(DeskView):

@@ -1,7 +1,9 @@
 """What is kept on disk. It is made on first use, so that commands with no database write nothing."""
 
+import errno
 import os
 import secrets
+import shutil
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -14,6 +16,9 @@ from django.core.management import call_command
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
+
+LACK_OF_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_LEAST_ROOM = 2**20
 
 
 class WholeFiles(FileSystemStorage):
@@ -37,6 +42,18 @@ def make_data_dir() -> Path:
     except OSError as error:
         raise ImproperlyConfigured(f"cannot use {folder} as VERDICTS_DATA_DIR: {error.strerror}") from None
     return folder
+
+
+def is_disk_full() -> bool:
+    """That of the data folder. SQLite often reports it as a plain I/O error."""
+    try:
+        return shutil.disk_usage(settings.DATA_DIR).free < _LEAST_ROOM
+    except OSError:
+        return False
+
+
+def with_its_cause(error: OperationalError) -> str:
+    return f"{error}. The disk of {settings.DATA_DIR} is full" if is_disk_full() else str(error)
 
 
 @cache
@@ -68,5 +85,5 @@ def _migrations_due() -> bool:
     try:
         executor = MigrationExecutor(connection)
     except OperationalError as error:
-        raise ImproperlyConfigured(f"cannot open the database: {error}") from None
+        raise ImproperlyConfigured(f"cannot open the database: {with_its_cause(error)}") from None
     return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))

@@ -14,6 +14,7 @@ from django.utils.html import format_html
 from aggregation.labels import Kind
 from aggregation.text import shorten
 from verdicts.models import Case
+from verdicts.site.storage import is_disk_full
 from verdicts.usecases.operating.health import stalled_queue
 from verdicts.web import wording
 from verdicts.web.presenters.text import fold
@@ -23,6 +24,7 @@ _MAX_ANSWER = 500
 
 register = template.Library()
 
+register.simple_tag(is_disk_full)
 register.simple_tag(stalled_queue)
 # At PUBLIC_URL, since the provider sends the browser back there, and its cookie must be there too.
 register.simple_tag(lambda: settings.OIDC and settings.PUBLIC_URL + reverse("sso"), name="single_sign_on_url")

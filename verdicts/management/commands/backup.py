@@ -9,6 +9,7 @@ from django.core.management.base import CommandError
 from django.db import OperationalError
 
 from verdicts.management.base import DeskCommand
+from verdicts.site.storage import with_its_cause
 from verdicts.usecases.operating.backups import write_backup
 
 
@@ -27,7 +28,7 @@ class Command(DeskCommand):
         except OSError as error:
             raise CommandError(f"cannot write {name}: {error.strerror}") from None
         except OperationalError as error:
-            raise CommandError(f"cannot read the database: {error}") from None
+            raise CommandError(f"cannot read the database: {with_its_cause(error)}") from None
         self.say(f"Backed up {rows['project']:,} projects and {rows['case']:,} cases.")
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from django.core.management.base import CommandError
+from django.db import OperationalError
 from tqdm import tqdm
 
 from aggregation.labels import Kind
@@ -35,7 +36,7 @@ class Command(DeskCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         project = project_to_fill(options["project"])
         is_new = project.pk is None
-        with _bar() as progress:
+        with _bar() as progress, self._advising_after_an_outage():
             with (
                 read_file(
                     options, None if is_new else Kind(project.kind), to_be_judged=bool(project.judge)
@@ -58,6 +59,14 @@ class Command(DeskCommand):
         opening = "Dry run: nothing was stored. This would go" if options["dry_run"] else "Imported"
         self.say(f"{opening} into {target} '{project.slug}':")
         self._tell_counts(report)
+
+    @contextmanager
+    def _advising_after_an_outage(self) -> Iterator[None]:
+        try:
+            yield
+        except OperationalError:
+            self.say("Some of the cases may be stored. Running this again adds the rest, and none twice.")
+            raise
 
     def _tell_of_the_file(self, report: Report, rejects: str | None) -> None:
         for line in (f"Read as {report.format}.", *report.notes, *report.problems):
