@@ -1,6 +1,7 @@
 """A disk that a test can really fill."""
 
 import errno
+import shutil
 import subprocess
 import tempfile
 from contextlib import contextmanager, suppress
@@ -18,14 +19,16 @@ class SmallDisk:
         with suppress(FileNotFoundError):
             command = ["mount", "-t", "tmpfs", "-o", f"size={megabytes}m", "tmpfs", self.folder]
             subprocess.run(command, capture_output=True)
+        # Filling anything else would take the machine's own disk or memory.
+        self.is_real = 0 < shutil.disk_usage(self.folder).total <= megabytes * 2**20
 
     def skip_unless_real(self):
-        if not self.folder.is_mount():
+        if not self.is_real:
             pytest.skip("mounting a small file system needs root on Linux")
 
     @contextmanager
     def full(self):
-        assert self.folder.is_mount()
+        assert self.is_real
         ballast = self.folder / "ballast"
         try:
             with ballast.open("wb", buffering=0) as file, pytest.raises(OSError, check=_is_lack_of_space):
