@@ -155,7 +155,8 @@ _redis = environment.url("REDIS_URL", "redis", "rediss")
 REDIS_URL = _redis.geturl() if _redis else ""
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 # The database is the record of work and a message only wakes a worker, so giving up on a message loses
-# nothing, while waiting on a hung Redis would hold up the request that sends it.
+# nothing, while waiting on a hung Redis would hold up the request that sends it. For the same reason, Redis
+# keeps no record of unacknowledged messages.
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_BROKER_TRANSPORT_OPTIONS = (
     {"max_retries": 0, "socket_timeout": 1, "socket_connect_timeout": 1, "ack_emulation": False}

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -31,10 +30,9 @@ _SAVED = (
 
 
 @contextmanager
-def changing_all(cases: QuerySet[Case] | list[int]) -> Iterator[list[Case]]:
-    """Fresh copies of the cases, or of those with these row numbers, which are saved if the block ends well."""
-    rows: Any = cases if isinstance(cases, list) else cases.values("pk")
-    with _changing(Case.objects.filter(pk__in=rows).without_texts()) as fresh:
+def changing_all(cases: QuerySet[Case]) -> Iterator[list[Case]]:
+    """Fresh copies of the cases, without their texts, which are saved if the block ends well."""
+    with _changing(Case.objects.filter(pk__in=cases.values("pk")).without_texts()) as fresh:
         yield fresh
 
 

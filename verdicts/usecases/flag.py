@@ -5,23 +5,29 @@ from django.db.models import QuerySet
 from aggregation.errors import InvalidInput
 from verdicts.models import Case, EventKind, Hold, Project, Skip, User
 from verdicts.usecases.access import Action, may
-from verdicts.usecases.changing import changing_all
+from verdicts.usecases.changing import changing, changing_all
 from verdicts.usecases.events import record, required_text
 
 
 def flag_cases(*, cases: QuerySet[Case], reason: str, by: User) -> list[Case]:
-    """Send cases to the front of the queue, also for those who had skipped them."""
-    reason = required_text(reason, "reason", "say what the reviewer should look at")
     with changing_all(cases) as flagged:
-        Skip.objects.filter(case__in=cases.values("pk")).delete()
-        for case in flagged:
-            case.hold(Hold.FLAGGED)
-        record(flagged, EventKind.FLAGGED, by=by, note=reason)
+        _flag(flagged, reason, by)
     return flagged
 
 
 def flag_case(*, case: Case, reason: str, by: User) -> Case:
-    return flag_cases(cases=Case.objects.filter(pk=case.pk), reason=reason, by=by)[0]
+    with changing(case) as case:
+        _flag([case], reason, by)
+    return case
+
+
+def _flag(cases: list[Case], reason: str, by: User) -> None:
+    """Send cases to the front of the queue, also for those who had skipped them."""
+    reason = required_text(reason, "reason", "say what the reviewer should look at")
+    Skip.objects.filter(case__in=cases).delete()
+    for case in cases:
+        case.hold(Hold.FLAGGED)
+    record(cases, EventKind.FLAGGED, by=by, note=reason)
 
 
 def comment_on(*, case: Case, text: str, by: User) -> None:

@@ -57,9 +57,7 @@ def show_case(
         "panel": panel_for(case, result, user, draft) if Action.REVIEW in visit.actions else None,
         "in_queue": IN_QUEUE in query,
         "hides_gold": case.is_blind or bool(case.review_reasons and Action.REVIEW in visit.actions),
-        "was_judged": not case.awaits_judge
-        and any(entry.kind == EventKind.JUDGED for entry in history)
-        and can_be_judged_again(case),
+        "was_judged": any(entry.kind == EventKind.JUDGED for entry in history) and can_be_judged_again(case),
         "refusal": refusal,
         # An earlier revision's result says nothing true about the judgments that the case has now.
         "judgments": present(case, None if case.is_pending else result, query),
