@@ -1,30 +1,13 @@
-"""Short ways to write cases and to fill a desk."""
+"""Short ways to fill a desk."""
 
 from aggregation.parsing import parse_case
+from tests.cases import PASSWORD, claim, question, video
 from verdicts.models import Case, Membership, Role, User
 from verdicts.usecases.decide import decide_all
 from verdicts.usecases.ingest import ingest
 from verdicts.usecases.projects import create_project
 
-PASSWORD = "a long test passphrase"
-
-
-def claim(id="c-1", *labels, **fields):
-    evidence = [{"label": label, "confidence": 0.9} for label in labels or ("entailment", "entailment")]
-    return {"id": id, "text": "The bridge opened in 1932.", "evidence": evidence} | fields
-
-
-def video(id="v-1", *scores, **fields):
-    frames = [
-        {"index": index, "time": index / 2, "score": score, "source": "detector-a"}
-        for index, score in enumerate(scores or (0.9, 0.8, 0.95))
-    ]
-    return {"id": id, "text": "Harbour clip", "frames": frames} | fields
-
-
-def question(id="q-1", *answers, **fields):
-    candidates = [{"text": f"Working it out.\nAnswer: {answer}"} for answer in answers or (42, 42, 42)]
-    return {"id": id, "text": "What is 6 times 7?", "candidates": candidates} | fields
+__all__ = ["PASSWORD", "claim", "make_person", "make_project", "question", "store", "url_of", "video"]
 
 
 def make_project(slug, kind):
