@@ -98,6 +98,8 @@ def _flags(ruling: Ruling, policy: Policy, *, undecided: bool, hidden_segment: b
         flags.append(Flag.UNDECIDED)
     if hidden_segment:
         flags.append(Flag.SYNTHETIC_SEGMENT)
+    if ruling.guessed:
+        flags.append(Flag.GUESSED)
     return flags
 
 
@@ -112,4 +114,4 @@ def _review_reasons(flags: list[Flag], ruling: Ruling, policy: Policy) -> list[s
 def _sends_to_review(flag: Flag, ruling: Ruling, policy: Policy) -> bool:
     if flag is Flag.CONFLICT and reaches(ruling.pick.share, policy.review_below):
         return False
-    return flag in policy.review_flags
+    return flag in policy.reviewed_flags

@@ -16,6 +16,7 @@ class Flag(StrEnum):
     THIN_EVIDENCE = "thin_evidence"
     UNDECIDED = "undecided"
     SYNTHETIC_SEGMENT = "synthetic_segment"
+    GUESSED = "guessed"
 
 
 REVIEW_REASONS = (*(flag.value for flag in Flag), OVER_BUDGET)

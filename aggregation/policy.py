@@ -119,7 +119,16 @@ class Policy(BaseModel):
         description="The strategies of an ensemble, each with its weight. They are scaled to add up to 1.",
     )
     review_flags: tuple[Flag, ...] = Field(
-        default=tuple(Flag), max_length=100, description="The flags that send a case to review."
+        default=tuple(flag for flag in Flag if flag is not Flag.GUESSED),
+        max_length=100,
+        description="The flags that send a case to review. Leaving guessed out does not switch it off: "
+        "review_guesses does.",
+    )
+    # A switch of its own, since a stored list without `guessed` does not show that anyone declined it.
+    review_guesses: bool = Field(
+        default=True,
+        strict=True,
+        description="The flag guessed sends a question to review, whether or not review_flags lists it.",
     )
     explanation_template: Template = Field(
         default="",
@@ -195,6 +204,13 @@ class Policy(BaseModel):
     def budget(self) -> Budget | None:
         """The error budget that is in force, if one is."""
         return self.model.budget if self.model and self.strategy == LEARNED else None
+
+    @property
+    def reviewed_flags(self) -> tuple[Flag, ...]:
+        """Every flag that sends a case to review while no error budget is in force."""
+        return self._order_flags(
+            (*self.review_flags, Flag.GUESSED) if self.review_guesses else self.review_flags
+        )
 
     @property
     def audit_share(self) -> float:

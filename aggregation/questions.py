@@ -1,6 +1,6 @@
 """Questions: read each candidate's answer, let a strategy choose, and report on every distinct answer."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple, cast
 
 from aggregation.answers import Answer, Reading, is_cut_off, matches_gold, read_answers
@@ -40,6 +40,18 @@ class Count(NamedTuple):
             matches_gold(one, gold, self.reading.answer_type) for one in (counted.spelling, *spellings)
         )
 
+    def is_guessed(self, voters: Collection[str]) -> bool:
+        """Whether none of these candidates stated its answer, and it was picked from sentences that differ."""
+        read = [
+            answer
+            for answer, (candidate, _, _) in zip(self.reading.answers, self.rows, strict=True)
+            if answer and candidate.key in voters
+        ]
+        if any(answer.sentence is None for answer in read):
+            return False
+        # Answers that an analyst merged are known to differ, and were found to mean the same.
+        return len({(answer.key, answer.sentence) for answer in read}) > len({answer.key for answer in read})
+
 
 def count_candidates(case: Case, policy: Policy, edits: Edits) -> Count:
     candidates = cast(Sequence[Candidate], case.judgments)
@@ -67,14 +79,15 @@ def aggregate_question(case: Case, policy: Policy, edits: Edits) -> Result:
     if choice.tally.counted < policy.min_evidence:
         choice = choice._replace(pick=NO_PICK, winner=None)
     tally, pick, winner = choice.tally, choice.pick, choice.winner
-    ruling = Ruling(
-        name, strategy.basis, tally, pick, pick.label, _conflict(tally, policy), error=choice.error
-    )
-
     voters = (
         ballot for ballot in poll.ballots if ballot.candidate.score is not None or not strategy.needs_scores
     )
     breakdown = _breakdown(tally, voters, winner)
+    guessed = winner is not None and count.is_guessed(set(breakdown[winner.answer.key]["keys"]))
+    conflict = _conflict(tally, policy)
+    ruling = Ruling(
+        name, strategy.basis, tally, pick, pick.label, conflict, error=choice.error, guessed=guessed
+    )
     members = _members(choice, breakdown)
     verdict = winner.answer.spelling if winner else None
     explanation = explain_question(

@@ -59,6 +59,8 @@ class Ruling:
     conflict: bool
     fallback_from: str | None = None
     error: Failure | None = None
+    # A question's answer was picked out of sentences that differ, and no candidate stated it.
+    guessed: bool = False
 
     @property
     def probability(self) -> float | None:

@@ -1,9 +1,11 @@
 """Reading the answers of a case's candidates, and comparing one with the gold answer."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from aggregation.answers.edges import trimmed
 from aggregation.answers.finding import explicit_answers, possible_answers
+from aggregation.answers.guesses import source_sentence
 from aggregation.answers.keys import to_answer
 from aggregation.answers.numbers import simple_amount, without_percent
 from aggregation.answers.picking import pick
@@ -32,8 +34,7 @@ def read_answers(candidates: Sequence[Candidate], answer_type: AnswerType = "aut
     ]
     compared_as = answer_type if declared else _compared_as(wanted, list(filter(None, picks)))
     answers = (
-        found
-        and to_answer(found.text, compared_as, None if _is_given(candidate) else (found.start, found.end))
+        found and _answer(candidate, found, compared_as)
         for candidate, found in zip(candidates, picks, strict=True)
     )
     return Reading(compared_as, tuple(answers))
@@ -59,6 +60,14 @@ def matches_gold(answer: str, gold: str, answer_type: AnswerType) -> bool:
 
 def is_cut_off(candidate: Candidate) -> bool:
     return candidate.finish_reason.lower() in _CUT_OFF_REASONS
+
+
+def _answer(candidate: Candidate, found: Found, answer_type: AnswerType) -> Answer | None:
+    if _is_given(candidate):
+        return to_answer(found.text, answer_type)
+    answer = to_answer(found.text, answer_type, (found.start, found.end))
+    sentence = source_sentence(candidate.text, found)
+    return replace(answer, sentence=sentence) if answer and sentence else answer
 
 
 def _solved(answer: Answer) -> str:

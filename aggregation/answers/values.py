@@ -1,6 +1,6 @@
 """What is found in a completion, and what is made of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple, TypeAlias
 
@@ -16,6 +16,8 @@ class Answer:
     key: str
     spelling: str
     span: tuple[int, int] | None = None
+    # What it was picked out of, in a form to compare. None if the candidate stated it.
+    sentence: str | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,6 +20,10 @@ from aggregation.ruling import Ruling
 from aggregation.wording import amount, listing, percent, quoted
 
 _ANSWERS_NAMED = 3
+_GUESSED = (
+    "No candidate stated this answer: it was guessed from sentences that differ, so check that they mean "
+    "the same."
+)
 _FAILURES: dict[str | None, str] = {
     "no_answers": "there is no readable answer to count",
     "no_scores": "no candidate with an answer has a score",
@@ -57,6 +61,7 @@ def explain_question(
         _tie(ruling) if ruling.pick.tie and not ruling.pick.estimate else "",
         *grounds(ruling, policy),
         _conflict(breakdown) if ruling.conflict else "",
+        _GUESSED if ruling.guessed else "",
         strength(ruling, policy, "candidate", advice),
         budget_outcome(ruling, policy),
     )

@@ -10,6 +10,7 @@ RAISING = {
     "thin_evidence": (claim, [supports()]),
     "undecided": (claim, [neutral(), neutral()]),
     "synthetic_segment": (video, [fake()] * 3 + [real()] * 9),
+    "guessed": (question, [{"text": "She is owed 18 dollars."}, {"text": "She owes 18 dollars."}]),
 }
 
 
@@ -17,7 +18,8 @@ RAISING = {
 def test_each_flag_sends_a_case_to_review_until_the_policy_switches_it_off(flag):
     decide, judgments = RAISING[flag]
     default = decide(*judgments)
-    relaxed = decide(*judgments, review_flags=[other for other in Flag if other != flag])
+    others = [other for other in Flag if other != flag]
+    relaxed = decide(*judgments, review_flags=others, review_guesses=flag != Flag.GUESSED)
 
     assert (default["flags"], default["review_reasons"], default["needs_review"]) == ([flag], [flag], True)
     assert (relaxed["flags"], relaxed["review_reasons"], relaxed["needs_review"]) == ([flag], [], False)

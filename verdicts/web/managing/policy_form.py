@@ -13,7 +13,7 @@ from aggregation.limits import MAX_NAME_LENGTH
 from aggregation.policy import ENSEMBLE_MEMBERS, MAX_RATINGS, MAX_WEIGHT, STRATEGIES, Policy
 from verdicts.web.managing.forms import LongText, Rows
 from verdicts.web.managing.policy_words import THRESHOLD_MEANINGS
-from verdicts.web.presenters.policy import FIELD_NAMES
+from verdicts.web.presenters.policy import FIELD_NAMES, flags_of
 from verdicts.web.wording import verdict_words, words
 
 _WEIGHTS_SHOWN = 300
@@ -70,10 +70,10 @@ class PolicyForm(forms.Form):
         }
         super().__init__(data, initial=initial)
         self.kind, self.rules = kind, rules
-        self.flags = [flag for flag in Flag if kind is Kind.VIDEO or flag is not Flag.SYNTHETIC_SEGMENT]
+        self.flags = flags_of(kind)
         self.members = ENSEMBLE_MEMBERS if "ensemble" in STRATEGIES[kind] else ()
-        for name in _FLAG_LISTS:
-            self.initial[name] = [flag.value for flag in getattr(rules, name) if flag in self.flags]
+        for name, ticked in (("review_flags", rules.reviewed_flags), ("always_review", rules.always_review)):
+            self.initial[name] = [flag.value for flag in ticked if flag in self.flags]
         self._add_fields()
         # A text box cannot hold every name, nor a form every weight. The others are kept as they are.
         typeable = (name for name in rules.source_weights if name and name.isprintable())
@@ -134,11 +134,14 @@ class PolicyForm(forms.Form):
     def changes(self) -> dict[str, object]:
         given = self.cleaned_data
         changes = {name: value for name, value in given.items() if name in Policy.model_fields}
-        for name in _FLAG_LISTS:
-            changes[name] = [
-                *given[name],
-                *(flag for flag in getattr(self.rules, name) if flag not in self.flags),
-            ]
+        lists = {
+            name: [*given[name], *(flag for flag in getattr(self.rules, name) if flag not in self.flags)]
+            for name in _FLAG_LISTS
+        }
+        changes |= lists
+        if Flag.GUESSED in self.flags:
+            changes["review_guesses"] = Flag.GUESSED in given["review_flags"]
+            changes["review_flags"] = [flag for flag in lists["review_flags"] if flag != Flag.GUESSED]
         if prior := {name: given[f"prior_{name}"] for name in VERDICTS[self.kind]}:
             changes["prior"] = {
                 name: votes for name, votes in prior.items() if votes not in (None, DEFAULT_PRIOR)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from aggregation.flags import Flag
 from aggregation.labels import Kind
 from aggregation.learning.model import Model
 from aggregation.policy import BAYESIAN, LEARNED, Policy
@@ -17,6 +18,7 @@ FIELD_NAMES = {
     "uncertain_below": "Uncertain under",
     "half_life_days": "Half-life in days",
     "review_flags": "Review reasons",
+    "review_guesses": "Review guessed answers",
     "second_review": "Blind second review",
     "ratings": "Rating words",
     "max_error": "Error budget",
@@ -24,6 +26,7 @@ FIELD_NAMES = {
     "gold_is_random": "Gold is a random sample",
     "always_review": "Always reviewed",
 }
+_ONLY_FOR = {Flag.SYNTHETIC_SEGMENT: Kind.VIDEO, Flag.GUESSED: Kind.QUESTION}
 _WEIGHTS_SHOWN = 8
 
 
@@ -110,14 +113,23 @@ def _doubting(policy: Policy, kind: str) -> Iterator[tuple[str, str]]:
             "Sent to review",
             f"Unless the {percent(policy.budget.max_error)} error budget clears it{always}",
         )
-    elif policy.review_flags == Policy().review_flags:
-        yield "Sent to review", "On any flag"
     else:
-        yield "Sent to review", ", ".join(map(words, policy.review_flags)) or "Only by a person"
+        yield "Sent to review", _review_reasons(policy, kind)
     if policy.second_review:
         yield "Second review", "Blind, on every review"
     if policy.ratings:
         yield "Ratings", ", ".join(policy.ratings)
+
+
+def flags_of(kind: str) -> list[Flag]:
+    """The flags that a case of this kind can have."""
+    return [flag for flag in Flag if _ONLY_FOR.get(flag, kind) == kind]
+
+
+def _review_reasons(policy: Policy, kind: str) -> str:
+    possible = flags_of(kind)
+    chosen = [flag for flag in policy.reviewed_flags if flag in possible]
+    return "On any flag" if chosen == possible else ", ".join(map(words, chosen)) or "Only by a person"
 
 
 def _factors(weights: dict[str, float]) -> str:
