@@ -55,11 +55,11 @@ def test_an_export_comes_back_whole_but_for_one_more_event(source, target, brows
     assert reviews == [("analyst-a", True)] * 2
 
 
-def test_work_goes_on_after_a_restore_under_the_projects_own_policy(source, target):
+def test_work_goes_on_after_a_restore_under_the_policy_that_was_in_force(source, target):
     run_import(target, lines(*exported(source)))
     decide_all(project=target)
     assert not target.cases.pending().exists()
-    assert target.cases.get(external_id="pending").latest_result.policy == target.own_policies.get()
+    assert target.cases.get(external_id="pending").latest_result.policy.rules == source.policy.rules
     waiting = target.cases.get(external_id="waiting")
     second = review_case(
         case=waiting, by=make_person("b", target), verdict=KINDS[target.kind][4], note="Yes."
@@ -104,7 +104,7 @@ def test_an_export_of_format_1_always_imports(questions, browser_as):
 @pytest.mark.parametrize(
     ("tamper", "path"),
     [
-        (lambda line: line["history"].update(format=2), "history.format"),
+        (lambda line: line["history"].update(format=3), "history.format"),
         (lambda line: line.update(history=["a chat"]), "history"),
         (lambda line: line["evidence"].pop(), "history.results[0].result.counted"),
         (
@@ -126,7 +126,7 @@ def test_a_tampered_history_is_refused_by_its_field(claims, tamper, path):
 def places_in(value, path=()):
     for step, inner in value.items() if isinstance(value, dict) else enumerate(value):
         yield (*path, step)
-        if isinstance(inner, dict | list) and step != "settings":
+        if isinstance(inner, dict | list) and step != "policies":
             yield from places_in(inner, (*path, step))
 
 

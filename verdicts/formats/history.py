@@ -1,5 +1,8 @@
 """The `history` field of an exported case. Every format that was ever written must stay readable."""
 
+import hashlib
+import json
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal, Self
 
@@ -11,7 +14,12 @@ from aggregation.parsing.metadata import storable
 from aggregation.result import Result
 from aggregation.text import quote
 
-FORMAT = 1
+FORMAT = 2
+
+
+def digest_of(settings: Mapping[str, Any]) -> str:
+    """The name under which an export writes a policy's settings, once."""
+    return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def _plausible(moment: datetime) -> datetime:
@@ -27,7 +35,7 @@ When = Annotated[datetime, BeforeValidator(read_moment), AfterValidator(_plausib
 
 class PastPolicy(BaseModel):
     version: Revision
-    settings: dict[str, Any]
+    digest: Name
 
 
 class PastResult(BaseModel):
@@ -70,7 +78,11 @@ class ReplacedJudgment(BaseModel):
 
 
 class History(BaseModel):
-    format: Literal[1]
+    format: Literal[1, 2]
+    # The one that was in force at the export. Format 1 does not say.
+    policy: PastPolicy | None = None
+    # Settings by digest, of the policies that no earlier line has given.
+    policies: dict[Name, dict[str, Any]] = {}
     revision: Revision
     created_at: When
     queued_at: When | None = None
@@ -119,12 +131,25 @@ class History(BaseModel):
 def parse_history(data: object) -> History:
     if not isinstance(data, dict) or "format" not in data:
         raise InvalidInput.at("history", "is reserved for exports; keep a field of your own in `metadata`")
-    if data["format"] != FORMAT:
-        message = f"should be {FORMAT}, not {quote(data['format'])}; a later release may have written it"
+    if data["format"] not in (1, FORMAT):
+        message = f"should be 1 or {FORMAT}, not {quote(data['format'])}; a later release may have written it"
         raise InvalidInput.at("history.format", message)
     try:
-        return History.model_validate(storable(data, max_depth=64))
+        fields = storable(data, max_depth=64)
+        return History.model_validate(_with_policies_apart(fields) if fields["format"] == 1 else fields)
     except ValidationError as error:
         raise InvalidInput(problem.under("history") for problem in problems_in(error)) from None
     except ValueError as error:
         raise InvalidInput.at("history", str(error)) from None
+
+
+def _with_policies_apart(fields: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 has a policy's settings in every result."""
+    policies = {}
+    results = fields.get("results")
+    for result in results if isinstance(results, list) else ():
+        policy = result.get("policy") if isinstance(result, dict) else None
+        if isinstance(policy, dict) and isinstance(settings := policy.get("settings"), dict):
+            policy["digest"] = digest_of(settings)
+            policies[policy["digest"]] = settings
+    return fields | {"policies": policies}

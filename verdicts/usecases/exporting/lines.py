@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 
 from aggregation import cases as values
 from aggregation.parsing import case_to_json, judgment_to_json
-from verdicts.formats.history import FORMAT
-from verdicts.models import Case, Event, Review, VerificationResult, judgment_model
+from verdicts.formats.history import FORMAT, digest_of
+from verdicts.models import Case, Event, Policy, Project, Review, VerificationResult, judgment_model
 from verdicts.usecases.access import Action, may
 from verdicts.usecases.exporting.selection import Selection
 from verdicts.usecases.history import blind_reviews
@@ -34,12 +34,34 @@ class _Past:
     events: list[Event]
 
 
+class _Policies:
+    """A policy can be far longer than a case, so only the first line that names it has its settings."""
+
+    def __init__(self, project: Project) -> None:
+        self._in_force = project.own_policies.latest("version").pk
+        self._names: dict[int, dict[str, Any]] = {}
+        self._written: set[str] = set()
+
+    def name_of(self, row: int) -> dict[str, Any]:
+        return self._names[row]
+
+    def introduce(self, results: list[VerificationResult]) -> dict[str, Any]:
+        """A history's fields for the policy in force, and for the settings that are new with these results."""
+        new = {}
+        for row in (self._in_force, *(result.policy_id for result in results)):
+            if row not in self._names:
+                policy = Policy.objects.get(pk=row)
+                digest = digest_of(policy.settings)
+                self._names[row] = {"version": policy.version, "digest": digest}
+                if digest not in self._written:
+                    self._written.add(digest)
+                    new[digest] = policy.settings
+        return {"policy": self._names[self._in_force]} | ({"policies": new} if new else {})
+
+
 def json_lines(selection: Selection) -> Iterator[bytes]:
     sees_all = selection.by is None or may(selection.by, Action.MANAGE, selection.project)
-    policies = {
-        each.pk: {"version": each.version, "settings": each.settings}
-        for each in selection.project.policies.all()
-    }
+    policies = _Policies(selection.project)
     for batch in selection.batches():
         for cases in in_batches(batch):
             lines = []
@@ -77,7 +99,7 @@ def _by_case(rows: Iterable[Row]) -> dict[int, list[Row]]:
 
 
 def _line(
-    selection: Selection, case: Case, past: _Past, hidden: list[Review], policies: dict[int, Any]
+    selection: Selection, case: Case, past: _Past, hidden: list[Review], policies: _Policies
 ) -> dict[str, Any]:
     current, replaced = [], []
     for position, added_in, replaced_in, value in past.judgments:
@@ -100,6 +122,7 @@ def _line(
         "merged": case.edits.get("merged", {}),
         "added_in": {value.key: added_in for added_in, value in current if added_in > 1},
         "replaced": replaced,
+        **policies.introduce(past.results),
         "results": [_result(result, policies) for result in past.results],
         "reviews": [
             _review(review, case, revisions[review.result_id])
@@ -117,14 +140,12 @@ def _final_verdict(case: Case, past: _Past) -> str | None:
     return case.full_verdict
 
 
-def _result(result: VerificationResult, policies: dict[int, Any]) -> dict[str, Any]:
-    if result.policy_id not in policies:
-        policies[result.policy_id] = {"version": result.policy.version, "settings": result.policy.settings}
+def _result(result: VerificationResult, policies: _Policies) -> dict[str, Any]:
     return {
         "revision": result.revision,
         "at": result.created_at,
         "engine_version": result.engine_version,
-        "policy": policies[result.policy_id],
+        "policy": policies.name_of(result.policy_id),
         "result": result.data,
         "failure": result.failure,
     }

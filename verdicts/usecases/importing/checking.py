@@ -10,11 +10,13 @@ from typing import Any, BinaryIO
 
 from aggregation import cases as values
 from aggregation.errors import InvalidInput, Problem
+from verdicts.formats.history import parse_history
 from verdicts.formats.reading import CaseFile, Entry, Rejects
 from verdicts.models import Project
 from verdicts.usecases.drafts import CASE_FIELDS, Draft, Outcome
 from verdicts.usecases.heartbeat import Progress
-from verdicts.usecases.importing.histories import check_history
+from verdicts.usecases.importing.file_policies import FilePolicies, PolicyChoice
+from verdicts.usecases.importing.histories import Exported, check_history
 from verdicts.usecases.importing.report import Report
 from verdicts.usecases.importing.staging import Ready, Sent, Staging
 from verdicts.usecases.ingest import load_drafts, wrong_kind
@@ -37,6 +39,7 @@ class Check:
     as_lead: bool
     replace: bool
     rejects: BinaryIO | None = None
+    policy: PolicyChoice | None = None
     report: Report = field(default_factory=Report)
     _remarks: Counter[str] = field(default_factory=Counter)
     _compared: int = 0
@@ -51,10 +54,22 @@ class Check:
                 self.staging.add_batch(batch)
             progress("Checking", self._compared / self.staging.size)
         remarks = (f"{remark}: {count:,}." for remark, count in self._remarks.items() if count)
-        self.report.format, self.report.notes = self.file.format, [*self.file.notes, *remarks]
+        self.report.format = self.file.format
+        self.report.policy = policy = self.policies.settle(self.policy, as_lead=self.as_lead)
+        self.report.notes = [
+            *self.file.notes,
+            *self.policies.notes,
+            *(policy.notes if policy else ()),
+            *remarks,
+        ]
         return self.report
 
+    @cached_property
+    def policies(self) -> FilePolicies:
+        return FilePolicies(self.project)
+
     def _read(self, entry: Entry) -> None:
+        self.policies.collect(entry.history)
         if (case := entry.case) is None:
             return self._reject(entry, entry.problems)
         self.project.kind = self.project.kind or case.kind
@@ -62,11 +77,17 @@ class Check:
             return self._reject(entry, [problem])
         has_history = entry.history is not None
         try:
-            exported = check_history(case, entry.history, as_lead=self.as_lead) if has_history else None
+            exported = self._exported(case, entry.history) if has_history else None
         except InvalidInput as error:
             return self._reject(entry, error.problems)
         kept = Entry(entry.line, case, original=entry.original if self.rejects else None)
         return self.staging.add(Sent(case, exported, kept, has_history))
+
+    def _exported(self, case: values.Case, data: object) -> Exported | None:
+        history = parse_history(data)
+        exported = check_history(case, history, as_lead=self.as_lead)
+        self.policies.see(history)
+        return exported
 
     def _drafts(self) -> Iterator[list[Draft]]:
         """A draft for each id, in runs that can be held in memory and stored in a short transaction."""
@@ -143,6 +164,7 @@ class Check:
         placed = [replace(each, line=each.line or entry.line, case=each.case or id_) for each in problems]
         self.report.reject(placed)
         if self._writer:
+            self.policies.lend(entry.original)
             self._writer.add(entry, placed)
             self.report.rejects_suffix = self._writer.suffix
 

@@ -17,9 +17,10 @@ from verdicts.usecases.drafts import Outcome
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.heartbeat import Progress
 from verdicts.usecases.importing.checking import Check
+from verdicts.usecases.importing.file_policies import PolicyChoice
 from verdicts.usecases.importing.report import Report, Tally
 from verdicts.usecases.importing.restoring import restore_cases
-from verdicts.usecases.importing.staging import Ready, Staging, open_staging
+from verdicts.usecases.importing.staging import Ready, open_staging
 from verdicts.usecases.ingest import ingest
 from verdicts.usecases.projects import create_project
 
@@ -60,16 +61,18 @@ def import_file(
     skip_bad: bool = False,
     dry_run: bool = False,
     rejects: BinaryIO | None = None,
+    policy: PolicyChoice | None = None,
     progress: Progress = unheeded,
 ) -> Report:
     """Bad cases are written to `rejects`, and refuse the file unless `skip_bad`. `progress` is per step."""
     with open_staging() as staging:
-        report = Check(file, project, staging, may_restore(by, project), replace, rejects).run(progress)
+        check = Check(file, project, staging, may_restore(by, project), replace, rejects, policy)
+        report = check.run(progress)
         if not report.good and not report.bad:
             raise InvalidInput.at("", "the file holds no cases")
         report.refused = not report.good or (report.bad > 0 and not skip_bad)
         if not report.refused and not dry_run:
-            report.tally = _store(staging, _saved(project, by), by, replace, progress)
+            report.tally = _store(check, _saved(project, by), by, progress)
     return report
 
 
@@ -95,26 +98,29 @@ def _saved(project: Project, by: User | None) -> Project:
         return Project.objects.get(slug=project.slug)
 
 
-def _store(staging: Staging, project: Project, by: User | None, replace: bool, progress: Progress) -> Tally:
-    tally = Tally()
+def _store(check: Check, project: Project, by: User | None, progress: Progress) -> Tally:
+    tally, staging = Tally(), check.staging
+    if check.report.policy and check.as_lead:
+        check.policies.store(project, check.report.policy, by)
     for done, batch in enumerate(staging.batches(), 1):
         for _, run in groupby(batch, lambda ready: ready.exported is None):
-            _store_run(list(run), project, by, replace, tally)
+            _store_run(list(run), check, project, by, tally)
         progress("Storing", done / staging.batch_count)
     return tally
 
 
-def _store_run(run: list[Ready], project: Project, by: User | None, replace: bool, tally: Tally) -> None:
+def _store_run(run: list[Ready], check: Check, project: Project, by: User | None, tally: Tally) -> None:
     """Either every case of a run has a history to restore, or none has."""
     cases = [ready.case for ready in run]
     if exported := [ready.exported for ready in run if ready.exported]:
-        cases = [each.case for each in restore_cases(project=project, exported=exported, by=by)]
+        known = restore_cases(project=project, exported=exported, policies=check.policies, by=by)
+        cases = [each.case for each in known]
         tally.restored += len(run) - len(cases)
         tally.cases[Outcome.ADDED] += len(run) - len(cases)
         tally.judgments[Outcome.ADDED] += sum(len(ready.case.judgments) for ready in run)
         tally.judgments[Outcome.ADDED] -= sum(len(case.judgments) for case in cases)
     try:
-        posts = ingest(project=project, cases=cases, by=by, replace=replace).posts if cases else []
+        posts = ingest(project=project, cases=cases, by=by, replace=check.replace).posts if cases else []
     except InvalidInput as error:
         lines = {ready.case.id: ready.line for ready in run}
         first = error.problems[0]

@@ -18,7 +18,7 @@ from aggregation.parsing.metadata import storable
 from aggregation.policy import parse_policy
 from aggregation.result import Reason, Result
 from aggregation.text import quote
-from verdicts.formats.history import History, PastEvent, PastReview, parse_history
+from verdicts.formats.history import History, PastEvent, PastReview
 from verdicts.models import EventKind, Hold, Stage
 from verdicts.usecases.drafts import Held
 
@@ -50,9 +50,8 @@ class Exported:
     replaced: list[Held]
 
 
-def check_history(case: values.Case, data: object, *, as_lead: bool) -> Exported | None:
+def check_history(case: values.Case, history: History, *, as_lead: bool) -> Exported | None:
     """None if the case is to be imported as a new one: for anyone but a lead, results are worked out again."""
-    history = parse_history(data)
     if not as_lead:
         if history.has_peoples_work:
             raise InvalidInput.at(
@@ -63,6 +62,9 @@ def check_history(case: values.Case, data: object, *, as_lead: bool) -> Exported
         keys = {judgment.key for judgment in case.judgments}
         _check_names("holds", history.holds, Hold.values)
         _check_names("left_out", history.left_out, keys)
+        for digest, settings in history.policies.items():
+            with _under(f"policies.{digest}"):
+                _check_policy(json.dumps(settings), case.kind)
         _check_results(case, history, keys)
         for place, review in enumerate(history.reviews):
             with _under(f"reviews[{place}]"):
@@ -101,8 +103,6 @@ def _check_range(path: str, numbers: Iterable[float | None], most: int) -> None:
 
 def _check_results(case: values.Case, history: History, keys: set[str]) -> None:
     for place, past in enumerate(history.results):
-        with _under(f"results[{place}].policy.settings"):
-            _check_policy(json.dumps(past.policy.settings), case.kind)
         if past.result:
             with _under(f"results[{place}].result"):
                 _check_shape(case, past.result)

@@ -7,6 +7,7 @@ from typing import Any
 
 from aggregation.errors import MAX_PROBLEMS, Problem
 from verdicts.usecases.drafts import Outcome, Post
+from verdicts.usecases.importing.file_policies import FilePolicy
 
 # One case with a fault in every judgment must not crowd out the other cases.
 _PROBLEMS_A_CASE = 5
@@ -33,6 +34,7 @@ class Report:
     problems: list[Problem] = field(default_factory=list)
     rejects_suffix: str = ""
     refused: bool = False
+    policy: FilePolicy | None = None
 
     @property
     def good(self) -> int:
@@ -56,6 +58,7 @@ class Report:
             "cases": {each.value: self.tally.cases[each] for each in Outcome},
             "judgments": {each.value: self.tally.judgments[each] for each in of_judgments},
             "restored": self.tally.restored,
+            "policy": asdict(self.policy) if self.policy else None,
             "problems": [asdict(problem) for problem in self.problems],
             "rejects_suffix": self.rejects_suffix,
         }

@@ -1,17 +1,15 @@
 """Bringing exported cases back, with their results and what people did."""
 
-import json
 from collections.abc import Sequence
 
 from django.db import transaction
 
-from verdicts.formats.history import History, PastPolicy
+from verdicts.formats.history import History
 from verdicts.models import (
     Case,
     Event,
     EventKind,
     Hold,
-    Policy,
     Project,
     Review,
     User,
@@ -21,6 +19,7 @@ from verdicts.models.bulk import insert_rows, update_rows
 from verdicts.usecases.counting import Census, census, update_counts
 from verdicts.usecases.drafts import Draft
 from verdicts.usecases.events import record
+from verdicts.usecases.importing.file_policies import FilePolicies
 from verdicts.usecases.importing.histories import Exported
 from verdicts.usecases.projects import lock_project
 from verdicts.usecases.storing import save_drafts
@@ -38,7 +37,9 @@ _SAVED = (
 
 
 @transaction.atomic
-def restore_cases(*, project: Project, exported: Sequence[Exported], by: User | None) -> list[Exported]:
+def restore_cases(
+    *, project: Project, exported: Sequence[Exported], policies: FilePolicies, by: User | None
+) -> list[Exported]:
     """Store the cases that the project lacks. Gives back the others, whose stored history stays as it is."""
     lock_project(project)
     ids = [each.case.id for each in exported]
@@ -51,7 +52,7 @@ def restore_cases(*, project: Project, exported: Sequence[Exported], by: User | 
     drafts = [_draft(project, each) for each in new]
     save_drafts(project, drafts)
     restored = [(draft.case, each.history) for draft, each in zip(drafts, new, strict=True)]
-    _restore_results(project, restored)
+    _restore_results(project, restored, policies)
     _restore_reviews(restored)
     _restore_events(restored)
     for case, history in restored:
@@ -78,18 +79,16 @@ def _draft(project: Project, exported: Exported) -> Draft:
     return draft
 
 
-def _restore_results(project: Project, restored: list[tuple[Case, History]]) -> None:
-    policies = {_identity(policy): policy.pk for policy in project.policies.all()}
+def _restore_results(project: Project, restored: list[tuple[Case, History]], policies: FilePolicies) -> None:
+    stored = policies.rows(project, [past.policy for _, history in restored for past in history.results])
     rows = []
     for case, history in restored:
         for past in history.results:
-            if (name := _identity(past.policy)) not in policies:
-                policies[name] = project.policies.create(**dict(past.policy), is_imported=True).pk
             rows.append(
                 (
                     case.pk,
                     past.revision,
-                    policies[name],
+                    stored[past.policy.version, past.policy.digest],
                     past.engine_version,
                     past.at,
                     past.result,
@@ -102,10 +101,6 @@ def _restore_results(project: Project, restored: list[tuple[Case, History]]) -> 
         ("case", "revision", "policy", "engine_version", "created_at", "data", "failure"),
         rows,
     )
-
-
-def _identity(policy: Policy | PastPolicy) -> tuple[int, str]:
-    return policy.version, json.dumps(policy.settings, sort_keys=True)
 
 
 def _restore_reviews(restored: list[tuple[Case, History]]) -> None:
