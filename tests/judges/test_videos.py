@@ -50,6 +50,14 @@ def test_a_short_video_gives_each_frame_once(tmp_path):
     assert [still.time for still in sample_stills(film(tmp_path / "a.mp4", 2), 5)] == [0, 0.1]
 
 
+def test_a_title_that_is_not_utf_8_does_no_harm(tmp_path):
+    content = film(tmp_path / "a.mp4", 2).read_bytes()
+    assert b"Lavf" in content
+    (tmp_path / "a.mp4").write_bytes(content.replace(b"Lavf", "Café".encode("cp1252")))
+
+    assert len(sample_stills(tmp_path / "a.mp4", 2)) == 2
+
+
 def test_a_bad_video_gets_a_clear_error(tmp_path):
     whole = film(tmp_path / "a.mkv").read_bytes()
     playlist = b"ffconcat version 1.0\nfile a.mkv\n"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import av
 from av.container import InputContainer
@@ -16,6 +16,8 @@ _MAX_PIXELS = 8192 * 4320
 _LONGEST_SIDE = 1280
 # FFmpeg also reads playlists, which name other files and hosts.
 _ONLY_PLAIN_FILES = {"format_whitelist": "mov,matroska,avi,ogg", "protocol_whitelist": "none"}
+# Before release 19, PyAV refuses a video whose title is not UTF-8, unless it is given this option.
+_ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if int(av.__version__.split(".")[0]) < 19 else {}
 
 
 class Still(NamedTuple):
@@ -30,7 +32,7 @@ def sample_stills(path: Path, count: int) -> list[Still]:
             raise JudgeError(f"The video is too large: the limit is {MAX_FILE_BYTES // 2**30} GiB.")
         with (
             path.open("rb") as file,
-            av.open(file, "r", container_options=_ONLY_PLAIN_FILES, metadata_errors="replace") as container,
+            av.open(file, "r", container_options=_ONLY_PLAIN_FILES, **_ANY_TAGS) as container,
         ):
             stream = _pictures(container)
             times = _times(container, stream)
