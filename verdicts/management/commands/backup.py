@@ -2,7 +2,7 @@ import os
 import sys
 from argparse import ArgumentParser
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import mkstemp
 from typing import Any
 
 from django.core.management.base import CommandError
@@ -34,12 +34,14 @@ class Command(DeskCommand):
 
 def _write_whole(path: Path) -> dict[str, int]:
     """An earlier backup of that name is replaced only by a whole one. Only its owner can read it."""
-    with NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False) as file:
-        try:
+    descriptor, name = mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    try:
+        with os.fdopen(descriptor, "wb") as file:
             rows = write_backup(file)
             file.flush()
             os.fsync(file.fileno())
-            Path(file.name).replace(path)
-        finally:
-            Path(file.name).unlink(missing_ok=True)
+        # Windows neither renames nor deletes a file that is open.
+        Path(name).replace(path)
+    finally:
+        Path(name).unlink(missing_ok=True)
     return rows

@@ -122,16 +122,23 @@ def _set_last_id(model: type[models.Model], last: int) -> None:
 def _stored_files(model: type[models.Model]) -> Iterator[str]:
     for field in model._meta.concrete_fields:
         if isinstance(field, models.FileField):
-            yield from filter(None, model._base_manager.values_list(field.name, flat=True).iterator())
+            yield from (name for rows in _in_runs(model, [field.name]) for (name,) in rows if name)
+
+
+def _in_runs(model: type[models.Model], names: list[str]) -> Iterator[list[tuple[Any, ...]]]:
+    """A query for each run, since PostgreSQL would send the whole of a table at once."""
+    rest = rows = model._base_manager.order_by("pk").values_list("pk", *names)
+    while some := list(rest[:_AT_A_TIME]):
+        yield [row[1:] for row in some]
+        rest = rows.filter(pk__gt=some[-1][0])
 
 
 def _write_table(archive: ZipFile, name: str, model: type[models.Model]) -> int:
     names, count = [field.name for field in model._meta.concrete_fields], 0
-    rows = model._base_manager.order_by("pk").values_list(*names).iterator(_AT_A_TIME)
     encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=_as_text).encode
     with archive.open(f"tables/{name}.jsonl", "w", force_zip64=True) as member:
         member.write(f"{encode(names)}\n".encode())
-        while some := list(islice(rows, _AT_A_TIME)):
+        for some in _in_runs(model, names):
             member.write("".join(f"{encode(row)}\n" for row in some).encode())
             count += len(some)
     return count
@@ -193,4 +200,4 @@ def _read_files(archive: ZipFile, names: list[str]) -> None:
             path.parent.mkdir(parents=True, exist_ok=True)
             with archive.open(f"media/{name}") as source, path.with_suffix(".part").open("wb") as target:
                 shutil.copyfileobj(source, target)
-            path.with_suffix(".part").rename(path)
+            path.with_suffix(".part").replace(path)
