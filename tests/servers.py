@@ -38,6 +38,12 @@ def wait_for(condition, seconds=60):
     return value
 
 
+def _answers(url):
+    with suppress(psycopg.OperationalError), psycopg.connect(url):
+        return True
+    return False
+
+
 class Postgres:
     PASSWORD = "postgres-test-password"
 
@@ -75,12 +81,7 @@ class Postgres:
         command = [program("postgres"), "-D", "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
         with (self.folder / "log").open("a") as log:
             self.process = subprocess.Popen(command + ["-F"] * (not self.durable), stderr=log, **self.options)
-        wait_for(self._answers)
-
-    def _answers(self):
-        with suppress(psycopg.OperationalError), psycopg.connect(self.url()):
-            return True
-        return False
+        wait_for(lambda: _answers(self.url()))
 
     def new_database(self):
         name = f"desk_{secrets.token_hex(4)}"
@@ -98,15 +99,43 @@ class Postgres:
         shutil.rmtree(self.folder, ignore_errors=True)
 
 
+class PgBouncer:
+    """In transaction mode. It wipes a connection after each transaction, as if the next always got another."""
+
+    def __init__(self, postgres):
+        command, self.port = program("pgbouncer"), free_port()
+        self.postgres, config = postgres, postgres.folder / f"pgbouncer-{self.port}.ini"
+        (postgres.folder / "users").write_text(f'"verdicts" "{postgres.PASSWORD}"')
+        config.write_text(
+            f"[databases]\n* = host=127.0.0.1 port={postgres.port}\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {self.port}\nunix_socket_dir =\n"
+            "auth_type = trust\nauth_file = users\npool_mode = transaction\nserver_reset_query_always = 1\n"
+        )
+        self.process = subprocess.Popen([command, "-q", config], **postgres.options)
+        wait_for(lambda: _answers(self.before(postgres.url())))
+
+    def before(self, url):
+        return url.replace(f":{self.postgres.port}/", f":{self.port}/")
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
+
+
 class Redis:
-    def __init__(self):
-        self.port = free_port()
-        self.url = f"redis://127.0.0.1:{self.port}/0"
-        self.client = redis.Redis.from_url(self.url)
+    def __init__(self, certificate=None):
+        """With a file that holds a key and its certificate, it speaks only TLS."""
+        self.port, self.certificate = free_port(), certificate
+        self.url = f"{'rediss' if certificate else 'redis'}://127.0.0.1:{self.port}/0"
+        self.client = redis.Redis.from_url(self.url + "?ssl_cert_reqs=none" * bool(certificate))
         self.start()
 
     def start(self):
-        command = (program("redis-server"), "--bind", "127.0.0.1", "--port", str(self.port), "--save", "")
+        command = [program("redis-server"), "--bind", "127.0.0.1", "--save", "", "--port"]
+        if self.certificate:
+            command += ["0", "--tls-cert-file", self.certificate, "--tls-key-file", self.certificate]
+            command += ["--tls-auth-clients", "no", "--tls-port"]
+        command.append(str(self.port))
         self.process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
         wait_for(self._answers)
 

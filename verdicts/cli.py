@@ -2,6 +2,7 @@
 
 import os
 import sys
+from io import TextIOWrapper
 
 import django
 from django.core.exceptions import ImproperlyConfigured
@@ -10,6 +11,7 @@ from django.db import OperationalError
 
 from aggregation.version import VERSION
 from verdicts.site import storage
+from verdicts.site.current_folder import never_import_from_it
 
 # Django's own commands that open the database. Ours prepare it themselves.
 _NEED_A_DATA_DIR = {"check", "dbshell", "makemigrations", "migrate", "runserver", "showmigrations"}
@@ -17,6 +19,10 @@ _NEED_TABLES = {"changepassword", "clearsessions", "createsuperuser", "dumpdata"
 
 
 def main() -> None:
+    never_import_from_it()
+    if isinstance(sys.stdout, TextIOWrapper):
+        # A console, or a pipe on Windows, may have no place for a letter. Standard error does this by itself.
+        sys.stdout.reconfigure(errors="backslashreplace")
     os.environ["DJANGO_SETTINGS_MODULE"] = "verdicts.site.settings"
     command = sys.argv[1] if len(sys.argv) > 1 else ""
     if command in ("--version", "version"):

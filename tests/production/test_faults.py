@@ -55,7 +55,9 @@ def test_the_web_server_is_killed(stack, traffic):
 def stop(stack, traffic):
     stack.redis.stop()
     traffic.wait_for_replies(20)
+    wait_for(lambda: "onnection refused" in stack.log_of("beat"))
     stack.redis.start()
+    assert "Traceback" not in stack.log_of("beat")
 
 
 def hang(stack, traffic):

@@ -6,7 +6,7 @@ from importlib import import_module
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any, NamedTuple
-from urllib.parse import SplitResult, urlsplit
+from urllib.parse import SplitResult, parse_qsl, urlencode, urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
@@ -51,6 +51,21 @@ def public_url() -> SplitResult | None:
     if parts and parts.port == {"http": 80, "https": 443}[parts.scheme]:
         return parts._replace(netloc=parts.netloc.rpartition(":")[0])
     return parts
+
+
+def redis_url() -> str:
+    """With TLS, it says in so many words whether to verify: Celery's default is not to, as it is for a misspelling."""
+    parts = url("REDIS_URL", "redis", "rediss")
+    if not parts or parts.scheme == "redis":
+        return parts.geturl() if parts else ""
+    options = dict(parse_qsl(parts.query))
+    # Celery also takes CERT_REQUIRED, and the client that counts rates does not.
+    options["ssl_cert_reqs"] = options.get("ssl_cert_reqs", "required").lower().removeprefix("cert_")
+    if options["ssl_cert_reqs"] not in ("required", "optional", "none"):
+        raise ImproperlyConfigured("ssl_cert_reqs in REDIS_URL should be required or none")
+    if (authority := options.get("ssl_ca_certs")) and not os.access(authority, os.R_OK):
+        raise ImproperlyConfigured(f"cannot read {authority}, which REDIS_URL gives as ssl_ca_certs")
+    return parts._replace(query=urlencode(options)).geturl()
 
 
 def networks(name: str) -> list[IPv4Network | IPv6Network]:
@@ -106,4 +121,6 @@ def database(folder: Path) -> dict[str, Any]:
         config["OPTIONS"] = {"transaction_mode": "IMMEDIATE", "timeout": 60, "init_command": pragmas}
     else:
         config["OPTIONS"] = {"connect_timeout": 5} | config.get("OPTIONS", {})
+        # Behind a pooler, the next statement may go to a connection that knows nothing of the cursor.
+        config.setdefault("DISABLE_SERVER_SIDE_CURSORS", True)
     return config | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}

@@ -2,7 +2,11 @@
 
 import os
 
-from verdicts.site.environment import exit_if_unsound
+from verdicts.site.current_folder import never_import_from_it
+
+never_import_from_it()
+
+from verdicts.site.environment import exit_if_unsound  # noqa: E402
 
 exit_if_unsound()
 

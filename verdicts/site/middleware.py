@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from django.conf import settings
 from django.core.exceptions import MiddlewareNotUsed
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 
 Handler: TypeAlias = Callable[[HttpRequest], HttpResponseBase]
 
@@ -31,6 +31,22 @@ def public_address(handle: Handler) -> Handler:
         return handle(request)
 
     return readdress
+
+
+def no_body_for_head(handle: Handler) -> Handler:
+    """Django leaves this to the server. Waitress would send the body, and gunicorn write a whole export for nobody."""
+
+    def empty(request: HttpRequest) -> HttpResponseBase:
+        response = handle(request)
+        if request.method == "HEAD":
+            if isinstance(response, StreamingHttpResponse):
+                response.streaming_content = ()
+            elif isinstance(response, HttpResponse):
+                response.setdefault("Content-Length", str(len(response.content)))
+                response.content = b""
+        return response
+
+    return empty
 
 
 def request_log(handle: Handler) -> Handler:

@@ -69,6 +69,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "verdicts.site.middleware.request_log",
+    "verdicts.site.middleware.no_body_for_head",
     "verdicts.site.middleware.public_address",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -151,8 +152,7 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
 }
 
-_redis = environment.url("REDIS_URL", "redis", "rediss")
-REDIS_URL = _redis.geturl() if _redis else ""
+REDIS_URL = environment.redis_url()
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 # The database is the record of work and a message only wakes a worker, so giving up on a message loses
 # nothing, while waiting on a hung Redis would hold up the request that sends it. For the same reason, Redis
@@ -160,10 +160,12 @@ CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_BROKER_TRANSPORT_OPTIONS = (
     {"max_retries": 0, "socket_timeout": 1, "socket_connect_timeout": 1, "ack_emulation": False}
-    if _redis
+    if REDIS_URL
     else {"polling_interval": 0.05}
 )
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+# No task is acknowledged late, so this changes nothing but the long warning that Celery gives without it.
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True
 CELERY_TASK_IGNORE_RESULT = True
 # Each kind of work has a queue of its own, so that none waits for another.
 CELERY_TASK_ROUTES = {

@@ -11,6 +11,7 @@ from waitress.buffers import OverflowableBuffer
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from waitress.server import create_server
+from waitress.task import ErrorTask, Task, WSGITask
 from waitress.utilities import Error
 
 from aggregation.limits import MAX_FILE_BYTES
@@ -75,5 +76,26 @@ class _Parser(HTTPRequestParser):
         return consumed
 
 
+class _AwareOfHead(Task):
+    """Waitress would follow the headers with its own error's text, or with the last chunk of an empty stream."""
+
+    def write(self, data: bytes) -> None:
+        if getattr(self.request, "command", None) == "HEAD":
+            super().write(b"")
+            self.chunked_response = False
+        else:
+            super().write(data)
+
+
+class _Task(_AwareOfHead, WSGITask):
+    pass
+
+
+class _ErrorTask(_AwareOfHead, ErrorTask):
+    pass
+
+
 class _Channel(HTTPChannel):
     parser_class = _Parser
+    task_class = _Task
+    error_task_class = _ErrorTask

@@ -1,5 +1,6 @@
 """Rate limits. They are counted in Redis if there is one, and otherwise, or while it is away, in each process."""
 
+import logging
 import time
 from collections.abc import Callable
 from functools import cache
@@ -14,6 +15,8 @@ from limits.strategies import FixedWindowRateLimiter
 _TIMEOUT_SECONDS = 0.25
 _QUIET_SECONDS = 10
 _quiet_until = 0.0
+
+logger = logging.getLogger(__name__)
 
 
 def spend(limit: RateLimitItem, *who: str) -> int:
@@ -36,8 +39,11 @@ def _ask(allows: Callable[[FixedWindowRateLimiter], bool], limit: RateLimitItem,
     if settings.REDIS_URL and time.monotonic() >= _quiet_until:
         try:
             return wait(_limiter(settings.REDIS_URL))
-        except StorageError:
+        except StorageError as error:
             _quiet_until = time.monotonic() + _QUIET_SECONDS
+            logger.warning(
+                "Redis does not count rates (%s); this process keeps its own.", error.storage_error
+            )
     return wait(_limiter("memory://"))
 
 
