@@ -15,6 +15,7 @@ from aggregation.result import Member, Reason, Result, Share
 from aggregation.ruling import NO_PICK, Ruling
 from aggregation.tally import Tally
 from aggregation.weights import source_factors
+from aggregation.written import commonest_fraction
 
 _CUT_OFF = Objection(Reason.CUT_OFF, "It was cut off before it stated an answer.")
 _NO_ANSWER = Objection(Reason.NO_ANSWER, "No answer could be read from it.")
@@ -136,13 +137,18 @@ def _conflict(tally: Tally, policy: Policy) -> bool:
 def _breakdown(tally: Tally, voters: Iterable[Ballot], winner: Ballot | None) -> dict[str, Share]:
     """By canonical key. An answer is spelled as the winner wrote it, or else as it was first written."""
     entries: dict[str, Share] = {}
+    answers: dict[str, list[Answer]] = {}
     for candidate, answer in voters:
+        answers.setdefault(answer.key, []).append(answer)
         if answer.key not in entries:
             count, share = tally.count(answer.key), tally.shares[answer.key]
             entries[answer.key] = {"label": answer.spelling, "count": count, "share": share, "keys": []}
         entries[answer.key]["keys"].append(candidate.key)
     if winner:
         entries[winner.answer.key]["label"] = winner.answer.spelling
+    for key, entry in entries.items():
+        if (fraction := commonest_fraction(answers[key])) and fraction != entry["label"]:
+            entry["written"] = fraction
     return {key: entries[key] for key in _ranked(tally)}
 
 

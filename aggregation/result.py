@@ -39,12 +39,16 @@ Failure: TypeAlias = Literal["no_answers", "no_scores"]
 
 
 class Share(TypedDict):
-    """The counted judgments behind one verdict or answer. Only an answer lists its candidates' `keys`."""
+    """The counted judgments behind one verdict or answer. Only an answer lists its candidates' `keys`.
+
+    `written` is there when they wrote a fraction that `label` spells otherwise: 3/8 for 0.375.
+    """
 
     label: str
     count: int
     share: float
     keys: NotRequired[list[str]]
+    written: NotRequired[str]
 
 
 class Exclusion(TypedDict):

@@ -7,6 +7,7 @@ from aggregation.cases import Case
 from aggregation.result import Result
 from aggregation.text import quote
 from aggregation.wording import excerpt, percent
+from aggregation.written import as_written, written_label
 
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
 _LEADING_SHARES = 5
@@ -18,13 +19,13 @@ def _percent_or_dash(value: float | None) -> str:
 
 def _breakdown(result: Result) -> str:
     leading = result["breakdown"][:_LEADING_SHARES]
-    return ", ".join(f"{excerpt(each['label'])} {percent(each['share'])}" for each in leading)
+    return ", ".join(f"{excerpt(written_label(each))} {percent(each['share'])}" for each in leading)
 
 
 PLACEHOLDERS: dict[str, Callable[[Case, Result], str]] = {
     "id": lambda case, _: case.id,
     "text": lambda case, _: excerpt(case.text or "", 300),
-    "verdict": lambda _, result: excerpt(result["verdict"] or "no answer", 200),
+    "verdict": lambda _, result: excerpt(as_written(result, result["verdict"]) or "no answer", 200),
     "confidence": lambda _, result: _percent_or_dash(result["confidence"]),
     "agreement": lambda _, result: percent(result["agreement"]),
     "probability": lambda _, result: _percent_or_dash(result["probability"]),

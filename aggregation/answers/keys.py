@@ -3,7 +3,7 @@
 from aggregation.answers.bounds import LONGEST_ANSWER
 from aggregation.answers.choices import read_choice
 from aggregation.answers.maths import maths_key, without_presentation
-from aggregation.answers.numbers import read_number, simple_amount, without_percent
+from aggregation.answers.numbers import read_number, simple_amount, without_percent, written_fraction
 from aggregation.answers.text import text_key
 from aggregation.answers.values import Answer, Span
 from aggregation.cases import AnswerType
@@ -14,17 +14,17 @@ def to_answer(text: str, answer_type: AnswerType, span: Span | None = None) -> A
     if answer_type != "text" and (amount := simple_amount(text)):
         return Answer(amount, amount, span)
     as_text = answer_type == "text" or len(text) > LONGEST_ANSWER
-    key, spelling = (text_key(text), text) if as_text else _by_value(text, answer_type)
-    return Answer(key, spelling, span) if key else None
+    answer = Answer(text_key(text), text, span) if as_text else _by_value(text, answer_type, span)
+    return answer if answer.key else None
 
 
-def _by_value(text: str, answer_type: AnswerType) -> tuple[str, str]:
+def _by_value(text: str, answer_type: AnswerType, span: Span | None) -> Answer:
     plain = without_presentation(text)
     if number := read_number(plain):
         number = without_percent(number) if answer_type == "number" else number
-        return number, number
+        return Answer(number, number, span, fraction=written_fraction(plain))
     # Competition maths has options too, written (B). Anything looser could be a variable.
     is_option = answer_type == "choice" or (len(plain) == 3 and plain[0] == "(" and plain.isupper())
     if is_option and (choice := read_choice(plain)):
-        return choice, choice
-    return maths_key(plain), text
+        return Answer(choice, choice, span)
+    return Answer(maths_key(plain), text, span)

@@ -79,6 +79,24 @@ def read_number(plain: str) -> str | None:
     return _spelled(value) + ("%" if match["percent"] else "") + (f" {fall.lower()}" if fall else "")
 
 
+def written_fraction(plain: str) -> str | None:
+    """The fraction of a text that `read_number` accepts, in plain text with the same value."""
+    match = _NUMBER.match(plain)
+    if (
+        match is None
+        or match["decimal"]
+        or match["scale"]
+        or match["fall"]
+        or FALL_AFTER.match(plain, match.end())
+    ):
+        return None
+    sign, whole = "-" if match["sign"] == "-" else "", f"{match['whole']} " if match["whole"] else ""
+    top, bottom = match["top"] or match["latex_top"], match["bottom"] or match["latex_bottom"]
+    if sign and top.startswith("-"):
+        return None
+    return f"{sign}{whole}{top}/{bottom}{'%' if match['percent'] else ''}"
+
+
 def without_percent(key: str) -> str:
     return _PERCENT_SIGN.sub("", key)
 

@@ -18,6 +18,8 @@ class Answer:
     span: tuple[int, int] | None = None
     # What it was picked out of, in a form to compare. None if the candidate stated it.
     sentence: str | None = field(default=None, compare=False)
+    # The fraction that a number was written as, in plain text: 3/8.
+    fraction: str | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

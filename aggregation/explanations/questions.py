@@ -18,6 +18,7 @@ from aggregation.policy import Policy
 from aggregation.result import Member, Share
 from aggregation.ruling import Ruling
 from aggregation.wording import amount, listing, percent, quoted
+from aggregation.written import written_label
 
 _ANSWERS_NAMED = 3
 _GUESSED = (
@@ -43,7 +44,7 @@ def explain_question(
 ) -> str:
     """`breakdown` is by canonical key, largest share first."""
     if ruling.label is not None:
-        opening = headline(f"The answer is {quoted(breakdown[ruling.label]['label'])}", ruling)
+        opening = headline(f"The answer is {_named(breakdown[ruling.label])}", ruling)
     else:
         cause = f": {_FAILURES[ruling.error]}" if ruling.error else ""
         opening = f"No answer was chosen by {spoken(ruling.strategy)}{cause}."
@@ -57,7 +58,7 @@ def explain_question(
         weighting(factors) if ruling.basis != "score" else "",
         shortfall(ruling, policy, "candidate"),
         _best_score(ruling, winner) if winner and ruling.basis == "score" else "",
-        _members(members) if members and breakdown else "",
+        _members(members, breakdown) if members and breakdown else "",
         _tie(ruling) if ruling.pick.tie and not ruling.pick.estimate else "",
         *grounds(ruling, policy),
         _conflict(breakdown) if ruling.conflict else "",
@@ -67,11 +68,15 @@ def explain_question(
     )
 
 
+def _named(entry: Share) -> str:
+    return quoted(written_label(entry))
+
+
 def _counts(ruling: Ruling, breakdown: Mapping[str, Share]) -> str:
     if not breakdown:
         return ""
     named = list(islice(breakdown.values(), _ANSWERS_NAMED))
-    parts = [f"{entry['count']} for {quoted(entry['label'])}" for entry in named]
+    parts = [f"{entry['count']} for {_named(entry)}" for entry in named]
     if others := len(breakdown) - len(named):
         rest = ruling.tally.counted - sum(entry["count"] for entry in named)
         parts.append(f"{rest} for {amount(others, 'other answer')}")
@@ -85,15 +90,16 @@ def _best_score(ruling: Ruling, winner: Candidate) -> str:
     return best
 
 
-def _members(members: Sequence[Member]) -> str:
-    return f"In the ensemble, {'; '.join(map(_member, members))}."
+def _members(members: Sequence[Member], breakdown: Mapping[str, Share]) -> str:
+    entries = {entry["label"]: entry for entry in breakdown.values()}
+    return f"In the ensemble, {'; '.join(_member(member, entries) for member in members)}."
 
 
-def _member(member: Member) -> str:
+def _member(member: Member, entries: Mapping[str, Share]) -> str:
     who = f"{spoken(member['strategy'])} ({percent(member['weight'])})"
     if member["answer"] is None:
         return f"{who} failed, as {_FAILURES[member['error']]}"
-    return f"{who} picked {quoted(member['answer'])}"
+    return f"{who} picked {_named(entries[member['answer']])}"
 
 
 def _tie(ruling: Ruling) -> str:
@@ -105,7 +111,5 @@ def _tie(ruling: Ruling) -> str:
 
 
 def _conflict(breakdown: Mapping[str, Share]) -> str:
-    parts = [
-        f"{percent(entry['share'])} for {quoted(entry['label'])}" for entry in islice(breakdown.values(), 2)
-    ]
+    parts = [f"{percent(entry['share'])} for {_named(entry)}" for entry in islice(breakdown.values(), 2)]
     return f"WARNING: Conflicting answers, with {listing(parts)}."

@@ -9,6 +9,7 @@ from aggregation.answers import read_answers
 from aggregation.cases import AnswerType
 from aggregation.cases import Candidate as CandidateValue
 from aggregation.result import Result, Share
+from aggregation.written import written_label
 from verdicts.models import Candidate, Case
 from verdicts.web.paging import Paged, page_of
 from verdicts.web.presenters.rows import Row, exclusions_by_key
@@ -25,6 +26,10 @@ class Group:
     candidates: Paged
     # The answers that an analyst merged into this one.
     merged: list[str] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return written_label(self.answer) if self.answer else ""
 
 
 def present(case: Case, result: Result | None, query: QueryDict) -> dict[str, Any]:
