@@ -7,13 +7,15 @@ from tests.builders import make_person
 from tests.operating.provider import SignOnProvider
 from tests.servers import free_port
 from verdicts.models import User
-from verdicts.site.environment import Provider
+from verdicts.site.environment import Provider, sign_on_provider
 from verdicts.usecases.invitations import invite
+from verdicts.web.openid import client_of
 
 
 @pytest.fixture(autouse=True)
 def provider(db, settings, monkeypatch):
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    client_of.cache_clear()
     provider = SignOnProvider()
     settings.OIDC = Provider(provider.issuer, "desk", "secret")
     yield provider
@@ -81,9 +83,44 @@ def test_a_false_id_token_is_refused(browser_as, provider, claims):
     reply, user = sign_on("someone")
 
     assert (reply.status_code, user) == (400, None)
+    assert ("another issuer" in reply.text) == ("iss" in claims)
 
 
 def test_a_provider_that_is_away_gives_a_clear_page(client, settings):
     settings.OIDC = settings.OIDC._replace(issuer=f"http://127.0.0.1:{free_port()}")
 
     assert "did not answer" in client.get("/sso/").text
+
+
+def test_a_wrong_issuer_is_named_before_anyone_is_sent_to_it(client, provider, settings):
+    provider.described = {"issuer": f"{provider.issuer}/{{tenantid}}"}
+
+    def page_for(path):
+        settings.OIDC = settings.OIDC._replace(issuer=provider.issuer + path)
+        return client.get("/sso/").text
+
+    common = page_for("/common")
+    assert (
+        f"is {provider.issuer}/common, but the provider calls itself {provider.issuer}/{{tenantid}}" in common
+    )
+    assert ("your own tenant" in common, "Try again" in common) == (True, False)
+    assert "/realm, and no provider describes itself there" in page_for("/realm")
+
+
+def test_the_secret_is_posted_to_a_provider_that_offers_only_that(browser_as, provider):
+    provider.takes_secret_in = "form"
+    provider.described = {"token_endpoint_auth_methods_supported": ["private_key_jwt", "client_secret_post"]}
+
+    assert sign_on("someone", client=browser_as())[0].status_code == 302
+
+
+def test_the_operator_can_say_how_the_secret_is_sent(browser_as, provider, settings, monkeypatch):
+    provider.takes_secret_in, browser = "form", browser_as()
+    assert "set VERDICTS_OIDC_AUTH_METHOD" in sign_on("someone", client=browser)[0].text
+
+    given = {"ISSUER": provider.issuer, "CLIENT_ID": "desk", "CLIENT_SECRET": "secret"}
+    for name, value in (given | {"AUTH_METHOD": "client_secret_post"}).items():
+        monkeypatch.setenv(f"VERDICTS_OIDC_{name}", value)
+    settings.OIDC = sign_on_provider()
+
+    assert sign_on("someone", client=browser)[0].status_code == 302

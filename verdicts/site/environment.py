@@ -96,6 +96,8 @@ class Provider(NamedTuple):
     issuer: str
     client_id: str
     client_secret: str
+    # How the secret is sent, where the provider's own list does not settle it.
+    auth_method: str = ""
 
 
 def sign_on_provider() -> Provider | None:
@@ -107,7 +109,8 @@ def sign_on_provider() -> Provider | None:
         raise ImproperlyConfigured(
             "single sign-on needs VERDICTS_OIDC_ISSUER, VERDICTS_OIDC_CLIENT_ID and VERDICTS_OIDC_CLIENT_SECRET"
         )
-    return Provider(issuer.geturl(), *client)
+    method = choice("VERDICTS_OIDC_AUTH_METHOD", "auto", "client_secret_basic", "client_secret_post")
+    return Provider(issuer.geturl(), client[0], client[1], "" if method == "auto" else method)
 
 
 def database(folder: Path) -> dict[str, Any]:

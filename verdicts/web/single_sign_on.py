@@ -16,6 +16,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
 from verdicts.http import origin
+from verdicts.site.logs import without_secrets
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.invitations import find_invitation
 from verdicts.usecases.single_sign_on import connect, sign_on
@@ -39,6 +40,9 @@ def _step(view: Callable[[HttpRequest, Any], HttpResponse]) -> Callable[[HttpReq
             return view(request, openid.client_of(settings.OIDC))
         except openid.FAILURES as error:
             logger.warning("Single sign-on failed: %s: %s", type(error).__name__, error)
+            if fault := openid.fault_of_the_setup(error):
+                reason = "Single sign-on is not set up correctly. Tell whoever runs this desk:"
+                return _refusal(request, reason, 400, fault=without_secrets(fault))
             if isinstance(error, openid.UNREACHABLE):
                 return _refusal(
                     request, "The provider did not answer as it should. The log has the cause.", 502
@@ -72,5 +76,5 @@ def callback(request: HttpRequest, client: Any) -> HttpResponse:
     return redirect(following if is_ours else "home")
 
 
-def _refusal(request: HttpRequest, reason: str, status: int) -> HttpResponse:
-    return render(request, "accounts/not_signed_on.html", {"reason": reason}, status=status)
+def _refusal(request: HttpRequest, reason: str, status: int, fault: str = "") -> HttpResponse:
+    return render(request, "accounts/not_signed_on.html", {"reason": reason, "fault": fault}, status=status)
