@@ -10,8 +10,8 @@ from werkzeug.serving import make_server
 KEY = "sk-scripted-0123456789"
 
 
-def says(*texts, finish_reason="stop"):
-    choices = [{"message": {"content": text}, "finish_reason": finish_reason} for text in texts]
+def says(*texts, finish_reason="stop", **fields):
+    choices = [{"message": {"content": text} | fields, "finish_reason": finish_reason} for text in texts]
     body = {"choices": choices, "usage": {"completion_tokens": 10 * len(texts)}}
     return Response(json.dumps(body), content_type="application/json")
 
@@ -33,13 +33,14 @@ class Scripted:
     """Each request takes the next step: a reply, or a function that gives one."""
 
     def __init__(self):
-        self.script, self.requests, self.keys = [], [], set()
+        self.script, self.requests, self.keys, self.paths = [], [], set(), set()
         self.server = make_server("127.0.0.1", 0, Request.application(self.answer), threaded=True)
         self.url = f"http://127.0.0.1:{self.server.server_port}/v1"
         Thread(target=self.server.serve_forever, args=[0.01], daemon=True).start()
 
     def answer(self, request):
         self.requests.append(request.json)
+        self.paths.add(request.full_path)
         self.keys.add(request.authorization.token)
         step = self.script.pop(0) if self.script else refuses(418, "The script is over")
         return step if isinstance(step, Response) else step()

@@ -53,11 +53,13 @@ def _candidate(completion: Completion, number: int, model: str) -> Candidate:
     estimated = (
         {"tokens_are_estimated": True} if completion.is_estimated and completion.tokens is not None else {}
     )
+    # Kept apart from the text, in which a number could be taken for an answer.
+    refusal = {"refusal": completion.refusal} if completion.refusal else {}
     return Candidate(
         text=completion.text,
         tokens=completion.tokens,
         finish_reason=completion.finish_reason,
         key=f"sample-{number}",
         source=model,
-        metadata={JUDGED_BY: {"model": model} | estimated},
+        metadata={JUDGED_BY: {"model": model} | estimated} | refusal,
     )

@@ -1,16 +1,21 @@
 """Asking an OpenAI-compatible server, through the official client."""
 
+import logging
+import re
 from typing import Any, NamedTuple
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 import openai
 from pydantic import BaseModel, Field, ValidationError
 
 from aggregation.limits import MAX_NAME_LENGTH, MAX_TEXT_LENGTH
-from aggregation.text import clean_text, shorten
+from aggregation.text import clean_text, quote, shorten
 from verdicts.judges.base import JudgeError, TryLater
 
 _LONGEST_WAIT_SECONDS = 3_600
+_LONGEST_REFUSAL = 2_000
+
+logger = logging.getLogger(__name__)
 
 
 class Completion(NamedTuple):
@@ -19,15 +24,40 @@ class Completion(NamedTuple):
     tokens: int | None
     # A server counts a request's tokens, so those of several choices are shared out by length.
     is_estimated: bool
+    refusal: str = ""
+
+
+class _Part(BaseModel):
+    type: str = "text"
+    text: str | None = None
+    refusal: str | None = None
 
 
 class _Message(BaseModel):
-    content: str | None = None
+    content: str | list[_Part] | None = None
+    refusal: str | None = None
+
+    @property
+    def text(self) -> str:
+        """Of a list, the other parts hold thinking or references."""
+        if isinstance(self.content, list):
+            return "".join(part.text or "" for part in self.content if part.type == "text")
+        return self.content or ""
+
+    @property
+    def whole_refusal(self) -> str:
+        parts = self.content if isinstance(self.content, list) else []
+        return self.refusal or "".join(part.refusal or "" for part in parts)
 
 
 class _Choice(BaseModel):
     message: _Message
     finish_reason: str | None = None
+
+    @property
+    def ending(self) -> str:
+        """A text that is too long to keep loses its end, as if the server had cut it off."""
+        return "length" if len(self.message.text) > MAX_TEXT_LENGTH else self.finish_reason or ""
 
 
 class _Usage(BaseModel):
@@ -42,7 +72,7 @@ class _Reply(BaseModel):
 
 
 class Endpoint:
-    def __init__(self, url: str, model: str, key: str, *, timeout: str, retries: int) -> None:
+    def __init__(self, url: str, model: str, key: str, *, timeout: str, retries: int, omit: str = "") -> None:
         try:
             address, seconds = urlsplit(url), float(timeout)
         except ValueError:
@@ -53,29 +83,30 @@ class Endpoint:
             raise JudgeError("The endpoint's URL should look like http://localhost:11434/v1")
         if not (key.isascii() and key.isprintable()):
             raise JudgeError("The endpoint's key has characters that cannot be sent.")
-        self.model = model
-        self._secrets = [secret for secret in (key, address.password) if secret]
+        self._refused = set(omit.replace(",", " ").split())
+        if not self._refused <= {"temperature", "n"}:
+            raise JudgeError(f"Only temperature and n can be omitted, not {quote(omit)}.")
+        self.model, query = model, dict(parse_qsl(address.query, keep_blank_values=True))
+        in_query = (value for name, value in query.items() if re.search("key|token|sig|code", name.lower()))
+        self._secrets = [secret for secret in (key, address.password, *in_query) if secret]
+        # The client adds this to the path itself, and Azure's portal gives the address with it.
+        path = address.path.rstrip("/").removesuffix("/chat/completions")
         # With no key given, the client would send OPENAI_API_KEY to whatever server this is.
         self._client = openai.OpenAI(
-            base_url=url, api_key=key or "none", timeout=seconds, max_retries=retries
+            base_url=f"{address.scheme}://{address.netloc}{path}",
+            default_query=query,
+            api_key=key or "none",
+            timeout=seconds,
+            max_retries=retries,
+            http_client=openai.DefaultHttpxClient(event_hooks={"response": [_stop_hopeless_retries]}),
         )
-        self._refused: set[str] = set()
 
     def complete(self, content: Any, *, n: int = 1, temperature: float, max_tokens: int) -> list[Completion]:
         """From one to `n` completions, since many servers ignore `n`."""
-        limit = "max_completion_tokens" if "max_tokens" in self._refused else "max_tokens"
-        options: dict[str, Any] = {"temperature": temperature, limit: max_tokens} | (
-            {"n": n} if n > 1 else {}
-        )
-        options = {name: value for name, value in options.items() if name not in self._refused}
+        wanted = {"temperature": temperature, "max_tokens": max_tokens} | ({"n": n} if n > 1 else {})
         try:
-            raw = self._client.chat.completions.with_raw_response.create(
-                model=self.model, messages=[{"role": "user", "content": content}], **options
-            )
+            raw = self._ask(content, wanted)
         except openai.APIStatusError as error:
-            if refused := _refused_option(error, options):
-                self._refused.add(refused)
-                return self.complete(content, n=n, temperature=temperature, max_tokens=max_tokens)
             raise self._failure(error) from None
         except openai.APITimeoutError:
             raise TryLater("The endpoint did not answer in time.") from None
@@ -88,25 +119,58 @@ class Endpoint:
                 f"The endpoint's reply is no chat completion: {self._safe(raw.text, 200)}"
             ) from None
 
+    def _ask(self, content: Any, wanted: dict[str, Any]) -> Any:
+        """An option is given up for good only if the server named it, and then answered without it."""
+        left_out, named = set(self._refused), set[str]()
+        while True:
+            options = {name: value for name, value in wanted.items() if name not in left_out}
+            newer = {} if "max_tokens" in options else {"max_completion_tokens": wanted["max_tokens"]}
+            try:
+                raw = self._client.chat.completions.with_raw_response.create(
+                    model=self.model, messages=[{"role": "user", "content": content}], **options | newer
+                )
+            except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
+                refused = _refused_options(error) & options.keys()
+                # Servers refuse `n` in many words, so it is worth one try without it.
+                if not refused and "n" not in options:
+                    raise
+                left_out |= refused or {"n"}
+                named |= refused
+            else:
+                for name in named:
+                    logger.warning(
+                        "The endpoint of %s refuses %s, which is no longer sent.", self.model, name
+                    )
+                self._refused |= named
+                return raw
+
     def _completions(self, reply: _Reply) -> list[Completion]:
-        texts = [self._safe(choice.message.content or "", MAX_TEXT_LENGTH) for choice in reply.choices]
         total = reply.usage.completion_tokens if reply.usage else None
-        tokens = (
-            [None] * len(texts) if total is None else _shared_out(total, [len(text) + 1 for text in texts])
-        )
+        lengths = [len(choice.message.text) + 1 for choice in reply.choices]
+        tokens = [None] * len(lengths) if total is None else _shared_out(total, lengths)
         return [
-            Completion(text, self._safe(choice.finish_reason or "", MAX_NAME_LENGTH), count, len(texts) > 1)
-            for text, choice, count in zip(texts, reply.choices, tokens, strict=True)
+            Completion(
+                self._safe(choice.message.text, MAX_TEXT_LENGTH),
+                self._safe(choice.ending, MAX_NAME_LENGTH),
+                count,
+                len(lengths) > 1,
+                self._safe(choice.message.whole_refusal, _LONGEST_REFUSAL),
+            )
+            for choice, count in zip(reply.choices, tokens, strict=True)
         ]
 
     def _failure(self, error: openai.APIStatusError) -> JudgeError:
         status = error.status_code
+        said = str(
+            error.body.get("message", error.body) if isinstance(error.body, dict) else error.response.text
+        )
         if status in (401, 403):
-            # Such a reply often repeats a part of the key.
-            return JudgeError(f"The endpoint refused the key ({status}).")
-        said = error.body.get("message", error.body) if isinstance(error.body, dict) else error.response.text
-        message = f"The endpoint answered {status}: {self._safe(str(said), 300)}"
-        if status in (408, 409, 429) or status >= 500:
+            # Such a reply often repeats the ends of the key, with stars in between.
+            ends = [end for secret in self._secrets for end in (secret[:5], secret[-4:])]
+            said = " ".join("[hidden]" if any(end in word for end in ends) else word for word in said.split())
+            return JudgeError(f"The endpoint refused the key ({status}): {self._safe(said, 300)}")
+        message = f"The endpoint answered {status}: {self._safe(said, 300)}"
+        if (status in (408, 409, 429) or status >= 500) and not _is_out_of_credit(error.response):
             wait = error.response.headers.get("Retry-After", "")
             return TryLater(message, min(float(wait), _LONGEST_WAIT_SECONDS) if wait.isdecimal() else 0)
         return JudgeError(message)
@@ -118,17 +182,22 @@ class Endpoint:
         return shorten(clean_text(text), length)
 
 
-def _refused_option(error: openai.APIStatusError, options: dict[str, Any]) -> str | None:
-    """An option that the request can do without. Servers refuse `n` in many words, so it is the first to go."""
-    if error.status_code not in (400, 422):
-        return None
-    if (
-        error.param in options
-        and error.param in ("max_tokens", "temperature")
-        and "unsupported" in (error.code or "")
-    ):
-        return error.param
-    return "n" if "n" in options else None
+def _refused_options(error: openai.APIStatusError) -> set[str]:
+    """Only OpenAI fills in `param`, so the words count too. A value that is merely out of range is no refusal."""
+    said = error.response.text.lower()
+    is_unsupported = re.search(r"unsupported|not support|deprecated|\bonly\b", said)
+    names = {name for name in ("temperature", "max_tokens") if is_unsupported and name in said}
+    return names or ({"n"} if re.search(r"(?<![\w\\])n\b|\bchoices?\b|\bcandidate", said) else set())
+
+
+def _is_out_of_credit(response: Any) -> bool:
+    """It has the status of a rate limit, but waiting does not end it."""
+    return bool(response.status_code == 429 and b'"insufficient_quota"' in response.read())
+
+
+def _stop_hopeless_retries(response: Any) -> None:
+    if _is_out_of_credit(response):
+        response.headers["x-should-retry"] = "false"
 
 
 def _shared_out(total: int, weights: list[int]) -> list[int]:

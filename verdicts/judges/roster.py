@@ -1,9 +1,9 @@
 """The judges that the operator has set up. Each is loaded when it is first needed, and then kept."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from aggregation.cases import Candidate, Case, Frame
 from aggregation.limits import MAX_NAME_LENGTH
@@ -42,15 +42,17 @@ class Roster:
     @cached_property
     def chat(self) -> "Endpoint":
         self._prepare("chat")
-        return self._endpoint(self.models.chat_url, self.models.chat_model, self.models.chat_key)
+        models = self.models
+        return self._endpoint(models.chat_url, models.chat_model, models.chat_key, models.chat_omit)
 
     @cached_property
     def vision(self) -> "VisionJudge":
         self._prepare("vision")
         from verdicts.judges.vision import VisionJudge
 
+        models = self.models
         return VisionJudge(
-            self._endpoint(self.models.vision_url, self.models.vision_model, self.models.vision_key)
+            self._endpoint(models.vision_url, models.vision_model, models.vision_key, models.vision_omit)
         )
 
     @cached_property
@@ -68,19 +70,23 @@ class Roster:
 
     def frames(self, video: Path, settings: JudgeSettings, notebook: Notebook) -> list[tuple[Frame, bytes]]:
         """Each judged frame, with its image as JPEG."""
-        judge = self.classifier if settings.judge == "classifier" else self.vision
+        judge: Callable[[bytes], dict[str, Any]]
+        if settings.judge == "classifier":
+            model, judge = self.classifier.name, self.classifier.judge
+        else:
+            model, judge = self.vision.name, partial(self.vision.judge, max_tokens=settings.max_tokens)
         from verdicts.judges.stills import sample_stills
 
         notebook.progress("Sampling frames", 0)
         stills, model, frames = (
             sample_stills(video, settings.frames),
-            shorten(judge.name, MAX_NAME_LENGTH),
+            shorten(model, MAX_NAME_LENGTH),
             [],
         )
         for done, still in enumerate(stills):
             notebook.progress(f"{done} of {len(stills)} frames", done / len(stills))
             if (name := name_for(model, str(still.time), still.jpeg)) not in notebook.answers:
-                notebook.keep(name, judge.judge(still.jpeg))
+                notebook.keep(name, judge(still.jpeg))
             own = {"key": f"frame-{done + 1}", "time": still.time, "source": model}
             frames.append(notebook.answers[name] | own | {"metadata": {JUDGED_BY: {"model": model}}})
         judged = cast(Sequence[Frame], parse_case({"id": "video", "frames": frames}).judgments)
@@ -92,7 +98,7 @@ class Roster:
             raise JudgeError(f"The {judge} judge is not set up: whoever runs this must set {names}.")
         require(JUDGES[judge].extra)
 
-    def _endpoint(self, url: str, model: str, key: str) -> "Endpoint":
+    def _endpoint(self, url: str, model: str, key: str, omit: str) -> "Endpoint":
         from verdicts.judges.endpoint import Endpoint
 
-        return Endpoint(url, model, key, timeout=self.models.judge_timeout, retries=self.retries)
+        return Endpoint(url, model, key, timeout=self.models.judge_timeout, retries=self.retries, omit=omit)

@@ -54,6 +54,9 @@ class Models:
     classifier_model: str = ""
     classifier_labels: str = ""
     judge_timeout: str = "120"
+    # Options that the endpoint is never sent, such as `temperature`.
+    chat_omit: str = ""
+    vision_omit: str = ""
 
     @classmethod
     def from_environment(cls, overrides: Mapping[str, Any] | None = None) -> Self:
@@ -88,14 +91,18 @@ class JudgeSettings(BaseModel):
         False, strict=True, description="Stop once more samples cannot change the winner."
     )
     temperature: float = Field(0.7, ge=0, le=2, description="Above 0, so that the samples differ.")
-    max_tokens: _Count = Field(1024, le=100_000, description="The longest completion, in tokens.")
+    max_tokens: _Count = Field(
+        1024,
+        le=100_000,
+        description="The longest reply, in tokens. A reasoning model needs several thousand.",
+    )
     frames: _Count = Field(5, le=100, description="How many frames are sampled from a video.")
 
 
 OPTIONS = {
     Kind.CLAIM: ("passages", "min_similarity"),
     Kind.QUESTION: ("samples", "stop_early", "temperature", "max_tokens"),
-    Kind.VIDEO: ("frames",),
+    Kind.VIDEO: ("frames", "max_tokens"),
 }
 
 
