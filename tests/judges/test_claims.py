@@ -211,3 +211,34 @@ def test_a_librarys_unrelated_passages_do_not_vote_and_a_claim_can_be_judged_aga
 
     assert {each["source"] for each in api.get(known).json()["evidence"]} == {"bridge.pdf", "rumour.txt"}
     assert api.post(send(api, path, claim())["url"] + "judge-again/").status_code == 409
+
+
+@commits
+def test_a_claim_that_cannot_be_judged_again_keeps_its_passages(claims, api):
+    path = with_judge(claims, "nli")
+    document, url = add(api, path, "a.txt", BRIDGE.encode()).json(), send(api, path, {"text": CLAIM})["url"]
+    work()
+    api.post(url + "reviews/", {"verdict": "SUPPORTED"})
+    api.delete(document["url"])
+
+    api.post(url + "judge-again/")
+    work()
+
+    case = api.get(url).json()
+    assert (case["status"], [each["text"] for each in case["evidence"]]) == ("reviewed", [BRIDGE])
+    assert "the library has no documents" in case["failure"]
+
+
+def test_a_senders_passages_keep_their_labels_until_they_are_judged_again(claims, api):
+    case = {"text": CLAIM, "evidence": [{"text": BRIDGE}, {"text": AGAINST}]}
+    url = send(api, with_judge(claims, "nli"), case)["url"]
+    work()
+    claims.cases.get().evidence.update(label="neutral")
+
+    def labels():
+        return [each["label"] for each in api.get(url).json()["evidence"]]
+
+    api.post(url + "judge-again/")
+    assert labels() == ["neutral", "neutral"]
+    work()
+    assert labels() == ["entailment", "contradiction"]

@@ -23,6 +23,10 @@ class Judging(models.Model):
     setback = models.TextField(blank=True, help_text="Why the last attempt failed, while another is to come.")
     updated_at = models.DateTimeField(default=timezone.now)
     answers = JSONTextField(default=dict, help_text="Those of a `verdicts.judges.base.Notebook`.")
+    again_in = models.PositiveIntegerField(
+        null=True, help_text="The revision at which someone asked for the case to be judged again."
+    )
+    again_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", db_index=False)
 
     def __str__(self) -> str:
         return f"judging of case {self.case_id}"

@@ -3,14 +3,16 @@
 from dataclasses import replace
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from aggregation import cases as values
+from aggregation.labels import Kind
 from verdicts.judges.base import JUDGED_BY
 from verdicts.judges.citing import KEY_START
-from verdicts.models import Case, User
+from verdicts.models import Case, Judging, User, judgment_model
+from verdicts.usecases.changing import changing
 from verdicts.usecases.errors import Conflict
-from verdicts.usecases.ingest import ingest
 from verdicts.usecases.loading import load_value
 from verdicts.usecases.projects import lock_project
 from verdicts.usecases.wake import AGGREGATE_PENDING, RUN_JUDGES, wake_worker
@@ -24,34 +26,57 @@ def make_due(case: Case) -> None:
 
 
 def can_be_judged_again(case: Case) -> bool:
-    """Only if nothing that a sender gave would be lost."""
-    return _value_to_judge_again(case) is not None
+    return _obstacle(case) is None
 
 
-def _value_to_judge_again(case: Case) -> values.Case | None:
-    if not case.project.judge or case.awaits_judge:
-        return None
-    value = load_value(case)
-    return value if all(JUDGED_BY in each.metadata for each in value.judgments) else None
+def _obstacle(case: Case) -> str | None:
+    if case.awaits_judge:
+        return "this case is with its judge already; if that has failed, try it again instead"
+    # Nothing that a sender gave may be lost.
+    if not case.project.judge or any(JUDGED_BY not in each.metadata for each in load_value(case).judgments):
+        return "only a case whose judgments were all made by this project's judge can be judged again"
+    if case.project.kind == Kind.VIDEO:
+        return (
+            None if case.media.filter(frame_key="").exists() else "upload its video, and it is judged again"
+        )
+    return None if case.text.strip() else "this case has no text for the judge to read"
 
 
 @transaction.atomic
 def judge_again(*, case: Case, by: User) -> Case:
-    """The earlier judgments stay in the history, and a person's decision stands."""
+    """Its judgments stay until the new ones have come, and then in the history. A person's decision stands."""
     lock_project(case.project)
-    case = case.project.cases.get(pk=case.pk)
-    if (value := _value_to_judge_again(case)) is None:
-        message = "only a case whose judgments were all made by this project's judge can be judged again"
-        raise Conflict.at("", message, case=case.external_id)
-    sent = tuple(
-        _as_sent(each)
-        for each in value.judgments
+    with changing(case) as case:
+        if obstacle := _obstacle(case):
+            raise Conflict.at("", obstacle, case=case.external_id)
+        case.judge_due_at = timezone.now()
+        case.save(update_fields=["judge_due_at"])
+        # Even if it is pending, since a worker may be aggregating the revision that it has.
+        case.revision += 1
+        Judging.objects.update_or_create(case=case, defaults={"again_in": case.revision, "again_by": by})
+        wake_worker(RUN_JUDGES)
+    return case
+
+
+def asked_again(case: Case) -> Judging | None:
+    """The request to judge it again, unless a sender has changed its judgments since: theirs come first."""
+    judging = Judging.objects.filter(case=case, again_in__isnull=False).first()
+    if judging is None:
+        return None
+    since = Q(added_in__gt=judging.again_in) | Q(replaced_in__gt=judging.again_in)
+    return None if judgment_model(case.project.kind).objects.filter(since, case=case).exists() else judging
+
+
+def as_sent(case: values.Case) -> values.Case:
+    """Without what its judge made: only the sender's passages are left, with no labels."""
+    passages = (
+        _unlabelled(each)
+        for each in case.judgments
         if isinstance(each, values.Evidence) and not each.key.startswith(KEY_START)
     )
-    ingest(project=case.project, cases=[replace(value, judgments=sent)], by=by, replace=True)
-    return case.project.cases.get(pk=case.pk)
+    return replace(case, judgments=tuple(passages))
 
 
-def _as_sent(item: values.Evidence) -> values.Evidence:
+def _unlabelled(item: values.Evidence) -> values.Evidence:
     metadata = {name: value for name, value in item.metadata.items() if name != JUDGED_BY}
     return replace(item, label=None, confidence=None, scores=None, metadata=metadata)

@@ -1,6 +1,6 @@
 """Asking a project's judge about a stored case, and storing what it says as ordinary judgments."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from django.core.files.base import ContentFile
@@ -13,7 +13,8 @@ from verdicts.models import Case, EventKind, Evidence, Judging, Media
 from verdicts.models.bulk import update_rows
 from verdicts.usecases.counting import census, update_counts
 from verdicts.usecases.events import record
-from verdicts.usecases.ingest import load_drafts
+from verdicts.usecases.ingest import ingest, load_drafts
+from verdicts.usecases.judging.again import as_sent, asked_again
 from verdicts.usecases.judging.choosing import judge_settings, roster
 from verdicts.usecases.judging.finding import find_evidence
 from verdicts.usecases.loading import load_value
@@ -42,6 +43,8 @@ class Answer:
 
 def ask_the_judge(case: Case, notebook: Notebook) -> Answer:
     value, settings = load_value(case), judge_settings(case.project)
+    if settings.judge and asked_again(case):
+        value = as_sent(value)
     if not value.is_unjudged:
         return Answer()
     if settings.judge is None:
@@ -88,10 +91,16 @@ def _store(read: Case, answer: Answer, images: list[Media]) -> bool:
     project = read.project
     lock_project(project)
     unchanged = Case.objects.with_the_judge().filter(pk=read.pk, revision=read.revision, text=read.text)
-    draft = load_drafts(project, unchanged.locked()).get(read.external_id)
-    if draft is None or (answer.video and answer.video != video_of(read)):
+    case = unchanged.locked().first()
+    if case is None or (answer.video and answer.video != video_of(read)):
         return False
-    case, counted = draft.case, census([draft.case])
+    made = [*answer.new, *answer.filled]
+    if made and (request := asked_again(case)):
+        judged = replace(load_value(case), judgments=tuple(made))
+        ingest(project=project, cases=[judged], by=request.again_by, replace=True)
+        case.refresh_from_db()
+        answer = Answer()
+    draft, counted = load_drafts(project, [case])[case.external_id], census([case])
     rows = [
         Evidence(pk=draft.current[item.key].row, **{name: getattr(item, name) for name in _FILLED_IN})
         for item in answer.filled
@@ -106,7 +115,7 @@ def _store(read: Case, answer: Answer, images: list[Media]) -> bool:
     save_drafts(project, [draft])
     Media.objects.bulk_create(images)
     Judging.objects.filter(case=case).delete()
-    if made := [*answer.new, *answer.filled]:
+    if made:
         record([case], EventKind.JUDGED, by=None, model=made[0].metadata[JUDGED_BY]["model"], count=len(made))
     update_counts(counted, census([case]))
     wake_worker()

@@ -16,7 +16,7 @@ from verdicts.usecases.changing import changing
 from verdicts.usecases.decide import settle_as_failed
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.heartbeat import LEASE, heartbeat
-from verdicts.usecases.judging.again import make_due
+from verdicts.usecases.judging.again import asked_again, make_due
 from verdicts.usecases.judging.finding import StillIndexing
 from verdicts.usecases.judging.judgments import NoVideoYet, ask_the_judge, store_judgments
 from verdicts.usecases.media import video_of
@@ -124,4 +124,5 @@ def _wait(case: Case, delay: timedelta, *, attempts: int, step: str = "", setbac
 def _fail(case: Case, cause: str) -> None:
     """The failure settles this revision. Any later one is due at once."""
     _wait(case, timedelta(0), attempts=0)
-    settle_as_failed(case, shorten(clean_text(cause), 1000))
+    kept = "Its earlier judgments are kept. " if asked_again(case) else ""
+    settle_as_failed(case, shorten(clean_text(kept + cause), 1000))
