@@ -164,6 +164,28 @@ def test_documents_of_each_type_give_their_prose():
     assert max(len(each.text) for each in split_document(b"A sentence goes here. " * 500)) <= 800
 
 
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<html><head><title>City</title><body>{}",
+        "<title>City</title>{}",
+        "<!-- saved from the web -->\n<html><body>{}",
+        '<div id="cookie-banner"><p>We use cookies to improve your visit.</p></div>{}',
+        '<body class="cookies-not-set"><main class="has-consent">{}</main><div role="dialog"><p>Accept all?</p></div>',
+        '<nav><a href="/">Home</a></nav><article>{}</article><div id="comments"><p>It was 1975.</p></div>',
+    ],
+)
+def test_a_web_page_gives_its_main_text_whole_and_nothing_else(page):
+    story = f"<p>{BRIDGE}</p><ul><li>It has eight lanes.</ul>"
+
+    assert split_document(page.format(story).encode()) == [(f"{BRIDGE}\n- It has eight lanes.", None)]
+
+
+def test_a_web_page_with_no_text_of_its_own_is_not_called_a_pdf():
+    with pytest.raises(JudgeError, match="no main text"):
+        split_document(b'<div class="CookieBar"><p>We use cookies.</p></div><div id="app"></div>')
+
+
 def test_a_bad_document_gets_a_clear_error(claims, api, monkeypatch):
     path = with_judge(claims, "nli")
     urls = [add(api, path, "a.pdf", content).json()["url"] for content in (pdf("One.")[:200], pdf(""))]

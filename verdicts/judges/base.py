@@ -18,6 +18,7 @@ _EXTRAS = {
         "usearch",
         "pypdf",
         "bs4",
+        "trafilatura",
         "markdown_it",
         "semantic_text_splitter",
     ),

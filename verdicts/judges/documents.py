@@ -18,11 +18,11 @@ MAX_PAGES = 5_000
 # A paragraph or so: enough to stand alone, and within the 256 tokens that small embedding models read.
 _PASSAGE_CHARACTERS = (200, 800)
 _HTML = re.compile(
-    r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|!--|html|head|body|meta|div|p|h1|article)\b", re.IGNORECASE
+    r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|!--|(?:html|head|title|meta|link|base|style|script|body|header|nav"
+    r"|main|article|section|div|p|h[1-6]|table|ul|ol|span)[\s/>])",
+    re.IGNORECASE,
 )
 _CHARSET = re.compile(rb"<meta[^>]{1,200}charset=[\"']?([\w-]{1,30})", re.IGNORECASE)
-_NOT_PROSE = ("script", "style", "template", "noscript", "nav", "head", "title", "svg")
-_BLOCKS = "p,div,li,tr,h1,h2,h3,h4,h5,h6,blockquote,pre,section,article,header,footer,dt,dd,figcaption,br"
 
 
 class Passage(NamedTuple):
@@ -45,7 +45,7 @@ def check_document(content: bytes) -> None:
 
 
 def split_document(content: bytes, name: str = "") -> list[Passage]:
-    """Only its name tells Markdown from plain text."""
+    """Only its name tells Markdown from plain text. Of a web page, only the main text is taken."""
     from semantic_text_splitter import TextSplitter
 
     check_document(content)
@@ -96,6 +96,8 @@ def _pdf_pages(content: bytes) -> Iterator[Passage]:
 
 
 def _text(content: bytes, name: str) -> str:
+    from verdicts.judges.markup import main_text, markdown_text
+
     whole = Content(BytesIO(content), len(content))
     named = _CHARSET.search(content[:2048])
     try:
@@ -105,20 +107,9 @@ def _text(content: bytes, name: str) -> str:
         raise JudgeError("It is not in UTF-8, and its encoding cannot be told. Save it as UTF-8.") from None
     text = text.removeprefix("\ufeff").replace("\r\n", "\n")
     if name.lower().endswith((".md", ".markdown")):
-        from markdown_it import MarkdownIt
-
-        return _prose(MarkdownIt().enable("table").render(text))
-    return _prose(text) if _HTML.match(text[:2000]) else text
-
-
-def _prose(html: str) -> str:
-    from bs4 import BeautifulSoup
-
-    soup = BeautifulSoup(" ".join(html.split()), "html.parser")
-    for element in soup.find_all(_NOT_PROSE):
-        element.extract()
-    for element in soup.find_all([*_BLOCKS.split(","), "td", "th"]):
-        gap = " " if element.name in ("td", "th") else "\n\n"
-        element.insert(0, gap)
-        element.append(gap)
-    return re.sub(r"\n[ \n]+\n", "\n\n", soup.get_text())
+        return markdown_text(text)
+    if not (name.lower().endswith((".html", ".htm", ".xhtml")) or _HTML.match(text[:2000])):
+        return text
+    if not (prose := main_text(text)):
+        raise JudgeError("The page has no main text. If a script fills it in, print it to PDF and add that.")
+    return prose
