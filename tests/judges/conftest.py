@@ -31,6 +31,8 @@ def endpoint(monkeypatch):
 
 @pytest.fixture
 def real_models(monkeypatch):
+    if os.environ.get("TEST_MODELS") == "none":
+        pytest.skip("TEST_MODELS is none")
     if advice := missing_extra("nli"):
         (pytest.fail if os.environ.get("CI") else pytest.skip)(advice)
     monkeypatch.setenv("VERDICTS_NLI_MODEL", NLI_MODEL)

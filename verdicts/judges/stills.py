@@ -50,8 +50,9 @@ def _pictures(container: InputContainer) -> VideoStream:
     stream = container.streams.best("video")
     if not isinstance(stream, VideoStream) or stream.codec_context is None:
         raise JudgeError("The file has no pictures that can be decoded.")
-    if stream.width * stream.height > _MAX_PIXELS:
-        raise JudgeError(f"The video is too large: {stream.width} × {stream.height} is more than 8K.")
+    width, height = stream.codec_context.width, stream.codec_context.height
+    if width * height > _MAX_PIXELS:
+        raise JudgeError(f"The video is too large: {width} × {height} is more than 8K.")
     stream.codec_context.options = {"max_pixels": str(_MAX_PIXELS)}
     return stream
 
