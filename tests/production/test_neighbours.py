@@ -77,6 +77,7 @@ def test_everything_works_behind_pgbouncer_in_transaction_mode(tmp_path, postgre
         ("127.0.0.1", "", False),
         ("127.0.0.1", "?ssl_cert_reqs=CERT_REQUIRED&ssl_ca_certs={}", True),
         ("another.example", "?ssl_ca_certs={}", False),
+        ("another.example", "?ssl_ca_certs={}&ssl_check_hostname=false", True),
         ("another.example", "?ssl_cert_reqs=none", True),
     ],
 )
