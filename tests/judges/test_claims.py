@@ -169,6 +169,9 @@ def test_documents_of_each_type_give_their_prose():
     [
         "<html><head><title>City</title><body>{}",
         "<title>City</title>{}",
+        "<head><title>City</title><article>{}</article>",
+        pytest.param("<font>" * 300 + "{}", id="unclosed tags"),
+        pytest.param("<img src='data:" + "A" * 11_000_000 + "'>{}", id="embedded image"),
         "<!-- saved from the web -->\n<html><body>{}",
         '<div id="cookie-banner"><p>We use cookies to improve your visit.</p></div>{}',
         '<body class="cookies-not-set"><main class="has-consent">{}</main><div role="dialog"><p>Accept all?</p></div>',
@@ -178,7 +181,21 @@ def test_documents_of_each_type_give_their_prose():
 def test_a_web_page_gives_its_main_text_whole_and_nothing_else(page):
     story = f"<p>{BRIDGE}</p><ul><li>It has eight lanes.</ul>"
 
-    assert split_document(page.format(story).encode()) == [(f"{BRIDGE}\n- It has eight lanes.", None)]
+    assert split_document(page.format(story).encode(), "saved.html") == [
+        (f"{BRIDGE}\n- It has eight lanes.", None)
+    ]
+
+
+def test_a_web_page_is_known_by_its_start_whatever_its_name():
+    assert split_document(f"<title>City</title><p>{BRIDGE}".encode(), "saved") == [(BRIDGE, None)]
+
+
+def test_every_article_of_a_web_page_is_read():
+    posts = "".join(f"<article><p>Post {number}.</p><p>{BRIDGE}</p></article>" for number in range(3))
+
+    [passage] = split_document(f"<main>{posts}</main>".encode())
+
+    assert passage.text.splitlines()[::2] == ["Post 0.", "Post 1.", "Post 2."]
 
 
 def test_a_web_page_with_no_text_of_its_own_is_not_called_a_pdf():

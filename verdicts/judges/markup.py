@@ -4,6 +4,7 @@ import re
 import warnings
 
 from bs4 import BeautifulSoup
+from lxml.html import HTMLParser, document_fromstring
 from markdown_it import MarkdownIt
 
 with warnings.catch_warnings():
@@ -31,14 +32,21 @@ _BLOCKS = ("p", "div", "li", "tr", "h1", "h2", "h3", "h4", "h5", "h6", "blockquo
 
 def main_text(html: str) -> str:
     """Without menus, banners and readers' comments."""
+    # By default the parser stops, without a word, at a large embedded image or after many unclosed tags.
+    parser = HTMLParser(huge_tree=True, encoding="utf-8", remove_comments=True, remove_pis=True)
+    # With the body open from the start, no text can be stranded in a head that was never closed.
+    page = document_fromstring(f"<html><body>{html}".encode(errors="replace"), parser)
+    # Of several, as on a live blog, Trafilatura would take only the first.
+    if len(articles := page.findall(".//article")) > 1:
+        for article in articles:
+            article.tag = "div"
     text = extract(
-        # Without it, a page of one paragraph is taken for no HTML at all.
-        f"<!doctype html>{html}",
+        page,
         config=_CONFIG,
         # Otherwise a page with no <main> or <article> loses its lists and headings.
         favor_recall=True,
         include_comments=False,
-        prune_xpath=_BANNERS,
+        prune_xpath=["//title", *_BANNERS],
     )
     return (text or "").replace("\n", "\n\n")
 
