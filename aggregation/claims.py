@@ -16,6 +16,7 @@ from aggregation.labels import VERDICTS, VOTE_OF, Kind
 from aggregation.learning.model import Model
 from aggregation.learning.prediction import predict
 from aggregation.learning.signals import claim_signals
+from aggregation.mismatches import warn_of_mismatches
 from aggregation.policy import LEARNED, Policy
 from aggregation.result import Exclusion, Reason, Result
 from aggregation.ruling import ESTIMATORS, NO_PICK, Pick, Ruling, Strategy, can_decide, consensus, plurality
@@ -123,7 +124,8 @@ def aggregate_claim(case: Case, policy: Policy, edits: Edits) -> Result:
     else:
         ruling = _rule(count.tally(weighted=STRATEGIES[count.screen.strategy].weighted), count.screen, policy)
     explanation = explain_claim(ruling, policy, count_reasons(count.excluded), count.factors)
-    return assemble_labelled(case, policy, ruling, excluded=count.excluded, explanation=explanation)
+    result = assemble_labelled(case, policy, ruling, excluded=count.excluded, explanation=explanation)
+    return warn_of_mismatches(result, case.judgments, edits)
 
 
 def rule_on_confidences(groups: Mapping[str, Sequence[float]], policy: Policy) -> tuple[Ruling, str]:

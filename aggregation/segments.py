@@ -1,6 +1,7 @@
 """Finding runs of generated frames: a short splice hides behind a majority of authentic ones."""
 
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from aggregation.cases import Frame
@@ -10,15 +11,37 @@ from aggregation.result import Segment
 
 def find_segments(counted: Iterable[Frame], min_frames: int) -> list[Segment]:
     """Source by source. A frame that was left out says nothing, so it neither joins nor ends a run."""
-    by_source: dict[str, list[Frame]] = {}
-    for frame in counted:
-        by_source.setdefault(frame.source, []).append(frame)
     segments = []
-    for source in sorted(by_source):
-        for label, group in groupby(_in_playing_order(by_source[source]), key=lambda frame: frame.label):
+    for frames in _tracks(list(counted)):
+        for label, group in groupby(_in_playing_order(frames), key=lambda frame: frame.label):
             if label == Verdict.AI_GENERATED and len(run := list(group)) >= min_frames:
                 segments.append(_segment(run))
     return segments
+
+
+def source_key(source: str) -> str:
+    """What the spellings of one source share."""
+    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", source).casefold()).strip()
+
+
+def _tracks(frames: list[Frame]) -> Iterator[list[Frame]]:
+    """Each source's frames, however it is spelled. Two spellings that judge the same moment are two sources."""
+    keys = {source: source_key(source) for source in sorted({frame.source for frame in frames})}
+    by_key: dict[str, list[Frame]] = {key: [] for key in keys.values()}
+    for frame in frames:
+        by_key[keys[frame.source]].append(frame)
+    for track in by_key.values():
+        if len(by_key) < len(keys) and _spellings_overlap(track):
+            by_spelling = sorted(track, key=lambda frame: frame.source)
+            yield from (list(own) for _, own in groupby(by_spelling, key=lambda frame: frame.source))
+        else:
+            yield track
+
+
+def _spellings_overlap(track: list[Frame]) -> bool:
+    judged: dict[tuple[int | None, float | None], str] = {}
+    placed = (frame for frame in track if frame.index is not None or frame.time is not None)
+    return any(judged.setdefault((each.index, each.time), each.source) != each.source for each in placed)
 
 
 def _in_playing_order(frames: list[Frame]) -> list[Frame]:

@@ -16,6 +16,7 @@ from aggregation.labels import VERDICTS, Kind
 from aggregation.learning.model import Model
 from aggregation.learning.prediction import predict
 from aggregation.learning.signals import video_signals
+from aggregation.mismatches import warn_of_mismatches
 from aggregation.policy import BAYESIAN, LEARNED, Policy
 from aggregation.result import Exclusion, Reason, Result
 from aggregation.ruling import ESTIMATORS, NO_PICK, Pick, Ruling, Strategy, can_decide, consensus, plurality
@@ -71,7 +72,7 @@ def aggregate_video(case: Case, policy: Policy, edits: Edits) -> Result:
     result["indicators"] = _merged(frame.indicators for frame in frames)
     result["recommendations"] = _merged(frame.recommendations for frame in frames)
     result["segments"] = segments
-    return result
+    return warn_of_mismatches(result, frames, edits)
 
 
 def _objection(frame: Frame, minimum: float) -> Objection | None:

@@ -22,7 +22,7 @@ from aggregation.parsing.judgments import (
     JudgmentInput,
 )
 from aggregation.parsing.metadata import gather_metadata
-from aggregation.parsing.scores import LabelOrder, parse_label_order
+from aggregation.parsing.scores import LabelOrder, advice_if_numbered, parse_label_order
 from aggregation.parsing.writing import case_to_json
 from aggregation.text import quote
 
@@ -176,7 +176,8 @@ def _gold(kind: Kind, gold: str | None) -> str | None:
         return gold
     if verdict := verdict_named(kind, gold):
         return verdict
-    raise InvalidInput.at("gold", f"should be one of {', '.join(VERDICTS[kind])}, not {quote(gold)}")
+    message = f"should be one of {', '.join(VERDICTS[kind])}, not {quote(gold)}"
+    raise InvalidInput.at("gold", message + advice_if_numbered(gold))
 
 
 def _content_hash(case: Case) -> str:

@@ -21,7 +21,7 @@ from aggregation.parsing.fields import (
     TextOrNumber,
     Texts,
 )
-from aggregation.parsing.scores import LabelOrder, read_label, read_scores, top_score
+from aggregation.parsing.scores import LabelOrder, advice_if_numbered, read_label, read_scores, top_score
 from aggregation.text import quote
 
 NEEDS_A_LABEL = "is required: evidence needs a label or scores"
@@ -81,7 +81,9 @@ class EvidenceInput(JudgmentInput):
 class FrameInput(JudgmentInput):
     """One detector's view of one frame. It needs a `label`, a `score` or an `error`."""
 
-    label: Text | None = Field(None, description="AI_GENERATED, AUTHENTIC or UNCERTAIN, by any usual name.")
+    label: TextOrNumber | None = Field(
+        None, description="AI_GENERATED, AUTHENTIC or UNCERTAIN, by any usual name."
+    )
     confidence: Fraction | None = None
     score: Fraction | None = Field(None, description="The chance that the frame is generated.")
     index: Count | None = None
@@ -114,9 +116,8 @@ class FrameInput(JudgmentInput):
         if self.label:
             if label := frame_label(self.label):
                 return label, None
-            raise InvalidInput.at(
-                "label", f"should be AI_GENERATED, AUTHENTIC or UNCERTAIN, not {quote(self.label)}"
-            )
+            message = f"should be AI_GENERATED, AUTHENTIC or UNCERTAIN, not {quote(self.label)}"
+            raise InvalidInput.at("label", message + advice_if_numbered(self.label))
         if self.score is not None:
             generated = self.score >= 0.5
             return (

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeGuard
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -15,6 +15,7 @@ from aggregation.text import quote, shorten
 LabelOrder: TypeAlias = tuple[NLILabel, ...]
 
 _NUMBERED = re.compile(r"(?:label[_ -]?)?([0-9])", re.IGNORECASE)
+_CODE = re.compile(r"(?:label[_ -]?|-)?[0-9](?:\.0)?|true|false", re.IGNORECASE)
 _NOT_ENTAILED = re.compile(r"(?:not|non)[_ -]?entail(?:ment|ed)", re.IGNORECASE)
 _ROUNDING = 0.02
 _DECLARE_ORDER = (
@@ -47,13 +48,25 @@ def read_label(name: str, order: LabelOrder | None, path: str = "label") -> NLIL
             raise InvalidInput.at(path, f"{quote(name)} does not say which label it is. {_DECLARE_ORDER}")
         if int(numbered[1]) < len(order):
             return order[int(numbered[1])]
-    raise InvalidInput.at(path, f"should be entailment, contradiction or neutral, not {quote(name)}")
+    raise InvalidInput.at(
+        path, f"should be entailment, contradiction or neutral, not {quote(name)}{advice_if_numbered(name)}"
+    )
+
+
+def advice_if_numbered(name: str) -> str:
+    """What to add to the refusal of a label that is a number, since either side can be 0."""
+    is_numbered = _CODE.fullmatch(name.strip())
+    return (
+        "; in a file, say which number means which label with the label-numbers option" if is_numbered else ""
+    )
 
 
 def read_scores(scores: object, order: LabelOrder | None) -> dict[str, float]:
-    """Scores by label, from an object, a text-classification pipeline's output, or a bare vector."""
+    """Scores by label, from an object, a classification pipeline's output, or a bare vector."""
     scores = _of_one_passage(scores)
-    if isinstance(scores, Mapping):
+    if _is_zero_shot(scores):
+        pairs = _zero_shot_pairs(scores)
+    elif isinstance(scores, Mapping):
         pairs = [(scores["label"], scores["score"])] if _is_labelled_score(scores) else list(scores.items())
     elif not isinstance(scores, list | tuple):
         raise InvalidInput.at("scores", f"should be an object of scores by label, not {quote(scores)}")
@@ -90,7 +103,22 @@ def _of_one_passage(scores: object) -> object:
         if len(scores) > 1:
             raise _several_passages(len(scores))
         return scores[0]
+    if isinstance(scores, list | tuple) and scores and _is_zero_shot(scores[0]):
+        if len(scores) > 1:
+            raise _several_passages(len(scores))
+        return scores[0]
     return scores
+
+
+def _is_zero_shot(scores: object) -> TypeGuard[Mapping[str, Any]]:
+    return isinstance(scores, Mapping) and "labels" in scores and "scores" in scores
+
+
+def _zero_shot_pairs(output: Mapping[str, Any]) -> list[tuple[Any, Any]]:
+    names, values = output["labels"], output["scores"]
+    if not isinstance(names, list) or not isinstance(values, list) or len(names) != len(values):
+        raise InvalidInput.at("scores", "should have a list of labels, and a list with a score for each")
+    return list(zip(names, values, strict=True))
 
 
 def _pipeline_pairs(items: Sequence[Mapping[str, Any]]) -> list[tuple[Any, Any]]:
@@ -98,7 +126,7 @@ def _pipeline_pairs(items: Sequence[Mapping[str, Any]]) -> list[tuple[Any, Any]]
     values = [_number(_NUMBER, item["score"], f"scores.{shorten(str(item['label']), 40)}") for item in items]
     if len(values) == len(NLILabel) and min(values) < 0:
         # The pipeline gives logits when told to apply no function.
-        values = _softmax(values)
+        values = softmax(values)
     elif all(0 <= value <= 1 for value in values) and sum(values) > 1 + _ROUNDING:
         # The top labels of a whole batch look just like all the labels of one passage.
         raise _several_passages(len(values))
@@ -122,10 +150,10 @@ def _name_vector(vector: Sequence[object], order: LabelOrder | None) -> list[tup
         raise InvalidInput.at("scores", f"should have {len(order)} numbers, not {len(vector)}")
     values = [_number(_NUMBER, value, f"scores[{place}]") for place, value in enumerate(vector)]
     are_probabilities = all(0 <= value <= 1 for value in values) and abs(sum(values) - 1) <= _ROUNDING
-    return list(zip(order, values if are_probabilities else _softmax(values), strict=True))
+    return list(zip(order, values if are_probabilities else softmax(values), strict=True))
 
 
-def _softmax(logits: list[float]) -> list[float]:
+def softmax(logits: list[float]) -> list[float]:
     powers = [math.exp(logit - max(logits)) for logit in logits]
     return [power / math.fsum(powers) for power in powers]
 

@@ -64,3 +64,19 @@ def test_an_uncertain_frame_ends_a_run_but_a_detector_error_does_not():
     assert spans(video(fake(), fake(), unsure(), fake())) == []
     assert spans(video(fake(), fake(), {"error": "timeout"}, fake())) == [("0", "3")]
     assert spans(video(fake(), {"error": "timeout"}, fake())) == []
+
+
+def test_one_source_under_several_spellings_makes_one_segment():
+    spellings = ["Détecteur", "de\u0301tecteur", " DÉTECTEUR "]
+    frames = [fake(index=step, source=source) for step, source in enumerate(spellings)]
+    result = video(*frames, *(real(index=step, source="Détecteur") for step in range(3, 9)))
+
+    assert (spans(result), result["review_reasons"]) == ([("0", "2")], ["synthetic_segment"])
+
+
+def test_two_spellings_that_judge_the_same_frames_are_two_sources():
+    frames = [
+        judge(index=step, source=name) for step in range(3) for judge, name in ((fake, "A"), (real, "a"))
+    ]
+
+    assert spans(video(*frames)) == [("0", "4")]

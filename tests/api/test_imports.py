@@ -4,10 +4,11 @@ import json
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from tests.builders import claim
-from tests.importing.files import lines
+from tests.builders import claim, make_project, store
+from tests.importing.files import exported, lines
 from verdicts.models import Role, Upload
 from verdicts.tasks import run_jobs
+from verdicts.usecases.projects import set_policy
 
 IMPORTS = "/api/v1/projects/claims/imports/"
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -65,3 +66,35 @@ def test_past_the_limit_the_body_is_not_even_read(claims, api):
 def test_another_key_cannot_follow_an_import(claims, api_as):
     url = send(api_as(claims, Role.INGEST), lines(claim()))["Location"]
     assert api_as(claims, Role.ANALYST, "other").get(url).status_code == 404
+
+
+def test_numbers_and_logits_are_read_by_the_options_and_doubts_are_reported(videos, api):
+    query = "label_numbers=0=real,1=fake&scale=logit&columns=label=label"
+    table = b"id,label,score\nv,1,-4.0"
+    accepted = api.post(f"/api/v1/projects/videos/imports/?{query}", table, content_type="text/csv")
+    assert "the label contradicts the scores" in outcome_of(api, accepted)["report"]["cautions"][0]
+    assert videos.cases.get().frames.get().score == pytest.approx(0.017986, abs=1e-6)
+
+
+def test_a_kind_that_is_not_the_projects_is_refused(claims, api):
+    assert send(api, lines(claim()), "kind=video").status_code == 400
+
+
+def test_an_exports_policy_is_offered_and_only_a_lead_takes_it(claims, api, api_as):
+    source = make_project("source", "claim")
+    set_policy(project=source, settings={"min_evidence": 3}, by=None)
+    store(source, claim())
+    content = lines(*exported(source))
+    offered = outcome_of(api, send(api, content, "policy=project"))["report"]["policy"]
+    assert offered == {"version": 2, "status": "offered", "differences": ["min_evidence"]}
+    assert send(api_as(claims, Role.ANALYST), content, "policy=file").status_code == 403
+    assert send(api, content, "policy=mine").status_code == 400
+    assert outcome_of(api, send(api, content, "policy=file"))["report"]["policy"]["status"] == "restored"
+    assert api.get("/api/v1/projects/claims/policy/").json()["min_evidence"] == 3
+
+
+def test_only_a_tables_rejects_come_as_a_workbook(claims, api):
+    of_a_table = outcome_of(api, send(api, b"id,label\nc,perhaps"))["rejects"]
+    assert api.get(f"{of_a_table}?xlsx=true").getvalue().startswith(b"PK")
+    of_json = outcome_of(api, send(api, lines(claim("b", "perhaps"))))["rejects"]
+    assert api.get(f"{of_json}?xlsx=true").status_code == 400

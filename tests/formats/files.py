@@ -2,10 +2,12 @@
 
 import csv
 import io
+from pathlib import Path
 
 import xlsxwriter
 
-from aggregation.parsing import parse_case
+from aggregation import aggregate
+from aggregation.parsing import case_to_json, parse_case
 from verdicts.formats.reading import open_cases, parse_read_options
 
 TABLES = {
@@ -94,7 +96,16 @@ def entries(content, **options):
 
 def notes(content, **options):
     with opened(content, **options) as cases:
-        return cases.notes
+        list(cases)
+        return [*cases.notes, *cases.cautions]
+
+
+def example(name):
+    return (Path(__file__).parents[1] / "examples" / "files" / name).read_text()
+
+
+def results(content, **options):
+    return [aggregate(case_to_json(case)) for case in read(content, **options)]
 
 
 def read(content, **options):

@@ -79,7 +79,7 @@ def test_one_bad_row_spoils_its_whole_case_and_no_other(row, words):
 
 
 def test_a_missing_id_is_no_ditto_where_ids_are_repeated():
-    assert problems("id,label\na,fake\nb,real\n,real\na,fake")[0].startswith("line 4, case 'b', id: is empty")
+    assert problems("id,label\na,fake\nb,real\n,real\na,fake")[0].startswith("line 4, id: is empty")
 
 
 def test_ids_that_a_spreadsheet_rounded_are_not_merged():

@@ -42,7 +42,7 @@ def test_answers_follow_the_decimal_option():
     ("table", "note"),
     [
         ("id;question;answer\nq;x;1,250", "set the decimal option to comma"),
-        ("question,answer,completion\n6x7,42,It is 41", "'answer=gold'"),
+        ("question,answer,candidate\n6x7,42,It is 42", "'answer=gold'"),
     ],
 )
 def test_a_doubtful_reading_is_noted(table, note):

@@ -3,7 +3,8 @@ import pytest
 from aggregation import aggregate
 from aggregation.errors import InvalidInput
 from aggregation.parsing import case_to_json
-from tests.formats.tool_files import cases, problems, rows
+from tests.formats.files import notes
+from tests.formats.tool_files import as_file, cases, problems, rows
 
 LOG = "harness-generations.jsonl"
 
@@ -68,3 +69,37 @@ def test_several_accepted_answers_give_no_gold(target, gold, targets):
 def test_a_document_that_metadata_cannot_hold_does_not_cost_the_case(extra):
     [case] = cases([sample(doc={"question": "Why?", "extra": extra})])
     assert (case.text, list(case.metadata)) == ("Why?", ["prompt"])
+
+
+def task(*samples, doc=None):
+    """Each sample is a target, a filtered response, and whether the harness found them to match."""
+    doc = doc or {"question": "Which?", "choices": ["Oslo", "Bern", "Rome"]}
+    return [
+        sample(doc_id=n, doc=doc, target=target, resps=[[said]], filtered_resps=[said], exact_match=match)
+        for n, (target, said, match) in enumerate(samples)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("log", "golds"),
+    [
+        (task(("1", "(B)", 1.0), ("2", "(A)", 0.0)), ["B", "C"]),
+        (task(("1", "Bern", 1.0), ("2", "Oslo", 0.0)), ["Bern", "Rome"]),
+        (task(("1", "1", 1.0), ("2", "7", 0.0)), ["1", "2"]),
+        (task(("5", "It is 6.", 0.0), doc={"question": "2 + 3?"}), ["5"]),
+        (task(("1", "Choice 3", 0.0)), [None]),
+        (task(("1", "yes", 1.0), ("0", "yes", 0.0), doc={"question": "Is it?"}), [None, None]),
+        (task(("0", "3 lines", None), doc={"prompt": "Write.", "instruction_id_list": ["length"]}), [None]),
+    ],
+    ids=["letters", "choices", "answers", "a small sum", "no match", "choices not logged", "IFEval"],
+)
+def test_an_index_or_a_placeholder_is_never_gold(log, golds):
+    assert [case.gold for case in cases(log)] == golds
+    assert ("set the targets option" in " ".join(notes(as_file(log).read()))) == (golds[0] is None)
+
+
+def test_the_user_can_say_what_the_targets_are():
+    log = task(("1", "I cannot say.", 0.0))
+    ways = ("letter", "choice", "answer", "none")
+    assert [cases(log, targets=way)[0].gold for way in ways] == ["B", "Bern", "1", None]
+    assert "is not the place of a choice" in problems(task(("3", "x", 0.0)), targets="choice")[0]

@@ -111,3 +111,29 @@ def test_a_row_with_no_prompt_in_the_prompts_file_is_a_problem():
 def test_the_wrong_files_are_refused_with_the_cause(source, prompts, cause):
     with pytest.raises(InvalidInput, match=cause):
         cases(source, prompts)
+
+
+def response(*messages, **fields):
+    output = [{"type": "message", "content": [{"text": text}], **more} for text, more in messages]
+    return [{"id": "r", "object": "response", "status": "completed", "output": output} | fields]
+
+
+def test_commentary_is_no_part_of_a_responses_answer():
+    aside = ("The answer is 41, I think. Checking.", {"phase": "commentary"})
+    [case] = cases(response(aside, ("42", {"phase": "final_answer"})))
+    assert (case.judgments[0].text, case.judgments[0].metadata) == ("42", {"commentary": aside[0]})
+    assert aggregate(case_to_json(cases(response(aside))[0]))["verdict"] is None
+
+
+@pytest.mark.parametrize(
+    ("of_the_message", "fields"),
+    [
+        ({}, {"status": "incomplete", "incomplete_details": {"reason": "max_messages"}}),
+        ({}, {"status": "incomplete", "incomplete_details": None}),
+        ({}, {"status": "cancelled"}),
+        ({"status": "incomplete"}, {}),
+    ],
+)
+def test_an_unfinished_response_does_not_vote_whatever_stopped_it(of_the_message, fields):
+    [case] = cases(response(("First take 6 and 7", of_the_message), **fields))
+    assert [each["reason"] for each in aggregate(case_to_json(case))["excluded"]] == ["cut_off"]

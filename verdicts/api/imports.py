@@ -8,6 +8,7 @@ from django.urls import path, reverse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_field
 from rest_framework import serializers
+from rest_framework.exceptions import PermissionDenied
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -22,10 +23,12 @@ from verdicts.api.schema import IN_A_PROJECT, errors
 from verdicts.formats.reading import ReadOptions, parse_read_options
 from verdicts.models import Upload
 from verdicts.models.uploads import UploadStatus
-from verdicts.usecases.access import Action
+from verdicts.usecases.access import Action, may
+from verdicts.usecases.importing.file_policies import PolicyChoice, PolicyStatus
+from verdicts.usecases.importing.files import check_kind
 from verdicts.usecases.importing.uploads import (
+    open_rejects,
     receive_upload,
-    rejects_name,
     set_options,
     start_import,
     uploads_of,
@@ -47,14 +50,43 @@ class ImportOptions(serializers.Serializer[None]):
     skip_bad = serializers.BooleanField(
         default=False, help_text="Import the good cases, even if some are bad."
     )
+    policy = serializers.CharField(
+        default="",
+        allow_blank=True,
+        help_text="After an export: `file` (leads only) puts its policy in force, and `project` keeps the "
+        "project's. By default, only a project with no cases and its first policy takes the file's.",
+    )
     name = serializers.CharField(
         default="upload", max_length=MAX_NAME_LENGTH, help_text="What to call a raw body."
     )
+
+    def validate_policy(self, choice: str) -> PolicyChoice | None:
+        if choice and choice not in list(PolicyChoice):
+            raise serializers.ValidationError("should be file or project")
+        return PolicyChoice(choice) if choice else None
+
+
+class RejectsOptions(serializers.Serializer[None]):
+    xlsx = serializers.BooleanField(default=False, help_text="A table's bad cases as a workbook, not as CSV.")
+
+
+class FilePolicySerializer(serializers.Serializer[dict[str, Any]]):
+    version = serializers.IntegerField(help_text="Its number in the project that it was exported from.")
+    status = serializers.CharField(
+        help_text=f"One of {', '.join(PolicyStatus)}. If offered, send the file again with `policy=file`."
+    )
+    differences = serializers.ListField(child=serializers.CharField(), help_text="From the project's policy.")
 
 
 class ImportReportSerializer(serializers.Serializer[dict[str, Any]]):
     format = serializers.CharField(help_text="What the file was read as, in words.")
     notes = serializers.ListField(child=serializers.CharField(), help_text="What was assumed or passed over.")
+    cautions = serializers.ListField(
+        child=serializers.CharField(),
+        default=list,
+        help_text="Those of the notes that can mean a wrong verdict.",
+    )
+    policy = FilePolicySerializer(allow_null=True, help_text="The policy that was in force at an export.")
     good = serializers.IntegerField()
     bad = serializers.IntegerField()
     cases = serializers.DictField(
@@ -123,9 +155,12 @@ class ImportsView(ProjectView):
         query = request.query_params
         columns = query.getlist("columns")
         reading = parse_read_options(query.dict() | ({"columns": columns} if len(columns) > 1 else {}))
+        check_kind(self.project, reading.kind)
+        if options["policy"] is PolicyChoice.FILE and not may(self.user, Action.MANAGE, self.project):
+            raise PermissionDenied("Only a lead can put the file's policy in force.")
         file, prompts = _files(request, options["name"])
         upload = receive_upload(project=self.project, by=self.user, file=file, prompts=prompts)
-        set_options(upload=upload, options=reading, replace=options["replace"])
+        set_options(upload=upload, options=reading, replace=options["replace"], policy=options["policy"])
         start_import(upload=upload, by=self.user, skip_bad=options["skip_bad"])
         shown = ImportSerializer(upload, context=self.context).data
         return Response(shown, 202, headers={"Location": shown["url"]})
@@ -149,14 +184,18 @@ class ImportView(UploadView):
 
 class RejectsView(UploadView):
     @extend_schema(
-        operation_id="get_rejects", responses={(200, "*/*"): OpenApiTypes.BINARY, **errors(*IN_A_PROJECT)}
+        operation_id="get_rejects",
+        parameters=[RejectsOptions],
+        responses={(200, "*/*"): OpenApiTypes.BINARY, **errors(400, *IN_A_PROJECT)},
     )
     def get(self, request: Request, slug: str, pk: int) -> FileResponse:
         """The bad cases with their problems, as a file that can be mended and imported again."""
         upload = self.upload(pk)
         if not upload.rejects:
             raise Http404("This import has no bad cases.")
-        return FileResponse(upload.rejects.open("rb"), as_attachment=True, filename=rejects_name(upload))
+        options = self.checked(RejectsOptions, {"xlsx": request.query_params.get("xlsx", False)})
+        file, name = open_rejects(upload, as_xlsx=options["xlsx"])
+        return FileResponse(file, as_attachment=True, filename=name)
 
 
 def _files(request: Request, name: str) -> tuple["File[Any]", "File[Any] | None"]:

@@ -10,6 +10,11 @@ from aggregation.errors import InvalidInput, Problem
 
 # Rejected cases carry their problems under this name, and it is passed over when they come back.
 PROBLEMS_FIELD = "import_problems"
+# And under this one, how their file was read.
+READING_FIELD = "import_reading"
+OWN_FIELDS = (PROBLEMS_FIELD, READING_FIELD)
+# In the metadata of a judgment that was handed back without its case: the line that it came from.
+LINE_FIELD = "import_line"
 
 
 @dataclass
@@ -21,6 +26,8 @@ class Entry:
     problems: list[Problem] = field(default_factory=list)
     history: object | None = None
     original: Any = None
+    # Its rows were handed back without their case, so they add to whatever is stored under their id.
+    is_part: bool = False
 
 
 @dataclass
@@ -53,7 +60,14 @@ class CaseFile(ABC):
 
     format: str
     columns: list[Column]
+    # The pass can add to them.
     notes: list[str]
+    # What the cases show that their sender may not have meant, once the pass is over.
+    cautions: Sequence[str] = ()
+    # Only the start of the file is read, for a preview.
+    partial: bool = False
+    # A table's headers as one name, and the fields that a person chose for its columns.
+    mapping: tuple[str, dict[str, str]] | None = None
 
     @property
     @abstractmethod

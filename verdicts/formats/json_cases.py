@@ -1,27 +1,34 @@
 """Cases from JSON and JSON Lines, in the desk's own shape or as another tool wrote them."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, pairwise
 from typing import BinaryIO
 
+from aggregation.cases import LIST_NAMES
 from aggregation.errors import InvalidInput, Problem
 from aggregation.parsing import parse_case
+from verdicts.formats.carrying import Reading
+from verdicts.formats.cautions import Cautions
 from verdicts.formats.decoding import UTF_8, check_encoding, declared_encoding, open_text
-from verdicts.formats.entries import PROBLEMS_FIELD, CaseFile, Entry, Rejects, on_line
+from verdicts.formats.entries import PROBLEMS_FIELD, READING_FIELD, CaseFile, Entry, Rejects, on_line
 from verdicts.formats.json_records import BadLine, Record, is_json_lines, json_records
 from verdicts.formats.options import ReadOptions
+from verdicts.formats.recoding import recoded
 from verdicts.formats.tools import recognise
+from verdicts.formats.tools.converting import Given
 from verdicts.formats.unpacking import Content
 
 # How many unreadable lines may come before the record that tells which tool wrote the file.
 _LOOK_AHEAD = 20
+_CARRIED = ("label_order", "label_numbers", "score_as", "scale")
 
 
 class JsonCases(CaseFile):
     def __init__(self, content: Content, start: str, options: ReadOptions, prompts: Content | None) -> None:
         self._content = content
-        self._options = options
+        self._given = self._options = options
+        self.partial = content.partial
         self.columns = []
         self.notes = []
         self.format = "JSON Lines" if is_json_lines(start) else "JSON"
@@ -34,7 +41,9 @@ class JsonCases(CaseFile):
         self._records: Iterator[Record] = chain(first, records)
         if first and (tool := recognise(first[-1][1])):
             self.format = tool.title
-            self._records = tool.convert(self._records, _records(prompts, None) if prompts else None)
+            self._records = tool.convert(
+                self._records, Given(_records(prompts, None) if prompts else None, options, self.notes)
+            )
         elif prompts:
             self.notes.append("The prompts file was not needed.")
 
@@ -43,21 +52,33 @@ class JsonCases(CaseFile):
         return min(1, self._content.stream.tell() / self._content.size)
 
     def __iter__(self) -> Iterator[Entry]:
+        cautions = Cautions()
         for line, record in self._records:
-            yield self._entry(line, record)
+            entry = self._entry(line, record)
+            if entry.case and entry.history is None:
+                cautions.see(entry.case, line)
+                cautions.see_fields(entry.case, line)
+            yield entry
+        self.cautions = cautions.notes()
 
     def rejects(self, out: BinaryIO) -> Rejects:
-        return _JsonRejects(out)
+        return _JsonRejects(out, lambda: Reading.of(self._options, *_CARRIED))
 
     def _entry(self, line: int, record: object) -> Entry:
         if isinstance(record, InvalidInput):
             return Entry(line, None, on_line(record, line).problems, original=record)
-        history = None
-        if isinstance(record, dict):
-            record.pop(PROBLEMS_FIELD, None)
-            history = record.get("history")
+        history = record.get("history") if isinstance(record, dict) else None
         try:
-            case = parse_case(record, label_order=self._options.label_order, judge=self._options.judge)
+            if isinstance(record, dict):
+                record.pop(PROBLEMS_FIELD, None)
+                if carried := Reading.parse(record.pop(READING_FIELD, None)):
+                    self._options = carried.under(self._given)
+            options = self._options
+            fields = recoded(record, options, logits=options.scale == "logit")
+            case = parse_case(fields, label_order=options.label_order, judge=options.judge)
+            if options.asked_kind not in (None, case.kind):
+                message = f"makes this a {case.kind}, and the kind option says {options.kind}"
+                raise InvalidInput.at(LIST_NAMES[case.kind], message, case=case.id)
             return Entry(line, case, [], history, record)
         except InvalidInput as error:
             return Entry(line, None, on_line(error, line).problems, history, record)
@@ -83,14 +104,17 @@ def _before_the_cut(records: Iterator[Record], content: Content) -> Iterator[Rec
 class _JsonRejects:
     suffix = ".jsonl"
 
-    def __init__(self, out: BinaryIO) -> None:
+    def __init__(self, out: BinaryIO, reading: Callable[[], Reading]) -> None:
         self._out = out
+        self._reading = reading
 
     def add(self, entry: Entry, problems: Sequence[Problem]) -> None:
         if isinstance(entry.original, BadLine):
             self._out.write(entry.original.text.encode(errors="surrogateescape") + b"\n")
             return
         record = entry.original if isinstance(entry.original, dict) else {}
+        if (reading := self._reading()).options:
+            record = record | {READING_FIELD: str(reading)}
         line = json.dumps({PROBLEMS_FIELD: list(map(str, problems)), **record}, ensure_ascii=False)
         # A lone surrogate can only be inside a string, where this escape is JSON's own.
         self._out.write(line.encode(errors="backslashreplace") + b"\n")

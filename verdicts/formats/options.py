@@ -1,13 +1,14 @@
 """What a user can say about a file, to settle what its content leaves open."""
 
 import io
+import re
 from collections.abc import Mapping
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, ValidationError, field_validator
 
 from aggregation.errors import InvalidInput, problems_in
-from aggregation.labels import Kind
+from aggregation.labels import Kind, frame_label, nli_label
 from aggregation.parsing import ForAJudge, LabelOrder, parse_label_order
 from aggregation.text import clean_text, quote
 from verdicts.formats.json_text import decode_json
@@ -15,12 +16,24 @@ from verdicts.formats.json_text import decode_json
 DELIMITERS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|"}
 
 
+def code_of(label: object) -> str:
+    """One spelling for 1, 1.0 and LABEL_1."""
+    return re.sub(r"^label[_ -]?(?=[0-9])|[.,]0$", "", str(label).strip().casefold())
+
+
 class ReadOptions(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    kind: Kind | None = Field(None, description="The kind of case, where a table's columns cannot tell.")
+    kind: Kind | None = Field(None, description="The kind of case that the file holds.")
     label_order: LabelOrder | None = Field(
         None, description="The NLI model's labels in order, for LABEL_0 and unnamed scores."
+    )
+    label_numbers: dict[str, str] = Field(
+        default_factory=dict, description="Which number means which label or gold, as in 0=real,1=fake."
+    )
+    score_as: Literal["confidence", "vote"] | None = Field(
+        None,
+        description="What a score beside a label is: the confidence in that label, or the vote in its place.",
     )
     columns: dict[str, str] = Field(
         default_factory=dict, description="A column's header, and the field that it holds or `metadata`."
@@ -28,8 +41,17 @@ class ReadOptions(BaseModel):
     date_order: Literal["dmy", "mdy", "ymd"] | None = Field(
         None, description="Whether 03/04/26 starts with the day, the month or the year."
     )
-    scale: Literal["1", "100"] | None = Field(
-        None, description="Whether a table's confidences and probabilities run to 1 or to 100."
+    scale: Literal["1", "100", "logit"] | None = Field(
+        None,
+        description="Whether a table's confidences and scores run to 1 or to 100, or a file's are logits.",
+    )
+    blank_ids: Literal["above", "bad"] | None = Field(
+        None, description="Whether a table's row with no id belongs to the case above, or is a bad row."
+    )
+    targets: Literal["answer", "letter", "choice", "none"] | None = Field(
+        None,
+        description="What an lm-evaluation-harness target is: the answer, the place of a letter or of one of "
+        "the document's choices, or no gold.",
     )
     decimal: Literal["point", "comma"] | None = Field(None, description="A table's decimal mark.")
     delimiter: Literal["comma", "semicolon", "tab", "pipe"] | None = Field(
@@ -41,9 +63,38 @@ class ReadOptions(BaseModel):
     # Not an option of the user's: it follows from the project, or from the command.
     _judge: ForAJudge | None = PrivateAttr(None)
 
+    _kind_is_usual: bool = PrivateAttr(False)
+
     @property
     def judge(self) -> ForAJudge | None:
         return self._judge
+
+    @property
+    def asked_kind(self) -> Kind | None:
+        """The kind, if the user gave it."""
+        return None if self._kind_is_usual else self.kind
+
+    def as_text(self, name: str) -> str:
+        """An option as it is typed. Empty if it is not set."""
+        value = getattr(self, name)
+        if isinstance(value, dict):
+            return ",".join(f"{key}={each}" for key, each in value.items())
+        return ",".join(value) if isinstance(value, tuple) else str(value or "")
+
+    @field_validator("label_numbers", mode="before")
+    @classmethod
+    def _read_label_numbers(cls, given: object) -> dict[str, str]:
+        if isinstance(given, Mapping):
+            pairs = [(str(code), str(name)) for code, name in given.items()]
+        else:
+            pairs = [pair.partition("=")[::2] for pair in clean_text(str(given)).split(",")]
+        names = {code_of(code): name.strip() for code, name in pairs}
+        if len(names) < len(pairs) or not all(names) or not all(names.values()):
+            raise ValueError("should look like 0=real,1=fake, with each number once")
+        for name in names.values():
+            if not nli_label(name) and not frame_label(name):
+                raise ValueError(f"{quote(name)} is not a label of evidence or of a frame")
+        return names
 
     @field_validator("label_order", mode="before")
     @classmethod
@@ -94,12 +145,18 @@ class ReadOptions(BaseModel):
         return name
 
 
-def parse_read_options(data: Mapping[str, Any], *, to_be_judged: bool = False) -> ReadOptions:
-    """Options from a query, a form, the command line or JSON. Blank values and other names are passed over."""
+def parse_read_options(
+    data: Mapping[str, Any], *, to_be_judged: bool = False, usual_kind: str | None = None
+) -> ReadOptions:
+    """Options from a query, a form, the command line or JSON. Blank values and other names are passed over.
+
+    `usual_kind`, such as a project's, stands in for a kind that is not given.
+    """
     given = {name: data[name] for name in ReadOptions.model_fields if data.get(name) not in (None, "")}
     try:
-        options = ReadOptions.model_validate(given)
+        options = ReadOptions.model_validate({"kind": usual_kind} | given)
     except ValidationError as error:
         raise InvalidInput(problems_in(error)) from None
     options._judge = ForAJudge(options.kind) if to_be_judged else None
+    options._kind_is_usual = usual_kind is not None and "kind" not in given
     return options

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import BinaryIO
 
 from aggregation.errors import InvalidInput
@@ -12,6 +12,7 @@ from verdicts.formats.json_cases import JsonCases
 from verdicts.formats.options import ReadOptions, parse_read_options
 from verdicts.formats.tables.delimited import read_delimited
 from verdicts.formats.tables.fields import FIELDS
+from verdicts.formats.tables.mapping import Recall
 from verdicts.formats.tables.table_cases import TableCases
 from verdicts.formats.unpacking import ZIP, Content, unpack
 
@@ -21,11 +22,13 @@ __all__ = [
     "Column",
     "Entry",
     "ReadOptions",
+    "Recall",
     "Rejects",
     "UnplacedColumns",
     "on_line",
     "open_cases",
     "parse_read_options",
+    "sheets_in",
 ]
 
 # A table's title can start with a bracket too, as in "[Draft] results". JSON Lines can start with a bad line.
@@ -35,25 +38,46 @@ _MARKUP = re.compile(r"\s*<(?:\?xml|!doctype|html|table)", re.IGNORECASE)
 
 @contextmanager
 def open_cases(
-    file: BinaryIO, options: ReadOptions, *, prompts: BinaryIO | None = None, preview: bool = False
+    file: BinaryIO,
+    options: ReadOptions,
+    *,
+    prompts: BinaryIO | None = None,
+    preview: bool = False,
+    recall: Recall | None = None,
 ) -> Iterator[CaseFile]:
     """A problem with the whole file raises InvalidInput, here or while it is read. A preview reads only its start."""
     with ExitStack() as stack:
         content = unpack(file, stack, preview=preview)
-        cases = _recognised(content, options, stack, prompts, preview)
+        cases = _recognised(content, options, stack, prompts, preview, recall)
         if content.gzipped:
             cases.format += ", gzipped"
         yield cases
 
 
+def sheets_in(file: BinaryIO) -> list[str]:
+    """The names of a workbook's sheets. Any other file, and a damaged one, has none."""
+    with ExitStack() as stack, suppress(InvalidInput):
+        content = unpack(file, stack, preview=True)
+        if content.head(len(ZIP)) == ZIP:
+            from verdicts.formats.tables.workbooks import sheet_names
+
+            return sheet_names(content, stack)
+    return []
+
+
 def _recognised(
-    content: Content, options: ReadOptions, stack: ExitStack, prompts: BinaryIO | None, preview: bool
+    content: Content,
+    options: ReadOptions,
+    stack: ExitStack,
+    prompts: BinaryIO | None,
+    preview: bool,
+    recall: Recall | None,
 ) -> CaseFile:
     if content.head(len(ZIP)) == ZIP:
         # openpyxl takes longer to load than most files take to read.
         from verdicts.formats.tables.workbooks import read_workbook
 
-        return TableCases(read_workbook(content, options, stack, preview=preview), options, stack)
+        return TableCases(read_workbook(content, options, stack, preview=preview), options, stack, recall)
     start = start_of(content, declared_encoding(content, options.encoding) or UTF_8)
     if not content.size:
         raise InvalidInput.at("", "the file is empty: it holds no cases")
@@ -61,4 +85,4 @@ def _recognised(
         raise InvalidInput.at("", "the file is HTML or XML; save its table as XLSX or CSV")
     if _JSON.match(start):
         return JsonCases(content, start, options, unpack(prompts, stack) if prompts else None)
-    return TableCases(read_delimited(content, options), options, stack)
+    return TableCases(read_delimited(content, options), options, stack, recall)

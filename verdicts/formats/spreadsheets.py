@@ -20,7 +20,7 @@ _CHUNK = 2**16
 _LIKE_A_FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
 _NEGATIVE_NUMBER = re.compile(r"-[0-9]+(?:\.[0-9]+)?")
 # Excel's own limits.
-_CELL_LENGTH = 32_767
+CELL_LENGTH = 32_767
 _SHEET_ROWS = 1_048_576
 
 
@@ -78,6 +78,6 @@ def _write_row(sheet: Any, number: int, row: Sequence[Cell]) -> None:
         if isinstance(cell, str):
             # The library copies text of this shape into the file as markup, unescaped.
             is_like_markup = cell.startswith("<r>") and cell.endswith("</r>")
-            sheet.write_string(number, column, shorten(f"{cell} " if is_like_markup else cell, _CELL_LENGTH))
+            sheet.write_string(number, column, shorten(f"{cell} " if is_like_markup else cell, CELL_LENGTH))
         else:
             sheet.write(number, column, cell)

@@ -13,7 +13,7 @@ from aggregation.limits import MAX_FILE_BYTES
 
 CHUNK = 2**20
 ZIP = b"PK\x03\x04"
-PREVIEW_BYTES = 2 * 2**20
+PREVIEW_BYTES = 8 * 2**20
 
 _SAVE_AS = "save it as XLSX or CSV"
 _UNPACK = "unpack it first, or use gzip"

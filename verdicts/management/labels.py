@@ -6,7 +6,7 @@ from typing import Any
 from aggregation.errors import MAX_PROBLEMS, InvalidInput, Problem
 from aggregation.learning.examples import Example, usable
 from aggregation.wording import amount
-from verdicts.management.reading import read_file, with_progress
+from verdicts.management.reading import read_file, telling_notes, with_progress
 
 
 def read_examples(options: Mapping[str, Any], say: Callable[[str], None]) -> list[Example]:
@@ -14,9 +14,7 @@ def read_examples(options: Mapping[str, Any], say: Callable[[str], None]) -> lis
     examples: list[Example] = []
     problems: list[Problem] = []
     unlabelled = 0
-    with read_file(options) as cases:
-        for note in cases.notes:
-            say(note)
+    with read_file(options) as cases, telling_notes(cases, say):
         for entry in with_progress(cases, "Reading"):
             problems += entry.problems
             if len(problems) >= MAX_PROBLEMS:

@@ -1,7 +1,7 @@
 """What the commands that read a file of cases share."""
 
 from argparse import ArgumentParser
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from aggregation.labels import Kind
 from verdicts.formats.options import DELIMITERS
-from verdicts.formats.reading import CaseFile, Entry, ReadOptions, open_cases, parse_read_options
+from verdicts.formats.reading import CaseFile, Entry, ReadOptions, Recall, open_cases, parse_read_options
 from verdicts.management.base import open_input
 
 _VALUES = {
@@ -18,7 +18,11 @@ _VALUES = {
     "label_order": "A,B,C",
     "columns": "HEADER=FIELD",
     "date_order": "dmy|mdy|ymd",
-    "scale": "1|100",
+    "scale": "1|100|logit",
+    "label_numbers": "0=A,1=B",
+    "score_as": "confidence|vote",
+    "blank_ids": "above|bad",
+    "targets": "answer|letter|choice|none",
     "decimal": "point|comma",
     "delimiter": "|".join(DELIMITERS),
 }
@@ -42,16 +46,31 @@ def add_reading_arguments(parser: ArgumentParser) -> None:
 
 @contextmanager
 def read_file(
-    options: Mapping[str, Any], kind: Kind | None = None, *, to_be_judged: bool = False
+    options: Mapping[str, Any],
+    kind: Kind | None = None,
+    *,
+    to_be_judged: bool = False,
+    recall: Recall | None = None,
 ) -> Iterator[CaseFile]:
     """Opens a command's FILE. `kind` is the project's, and stands in for `--kind`."""
-    reading = parse_read_options({**options, "kind": options.get("kind") or kind}, to_be_judged=to_be_judged)
+    reading = parse_read_options(options, to_be_judged=to_be_judged, usual_kind=kind)
     if options["file"] == options.get("prompts") == "-":
         raise CommandError("only one of FILE and --prompts can be standard input")
     with ExitStack() as stack:
         file = stack.enter_context(open_input(options["file"]))
         prompts = stack.enter_context(open_input(options["prompts"])) if options.get("prompts") else None
-        yield stack.enter_context(open_cases(file, reading, prompts=prompts))
+        yield stack.enter_context(open_cases(file, reading, prompts=prompts, recall=recall))
+
+
+@contextmanager
+def telling_notes(cases: CaseFile, say: Callable[[str], None]) -> Iterator[None]:
+    """Tells what is known of the file now, and afterwards what reading it has added."""
+    told = len(cases.notes)
+    for note in cases.notes:
+        say(note)
+    yield
+    for note in (*cases.notes[told:], *cases.cautions):
+        say(note)
 
 
 def with_progress(cases: CaseFile, description: str) -> Iterator[Entry]:

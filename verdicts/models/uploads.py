@@ -39,6 +39,9 @@ class Upload(models.Model):
     rejects = models.FileField(upload_to=upload_path, blank=True, help_text="The cases with problems.")
     options = JSONTextField(default=dict, help_text="How to read it.")
     replace = models.BooleanField(default=False)
+    policy = models.CharField(
+        max_length=16, blank=True, default="", help_text="Whose policy is to be in force after an export."
+    )
     job = models.OneToOneField(Job, models.SET_NULL, null=True, related_name="upload")
 
     def __str__(self) -> str:
@@ -55,3 +58,17 @@ class Upload(models.Model):
     @property
     def is_importing(self) -> bool:
         return self.job is not None and not self.job.is_over
+
+
+class ColumnMapping(models.Model):
+    """The fields that were last chosen for the columns of a table with these headers."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="column_mappings", db_index=False)
+    headers = models.CharField(max_length=64, help_text="A digest of them.")
+    columns = JSONTextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "headers"], name="one_mapping_per_headers")]
+
+    def __str__(self) -> str:
+        return f"column mapping {self.pk}"

@@ -9,10 +9,12 @@ from aggregation.errors import MAX_PROBLEMS, InvalidInput, Problem
 from aggregation.labels import Kind, verdict_named
 from aggregation.parsing import parse_case
 from aggregation.text import quote
-from verdicts.formats.entries import PROBLEMS_FIELD, Entry
+from verdicts.formats.entries import LINE_FIELD, OWN_FIELDS, Entry
 from verdicts.formats.options import ReadOptions
+from verdicts.formats.recoding import recoded
 from verdicts.formats.tables.fields import CASE_FIELDS, TEXT_FIELDS
 from verdicts.formats.tables.placing import Placement
+from verdicts.formats.tables.rejects import split_reading
 from verdicts.formats.tables.rows import Cell, Row
 from verdicts.formats.tables.values import SCORE_FIELDS, Values, text_of
 
@@ -26,11 +28,12 @@ class Assembler:
     ) -> None:
         """With `ditto`, a row without a name belongs to the case above. `can_shift` is for delimited text."""
         self._placement = placement
+        self._values, self._options = values, options
         self._order, self._judge = options.label_order, options.judge
         self._ditto = ditto
         self._can_shift = can_shift
         self._width = len(placement.columns)
-        self._name_field = placement.name_field or "id"
+        self._name_field = placement.name_field
         readers = [
             (place, field, "text" if field in TEXT_FIELDS else field, values.readers[field])
             for field, place in placement.places.items()
@@ -40,8 +43,9 @@ class Assembler:
         self._unknown = [
             (place, column.header)
             for place, column in enumerate(placement.columns)
-            if not column.field and column.header != PROBLEMS_FIELD
+            if not column.field and column.header not in OWN_FIELDS
         ]
+        self._reading_place = placement.reading_place
         self._has_scores = any(field in placement.places for field in SCORE_FIELDS)
 
     def entry(self, rows: list[Row]) -> Entry:
@@ -56,19 +60,44 @@ class Assembler:
                 record["metadata"], judged = judged[0][1].get("metadata"), []
             else:
                 problems.append(Problem("", "the row holds no judgment", line=rows[0][0]))
+        if self._name_field is None:
+            self._check_one_video(judged, problems)
+        is_part = self._mark_as_part(rows, judged)
         record[LIST_NAMES[self._placement.kind]] = [judgment for _, judgment in judged]
         try:
-            case = parse_case(record, label_order=self._order, judge=self._judge)
+            case = parse_case(recoded(record, self._options), label_order=self._order, judge=self._judge)
         except InvalidInput as error:
             told = {problem.line for problem in problems}
             lines = [line for line, _ in judged or rows]
             placed = (self._placed(problem, lines, given_on) for problem in error.problems)
             problems += (problem for problem in placed if problem.line not in told)
         if not problems:
-            return Entry(rows[0][0], case, original=rows)
+            return Entry(rows[0][0], case, original=rows, is_part=is_part)
         problems.sort(key=lambda problem: problem.line or 0)
         named = [replace(problem, case=record.get("id")) for problem in problems[:MAX_PROBLEMS]]
         return Entry(rows[0][0], None, named, original=rows)
+
+    def _check_one_video(self, judged: list[tuple[int, dict[str, Any]]], problems: list[Problem]) -> None:
+        seen: dict[tuple[object, ...], int] = {}
+        for line, frame in judged:
+            moment = (frame.get("source"), frame.get("index"), frame.get("time"))
+            if (first := seen.setdefault(moment, line)) != line and moment[1:] != (None, None):
+                message = (
+                    f"repeats the frame of line {first}, as if there were several videos; add an id column"
+                )
+                self._report(problems, line, "", message)
+                break
+
+    def _mark_as_part(self, rows: list[Row], judged: list[tuple[int, dict[str, Any]]]) -> bool:
+        """Rows that were handed back for want of an id are told from any equal judgment by their old lines."""
+        if self._reading_place is None or "key" in self._placement.places:
+            return False
+        lines = {line: split_reading(cells[self._reading_place])[1] for line, cells in rows}
+        if not all(lines.values()):
+            return False
+        for line, judgment in judged:
+            judgment["metadata"] = judgment.get("metadata", {}) | {LINE_FIELD: lines[line]}
+        return True
 
     def _case_fields(self, rows: list[Row], problems: list[Problem]) -> tuple[dict[str, Any], dict[str, int]]:
         record: dict[str, Any] = {}
@@ -78,9 +107,7 @@ class Assembler:
             for line, cells in rows:
                 if (cell := cells[place]) == "":
                     if field == self._name_field and not (self._ditto and before != ""):
-                        self._report(
-                            problems, line, field, "is empty; fill it on every row, or on first rows only"
-                        )
+                        self._report(problems, line, field, self._why_unnamed())
                 elif cell != before:
                     before = cell
                     try:
@@ -94,6 +121,11 @@ class Assembler:
                         other = f"line {given_on[name]} gives the same case {quote(record[name])}"
                         self._report(problems, line, field, f"is {quote(value)}, but {other}")
         return record, given_on
+
+    def _why_unnamed(self) -> str:
+        if not self._ditto:
+            return "is empty; fill it in, or if such rows continue the case above, set the blank-ids option to above"
+        return "is empty, and the row does not continue a case above it; fill it in"
 
     def _same(self, field: str, value: object, other: object) -> bool:
         if field == "gold" and self._placement.kind is not Kind.QUESTION:
@@ -128,7 +160,11 @@ class Assembler:
     def _gather_scores(self, line: int, judgment: dict[str, Any], problems: list[Problem]) -> None:
         if not (scores := {field: judgment.pop(field) for field in SCORE_FIELDS if field in judgment}):
             return
-        judgment["scores"] = scores
+        try:
+            judgment["scores"] = scores = self._values.scores(scores)
+        except ValueError as error:
+            self._report(problems, line, next(iter(scores)), str(error))
+            return
         missing = [field for field in SCORE_FIELDS if field not in scores]
         if missing and "label" not in judgment and 1 - sum(scores.values()) > max(scores.values()):
             self._report(problems, line, missing[0], "is needed, since it could be the highest score")

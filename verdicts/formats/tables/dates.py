@@ -43,6 +43,10 @@ class Dates:
             if self._doubt is None and len(set(days.values())) > 1:
                 self._doubt = line, cell
 
+    @property
+    def settled(self) -> str:
+        return self.order or ""
+
     def settle(self, order: str | None) -> None:
         if not self._is_numeric:
             return

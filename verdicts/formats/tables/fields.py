@@ -29,6 +29,9 @@ VOTING_FIELDS = {
 # A column named for the case or the judgment holds its text.
 TEXT_FIELDS = frozenset({"claim", "video", "question", "evidence", "candidate"})
 
+# The field of this name is a model's vote here, and the truth in many data sets.
+TWO_FACED = {Kind.CLAIM: "label", Kind.VIDEO: "label", Kind.QUESTION: "answer"}
+
 _SHARED = {
     "id": "case id, case, item id, doc id, example id",
     "gold": "gold label, gold verdict, ground truth, truth, true label, expected",
@@ -82,6 +85,36 @@ _SYNONYMS = {
     },
 }
 _UNIT = re.compile(r"[(\[]\s*(?:%|0\s*[-–]\s*1(?:00)?|s|sec|seconds|utc|optional|required)\s*[)\]]")
+
+
+_PREDICTED = (
+    r"pred|ypred|yhat|.*(?:prediction|predicted(?:label|class|answer)?|pred(?:label|class|answer))|"
+    r"(?:label|answer)pred|(?:model|llm|generated)(?:label|answer|verdict|call)"
+)
+_CHANCE, _GENERATED = "(?:p|prob|proba|probability|score|logit)", "(?:(?:deep)?fake|ai|aigenerated|synthetic)"
+_CHANCE_OF_FAKE = re.compile(f"{_CHANCE}{_GENERATED}|{_GENERATED}{_CHANCE}")
+_CHANCE_OF_REAL = f"{_CHANCE}(?:real|authentic)|(?:real|authentic){_CHANCE}"
+_GENERATION = "(?:model|llm|generated)(?:output|response|completion|text)"
+_SOMEONES_ANSWER = "(?!true|gold|ground|correct|expected|ref|right|target|has|is|no).+answer"
+_PREDICTIONS = {
+    Kind.CLAIM: re.compile(_PREDICTED),
+    Kind.VIDEO: re.compile(f"{_PREDICTED}|{_CHANCE_OF_FAKE.pattern}|{_CHANCE_OF_REAL}"),
+    Kind.QUESTION: re.compile(f"{_PREDICTED}|{_GENERATION}|{_SOMEONES_ANSWER}"),
+}
+
+
+def names_a_vote(kind: Kind, name: str) -> bool:
+    """Whether a folded name says that a model's vote is under it."""
+    return OTHER_NAMES[kind].get(name) == TWO_FACED[kind] or _PREDICTIONS[kind].fullmatch(name) is not None
+
+
+def vote_named(kind: Kind, name: str) -> str | None:
+    """The field that such a name holds, in a table with no other vote."""
+    if kind is Kind.VIDEO and _CHANCE_OF_FAKE.fullmatch(name):
+        return "score"
+    if kind is Kind.QUESTION and re.fullmatch(_GENERATION, name):
+        return "candidate"
+    return TWO_FACED[kind] if re.fullmatch(_PREDICTED, name) else None
 
 
 def fold(header: str) -> str:

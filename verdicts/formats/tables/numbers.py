@@ -1,10 +1,12 @@
 """Numbers as people write them. What one cell leaves open is decided once, from its whole column."""
 
+import math
 import re
 from decimal import Decimal
 
 from aggregation.errors import InvalidInput
 from aggregation.text import quote
+from aggregation.weights import logistic
 from verdicts.formats.tables.rows import Cell
 
 _TO_ASCII = str.maketrans("−－０１２３４５６７８９．", "--0123456789.")
@@ -16,6 +18,7 @@ _GROUPED = re.compile(
 _EITHER = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 _CLOCK = re.compile(r"(?:([0-9]{1,4}):(?=[0-5]?[0-9]:))?([0-9]{1,4}):([0-5][0-9](?:[.,][0-9]{1,9})?)")
 _SECONDS = re.compile(r"(?<=[0-9]) ?(?:s|secs?|seconds?)$", re.IGNORECASE)
+_MOST_LOGIT = 30
 _IN_PERCENT = re.compile(r"%|percent|pct|0\s*[-–]\s*100", re.IGNORECASE)
 
 
@@ -37,14 +40,17 @@ def _hundredths(text: str) -> float:
 
 
 class Fractions:
-    """Confidences and probabilities, which may run to 1 or to 100. They are too small to have thousands."""
+    """Confidences and probabilities, which may run to 1 or to 100, or be logits. They have no thousands."""
 
-    def __init__(self, header: str) -> None:
+    def __init__(self, header: str, *, are_rivals: bool = False) -> None:
+        """Logits that `are_rivals` become probabilities only together, so they are read as they stand."""
         self.header = header
         self.marks: set[str] = set()
-        self.in_percent = False
-        self._between = self._ones = self.above = 0
+        self.in_percent = self.are_logits = False
+        self._are_rivals = are_rivals
+        self._between = self._ones = self.above = self.below = 0
         self._highest = 0.0
+        self._outside: set[float] = set()
         self._first_above: tuple[int, Cell] = (0, "")
         self._first_below: tuple[int, Cell] | None = None
 
@@ -57,24 +63,38 @@ class Fractions:
         value = float(text)
         self._between += 0 < value < 1
         self._ones += value == 1
-        if value < 0 and self._first_below is None:
-            self._first_below = (line, cell)
+        if value < 0:
+            self.below += 1
+            self._first_below = self._first_below or (line, cell)
+        if not 0 <= value <= 1 and len(self._outside) < 2:
+            self._outside.add(value)
         if 1 < value <= 100:
             self._first_above = self._first_above if self.above else (line, cell)
             self.above += 1
             self._highest = max(self._highest, value)
 
-    def settle(self, scale: str | None) -> None:
+    @property
+    def settled(self) -> str:
+        if self.in_percent:
+            return "100.0" if self._between else "100"
+        return "logit" if self.are_logits else "1"
+
+    def settle(self, scale: str | None, *, carried: str | None = None, is_mended: bool = False) -> None:
+        """`carried` is what was `settled` for the file that these rows were rejected from."""
+        if not scale and is_mended and self._between and (carried == "100" if carried else self.above):
+            # Whoever mends a percentage can as well write a fraction, and early rejects have them all as fractions.
+            message = "has fractions such as 0.6 where other values run to 100; write them with %, as in 60%"
+            raise InvalidInput.at(self.header, f"{message}, or set the scale option to 100 or 1")
+        if scale := scale or carried:
+            self.in_percent, self.are_logits = scale.startswith("100"), scale == "logit"
+            return
         low = self._between + self._ones
-        if self._first_below and self.above > 1 and self.above >= low and self._highest < 20:
-            line, cell = self._first_below
-            message = (
-                f"{quote(cell)} looks like a logit; turn logits into probabilities, or send them as JSON"
-            )
-            raise InvalidInput.at(self.header, message, line=line)
-        if scale:
-            self.in_percent = scale == "100"
-        elif not self.above:
+        if self._look_like_logits(low):
+            line, cell = self._first_below or self._first_above
+            start = f"{quote(cell)} looks like a logit, and not" if line else "is named for logits, and not"
+            message = f"{start} a probability; if the column holds logits, set the scale option to logit"
+            raise InvalidInput.at(self.header, message, line=line or None)
+        if not self.above:
             # A spreadsheet's 92% is 0.92 underneath, whatever its header says.
             self.in_percent = False
         elif _IN_PERCENT.search(self.header):
@@ -85,16 +105,29 @@ class Fractions:
         elif self.above >= low:
             line, cell = self._first_above
             message = f"{quote(cell)} is above 1, but the column is not plainly on a scale of 0 to 100"
-            raise InvalidInput.at(self.header, f"{message}; set the scale option to 100 or 1", line=line)
+            advice = "set the scale option to 100 or 1" + (" or logit" if self._highest < _MOST_LOGIT else "")
+            raise InvalidInput.at(self.header, f"{message}; {advice}", line=line)
+
+    def _look_like_logits(self, low: int) -> bool:
+        """One value that keeps coming back, such as -1, marks failures instead."""
+        if "logit" in self.header.casefold():
+            return True
+        are_many = len(self._outside) > 1 and 3 * (self.above + self.below) >= low
+        return self.below > 0 and are_many and self._highest < _MOST_LOGIT
 
     def read(self, cell: Cell) -> float:
         text = cell if isinstance(cell, str) else repr(cell)
+        if self.are_logits:
+            if not math.isfinite(logit := float(spelled(text)[0])):
+                raise ValueError(f"should be a finite number, not {quote(cell)}")
+            return logit if self._are_rivals else logistic(logit)
         value = _hundredths(text) if self.in_percent or "%" in text else float(spelled(text)[0])
         if 0 <= value <= 1:
             return value
         if self.in_percent or "%" in text:
             raise ValueError(f"should be from 0 to 100, not {quote(cell)}")
         advice = "; write a percentage with %, or set the scale option to 100" if 1 < value <= 100 else ""
+        advice = "; if the column holds logits, set the scale option to logit" if value < 0 else advice
         raise ValueError(f"should be from 0 to 1, not {quote(cell)}{advice}")
 
 
@@ -120,6 +153,10 @@ class Amounts:
             self.marks.add(spelled(cell)[1])
         except ValueError:
             return
+
+    @property
+    def settled(self) -> str:
+        return _MARK_NAMES[self._decimal] if self._doubts else ""
 
     def settle(self, decimal: str | None, elsewhere: set[str], usual: str | None) -> None:
         """`elsewhere` has the marks that the whole table shows, and `usual` is the one that its format suggests."""

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from aggregation.errors import InvalidInput
 from aggregation.labels import Kind
 from aggregation.text import quote
+from verdicts.formats.advice import set_column
 from verdicts.formats.options import ReadOptions
 from verdicts.formats.tables.fields import OTHER_NAMES, OWN_NAMES, VOTING_FIELDS, fold
 from verdicts.formats.tables.placing import Placement
@@ -46,10 +47,12 @@ def check_sample(
 def cautions(placement: Placement) -> list[str]:
     if placement.places.keys() & {"answer", "candidate", "gold"} != {"answer", "candidate"}:
         return []
+    if not placement.is_two_faced:
+        return []
     header = placement.header_of("answer")
     return [
         f"The column {quote(header)} is what each candidate answered, and its text is not searched. "
-        f"If that is the right answer instead, set the columns option to {quote(f'{header}=gold')}."
+        f"If that is the right answer instead, {set_column(header, 'gold')}."
     ]
 
 

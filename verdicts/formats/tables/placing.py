@@ -1,7 +1,7 @@
 """Which kind of case a table holds, and which field each of its columns is."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from aggregation.cases import LIST_NAMES
@@ -10,7 +10,8 @@ from aggregation.labels import Kind, verdict_named
 from aggregation.parsing.metadata import gather_metadata
 from aggregation.text import clean_text, quote, shorten
 from aggregation.wording import excerpt, listing
-from verdicts.formats.entries import PROBLEMS_FIELD, Column, UnplacedColumns
+from verdicts.formats.advice import name_column, set_column
+from verdicts.formats.entries import OWN_FIELDS, READING_FIELD, Column, UnplacedColumns
 from verdicts.formats.options import ReadOptions
 from verdicts.formats.tables.fields import (
     FIELDS,
@@ -18,10 +19,14 @@ from verdicts.formats.tables.fields import (
     OTHER_NAMES,
     OWN_NAMES,
     TEXT_FIELDS,
+    TWO_FACED,
     VOTING_FIELDS,
     fold,
+    names_a_vote,
+    vote_named,
 )
 from verdicts.formats.tables.rows import Row
+from verdicts.formats.tables.shapes import known_shape
 
 _JUDGMENT_TEXT = {Kind.CLAIM: "evidence", Kind.VIDEO: "reasoning", Kind.QUESTION: "candidate"}
 # These would change the verdict, and are as often a retriever's score or another label's probability.
@@ -39,11 +44,35 @@ class Placement:
     # A field, to the place of its column.
     places: dict[str, int]
     problems: list[Problem]
+    # The places of the columns whose field a person chose.
+    chosen: frozenset[int] = frozenset()
 
     @property
     def name_field(self) -> str | None:
         """What tells the cases apart."""
         return next((field for field in ("id", "media_url", self.kind.value) if field in self.places), None)
+
+    @property
+    def name_place(self) -> int | None:
+        """None in a table that is all one video."""
+        return self.places[self.name_field] if self.name_field else None
+
+    @property
+    def text_place(self) -> int | None:
+        """Of the case's text, where that is not its name."""
+        return None if self.name_field == self.kind.value else self.places.get(self.kind.value)
+
+    @property
+    def reading_place(self) -> int | None:
+        """In a file of rejects."""
+        return next((place for place, each in enumerate(self.columns) if each.header == READING_FIELD), None)
+
+    @property
+    def is_two_faced(self) -> bool:
+        """Whether the vote is taken from `label`, `verdict` or `answer` on the strength of that name alone."""
+        field = TWO_FACED[self.kind]
+        is_guess = field in self.places and self.places[field] not in self.chosen
+        return is_guess and fold(self.header_of(field)) in (field, "verdict")
 
     def header_of(self, field: str) -> str:
         return self.columns[self.places[field]].header if field in self.places else field
@@ -55,7 +84,7 @@ class Placement:
             if column.field and fold(column.header) != fold(column.field)
         ]
         kept = [
-            quote(each.header) for each in self.columns if not each.field and each.header != PROBLEMS_FIELD
+            quote(each.header) for each in self.columns if not each.field and each.header not in OWN_FIELDS
         ]
         if len(kept) > 20:
             kept[20:] = [f"{len(kept) - 20:,} more"]
@@ -64,14 +93,16 @@ class Placement:
 
 def place_columns(header: Row, sample: Sequence[Row], options: ReadOptions) -> Placement:
     line, _ = header
-    headers = _distinct_headers(header)
+    headers = distinct_headers(header)
     samples = [_samples(place, sample) for place in range(len(headers))]
     chosen, problems = _chosen_fields(headers, options)
-    placements = [
-        _Placer(kind, header, headers, samples, chosen).place(needs_votes=not options.judge) for kind in Kind
-    ]
-    ranks = [_rank(placement, options) for placement in placements]
-    best, *rivals = (each for each, rank in zip(placements, ranks, strict=True) if rank == max(ranks))
+    placements = {kind: _Placer(kind, header, headers, samples, chosen).place(options) for kind in Kind}
+    if options.kind:
+        best, rivals = placements[options.kind], []
+        problems += _of_another_kind(best, placements.values())
+    else:
+        ranks = {kind: _rank(placement) for kind, placement in placements.items()}
+        best, *rivals = (placements[kind] for kind, rank in ranks.items() if rank == max(ranks.values()))
     if rivals:
         message = "the columns do not tell the kind of case; give the kind option, and the columns option"
         names = listing([quote(each) for each in headers[:20]])
@@ -79,13 +110,34 @@ def place_columns(header: Row, sample: Sequence[Row], options: ReadOptions) -> P
     else:
         problems += best.problems
     if problems:
+        if (rivals or best.name_field is None or not _has_votes(best)) and (shape := known_shape(headers)):
+            problems = [Problem("", shape)]
         raise UnplacedColumns(
             (Problem(each.path, each.message, line=line) for each in problems), best.columns
         )
     return best
 
 
-def _distinct_headers(header: Row) -> list[str]:
+def truth_or_vote(header: str, field: str) -> str:
+    return f"Is it the truth, or what a model said? To say which, {set_column(header, 'gold', field)}"
+
+
+def _of_another_kind(asked: Placement, placements: Iterable[Placement]) -> list[Problem]:
+    """A `score` fits questions and videos alike, so votes alone do not show that a table is of the kind asked for."""
+    if asked.places.keys() & TEXT_FIELDS:
+        return []
+    for other in placements:
+        own = [name for name in _own_fields(other) if name in TEXT_FIELDS]
+        if own and _has_votes(other) and other.places[own[0]] not in other.chosen:
+            header = other.header_of(own[0])
+            message = f"makes this look like a table of {other.kind}s, and it is to be read as {asked.kind}s"
+            return [
+                Problem(header, f"{message}; if that is right, {set_column(header, asked.kind, METADATA)}")
+            ]
+    return []
+
+
+def distinct_headers(header: Row) -> list[str]:
     headers: dict[str, None] = {}
     for number, cell in enumerate(header[1], 1):
         name = clean_text(shorten(" ".join(str(cell).split()), 200)) or f"column {number}"
@@ -113,18 +165,25 @@ def _chosen_fields(headers: list[str], options: ReadOptions) -> tuple[dict[int, 
     return chosen, problems
 
 
-def _rank(placement: Placement, options: ReadOptions) -> tuple[int, ...]:
-    kind, places, columns = placement.kind, placement.places, placement.columns
-    own = {field for field, place in places.items() if fold(columns[place].header) == fold(field)}
-    labels = columns[places["label"]].samples if "label" in places else []
+def _rank(placement: Placement) -> tuple[int, ...]:
+    places, own = placement.places, _own_fields(placement)
+    labels = placement.columns[places["label"]].samples if "label" in places else []
+    texts = len(TEXT_FIELDS.intersection(own))
     return (
-        len(own & TEXT_FIELDS) if any(field in places for field in VOTING_FIELDS[kind]) else 0,
-        kind is options.kind,
-        len(own & TEXT_FIELDS),
-        sum(verdict_named(kind, label) is not None for label in labels),
-        any(field in places for field in VOTING_FIELDS[kind]),
+        texts if _has_votes(placement) else 0,
+        texts,
+        sum(verdict_named(placement.kind, label) is not None for label in labels),
+        _has_votes(placement),
         len(places) + len(own),
     )
+
+
+def _own_fields(placement: Placement) -> list[str]:
+    return [field for field in placement.places if fold(placement.header_of(field)) == fold(field)]
+
+
+def _has_votes(placement: Placement) -> bool:
+    return any(field in placement.places for field in VOTING_FIELDS[placement.kind])
 
 
 class _Placer:
@@ -137,9 +196,9 @@ class _Placer:
         self.chosen = chosen
         self.names = {place: fold(str(cell)) for place, cell in enumerate(header[1]) if place not in chosen}
         columns = [Column(name, None, values) for name, values in zip(headers, samples, strict=True)]
-        self.result = Placement(kind, columns, {}, [])
+        self.result = Placement(kind, columns, {}, [], frozenset(chosen))
 
-    def place(self, *, needs_votes: bool) -> Placement:
+    def place(self, options: ReadOptions) -> Placement:
         self._take(self._as_chosen())
         settled = set(self.result.places)
         own, other = self._named(OWN_NAMES[self.kind]), self._named(OTHER_NAMES[self.kind])
@@ -147,13 +206,19 @@ class _Placer:
         rivals = {place: field for place, field in other.items() if field in ("id", "index")}
         self._take(own | rivals)
         self._take(other)
-        if not needs_votes and not self.result.places.keys() & VOTING_FIELDS[self.kind]:
+        if options.score_as == "confidence":
+            self._take(self._named({"score": "confidence"}) if self.kind is Kind.CLAIM else {})
+        if not options.judge and not _has_votes(self.result):
+            votes = {place: vote_named(self.kind, name) for place, name in self.names.items()}
+            self._take({place: field for place, field in votes.items() if field})
+        if options.judge and not _has_votes(self.result):
             # With nothing judged in the table, a lone text is the case's own.
             self._take(self._named({"text": self.kind.value}))
         for place, name in self.names.items():
             if self.result.columns[place].field is None and own.get(place) not in settled:
                 self._check_unknown(place, name)
-        self._check_complete(needs_votes)
+        self._check_vote()
+        self._check_complete(options)
         return self.result
 
     def _as_chosen(self) -> dict[int, str]:
@@ -201,20 +266,48 @@ class _Placer:
                     return listed.removesuffix("s")
         return None
 
-    def _check_complete(self, needs_votes: bool) -> None:
-        advice = "name it with the columns option (HEADER={})"
-        if self.result.name_field is None:
+    def _check_vote(self) -> None:
+        """A model's prediction is never set aside for a `label` or an `answer` that may be the truth."""
+        if not self.result.is_two_faced:
+            return
+        field = TWO_FACED[self.kind]
+        place, columns = self.result.places[field], self.result.columns
+        unplaced = (other for other in self.names if columns[other].field is None)
+        other = next((other for other in unplaced if names_a_vote(self.kind, self.names[other])), None)
+        if other is None:
+            return
+        header, rival = columns[place].header, quote(columns[other].header)
+        if "gold" in self.result.places:
+            self._ask(place, f"could be the {field}, and so could the column {rival}", field)
+        else:
+            self._refuse(place, f"stands beside the column {rival}. {truth_or_vote(header, field)}")
+
+    def _check_complete(self, options: ReadOptions) -> None:
+        if self.result.name_field is None and not (options.kind is self.kind and self._may_be_one_video()):
             message = f"no column is the id or the {self.kind}, so rows cannot be grouped into cases"
-            self.result.problems.append(Problem("", f"{message}; {advice.format('id')}"))
+            advice = name_column("id")
+            if self._may_be_one_video():
+                advice += ", or if they are all of one video, set the kind option to video"
+            elif self._has_moments():
+                advice += ", or if they are all of one video, mark each other column as metadata"
+            self.result.problems.append(Problem("", f"{message}; {advice}"))
         voting = VOTING_FIELDS[self.kind]
-        if needs_votes and not any(field in self.result.places for field in voting):
+        if not options.judge and not _has_votes(self.result):
             message = f"no column is the {voting[0]} or the {voting[1]}"
-            self.result.problems.append(Problem("", f"{message}; {advice.format(voting[0])}"))
+            self.result.problems.append(Problem("", f"{message}; {name_column(voting[0])}"))
+
+    def _has_moments(self) -> bool:
+        return bool(self.result.places.keys() & {"index", "time"})
+
+    def _may_be_one_video(self) -> bool:
+        """Any column that is not understood could be the one that names the videos."""
+        unknown = (self.result.columns[place] for place in self.names)
+        return self._has_moments() and all(
+            column.field or column.header in OWN_FIELDS or not column.samples for column in unknown
+        )
 
     def _ask(self, place: int, doubt: str, field: str, other: str = METADATA) -> None:
-        header = self.result.columns[place].header
-        choices = f"{quote(f'{header}={field}')} or {quote(f'{header}={other}')}"
-        self._refuse(place, f"{doubt}: set the columns option to {choices}")
+        self._refuse(place, f"{doubt}: {set_column(self.result.columns[place].header, field, other)}")
 
     def _refuse(self, place: int, message: str) -> None:
         self.result.problems.append(Problem(self.result.columns[place].header, message))

@@ -1,56 +1,93 @@
-"""A table's bad cases as CSV, under their own headers, with each row's problems beside it."""
+"""A table's bad cases as CSV: the user's own cells, between each row's problems and how the table was read."""
 
 import codecs
 import csv
+import io
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
-from typing import BinaryIO
+from typing import IO, BinaryIO
 
-from aggregation.errors import Problem
-from verdicts.formats.entries import PROBLEMS_FIELD, Entry
+from aggregation.errors import InvalidInput, Problem
+from verdicts.formats.carrying import Reading
+from verdicts.formats.entries import LINE_FIELD, OWN_FIELDS, PROBLEMS_FIELD, READING_FIELD, Entry
+from verdicts.formats.spreadsheets import CELL_LENGTH, xlsx_chunks
 from verdicts.formats.tables.placing import Placement
-from verdicts.formats.tables.rows import Cell
-from verdicts.formats.tables.values import Values, text_of
+from verdicts.formats.tables.rows import MAX_ROW_LENGTH, Cell
+from verdicts.formats.tables.values import text_of
 
-_NEEDS_GUARD = re.compile(r"'*(?:[=+@＝＋－＠]|-(?![0-9.]+$))")
+_NEEDS_GUARD = re.compile(r"'*(?:[=+@＝＋－＠]|-(?![0-9.,]+$))")
+_HAD_GUARD = re.compile(r"'+[-=+@＝＋－＠]")
+_LOST_LINE = re.compile(rf"&{LINE_FIELD}=([0-9]{{1,12}})$")
 
 
 def unguarded(cell: Cell) -> Cell:
     """A cell of a rejects file, without the apostrophe that kept a spreadsheet from running it."""
-    return cell[1:] if isinstance(cell, str) and cell.startswith("'") and _NEEDS_GUARD.match(cell) else cell
+    return cell[1:] if isinstance(cell, str) and _HAD_GUARD.match(cell) else cell
+
+
+def split_reading(cell: Cell) -> tuple[str, int | None]:
+    """A row's reading, and the line that the row came from if it was handed back without its case."""
+    reading, *rest = _LOST_LINE.split(str(cell))
+    return reading, int(rest[0]) if rest else None
 
 
 class TableRejects:
     suffix = ".csv"
 
-    def __init__(self, out: BinaryIO, placement: Placement, values: Values) -> None:
-        self._values = values
+    def __init__(self, out: BinaryIO, placement: Placement, reading: Reading) -> None:
+        self._placement, self._reading = placement, str(reading)
+        self._reading_place = placement.reading_place
         self._headers = [column.header for column in placement.columns]
+        self._own = {place for place, header in enumerate(self._headers) if header in OWN_FIELDS}
         self._writer = csv.writer(codecs.getwriter("utf-8-sig")(out, "replace"))
         self._started = False
 
     def add(self, entry: Entry, problems: Sequence[Problem]) -> None:
         if not self._started:
-            self._write(PROBLEMS_FIELD, self._headers)
+            self._write(PROBLEMS_FIELD, self._headers, READING_FIELD)
             self._started = True
         by_line = defaultdict(list)
         for problem in problems:
             by_line[problem.line or entry.line].append(str(problem))
+        name = self._placement.name_place
+        is_lost = name is not None and all(cells[name] == "" for _, cells in entry.original)
         for line, cells in entry.original:
-            self._write("; ".join(by_line[line]), [self._settled(*each) for each in enumerate(cells)])
+            earlier = None if self._reading_place is None else split_reading(cells[self._reading_place])[1]
+            came_from = earlier or (line if is_lost else None)
+            reading = f"{self._reading}&{LINE_FIELD}={came_from}" if came_from else self._reading
+            self._write("; ".join(by_line[line]), list(map(_as_written, cells)), reading)
 
-    def _settled(self, place: int, cell: Cell) -> str:
-        """Numbers and dates go out as they were read, since the rows that settled them are not in this file."""
-        with suppress(KeyError, ValueError):
-            value = self._values.typed[place].read(cell)
-            # A fourth decimal keeps 1.234 from being taken for thousands.
-            return re.sub(r"^-?[1-9][0-9]*\.[0-9]{3}$", r"\g<0>0", str(value))
-        return text_of(cell)
-
-    def _write(self, problems: str, cells: list[str]) -> None:
+    def _write(self, problems: str, cells: list[str], reading: str) -> None:
         # The problems come first, where a row with too many cells cannot push into them.
-        headers = self._headers
-        kept = [cell for place, cell in enumerate(cells) if headers[place : place + 1] != [PROBLEMS_FIELD]]
-        self._writer.writerow(f"'{cell}" if _NEEDS_GUARD.match(cell) else cell for cell in (problems, *kept))
+        kept = (cell for place, cell in enumerate(cells) if place not in self._own)
+        row = (problems, *kept, reading)
+        self._writer.writerow(
+            f"'{cell}" if _NEEDS_GUARD.match(cell) or _HAD_GUARD.match(cell) else cell for cell in row
+        )
+
+
+def _as_written(cell: Cell) -> str:
+    if isinstance(cell, str):
+        return cell
+    if abs(cell) >= 1e15:
+        return f"{cell:.14E}"
+    # As text, a workbook's 1.234 could be taken for thousands, and with a fourth decimal it cannot.
+    return re.sub(r"^-?[1-9][0-9]{0,2}\.[0-9]{3}$", r"\g<0>0", text_of(cell))
+
+
+def write_workbook(rejects: BinaryIO, suffix: str, out: IO[bytes]) -> None:
+    """The same rejects with every cell as text. Opening CSV, a spreadsheet turns 007 into 7 and 1/2 into a date."""
+    if suffix != TableRejects.suffix:
+        raise InvalidInput.at("", "only a table's bad cases can be written as a workbook")
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_LENGTH))
+    with io.TextIOWrapper(rejects, "utf-8-sig", newline="") as text:
+        rows = map(_for_a_sheet, csv.reader(text))
+        out.writelines(xlsx_chunks(next(rows, []), rows))
+
+
+def _for_a_sheet(cells: list[str]) -> list[str]:
+    if any(len(cell) > CELL_LENGTH for cell in cells):
+        raise InvalidInput.at("", f"a cell is longer than Excel's {CELL_LENGTH:,} characters; take the CSV")
+    # Text in a workbook is never run. A guard stays only before an apostrophe of the user's own.
+    return [cell if cell.startswith("''") else str(unguarded(cell)) for cell in cells]

@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from aggregation.errors import InvalidInput
 from aggregation.labels import frame_label, nli_label
+from verdicts.formats.entries import OWN_FIELDS
 from verdicts.formats.options import ReadOptions
 from verdicts.formats.tables.fields import KNOWN_NAMES, fold
 
@@ -37,7 +38,7 @@ def row_too_long(line: int) -> InvalidInput:
 
 def find_header(rows: Sequence[Row], options: ReadOptions) -> tuple[int, int]:
     """The header's place among a table's first rows, and how many of its names are known."""
-    known = KNOWN_NAMES.union(map(fold, options.columns))
+    known = KNOWN_NAMES.union(map(fold, (*options.columns, *OWN_FIELDS)))
     counts = [len({fold(str(cell)) for cell in cells} & known) for _, cells in rows]
     if max(counts) >= 2:
         return counts.index(max(counts)), max(counts)

@@ -4,7 +4,7 @@ import ast
 import json
 import re
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from decimal import Decimal
 from functools import partial
@@ -12,7 +12,9 @@ from functools import partial
 from aggregation.labels import Kind, NLILabel
 from aggregation.limits import MAX_METADATA_BYTES
 from aggregation.text import quote
+from verdicts.formats.entries import OWN_FIELDS
 from verdicts.formats.options import ReadOptions
+from verdicts.formats.recoding import from_logits
 from verdicts.formats.tables.dates import ORDER_NAMES, Dates
 from verdicts.formats.tables.fields import TEXT_FIELDS
 from verdicts.formats.tables.numbers import Amounts, Fractions, Times, spelled
@@ -85,7 +87,10 @@ class Values:
         self._answer_places = [placement.places[field] for field in answers]
         self._comma_answer: str | None = None
         self._has_decimal_comma = False
-        scores = Fractions(next((placement.header_of(f) for f in SCORE_FIELDS if f in placement.places), ""))
+        self._score_fields = [field for field in SCORE_FIELDS if field in placement.places]
+        self._scores = scores = Fractions(
+            next(map(placement.header_of, self._score_fields), ""), are_rivals=True
+        )
         found = {field: self._column(field, scores) for field in placement.places}
         self.typed = {placement.places[field]: column for field, column in found.items() if column}
         self.readers = {field: self._reader(field, column) for field, column in found.items()}
@@ -115,6 +120,14 @@ class Values:
             return read
         return partial(_unless_nothing, read)
 
+    def scores(self, read: dict[str, float]) -> dict[str, float]:
+        """A row's NLI scores as probabilities."""
+        if not self._scores.are_logits:
+            return read
+        if len(read) < len(self._score_fields):
+            raise ValueError("needs each of its row's logits, since they give probabilities only together")
+        return from_logits(read)
+
     def _answer(self, cell: Cell) -> str:
         text = text_of(cell)
         return spelled(text)[0] if self._has_decimal_comma and _WITH_A_COMMA.fullmatch(text) else text
@@ -127,24 +140,41 @@ class Values:
             if cells[place] != "":
                 column.see(line, cells[place])
 
-    def settle(self, options: ReadOptions, delimiter: str | None) -> list[str]:
-        """Notes on what was decided. Raises InvalidInput for what cannot be."""
+    @property
+    def settled(self) -> dict[str, str]:
+        """What was decided for each column, by its header."""
+        return {column.header: column.settled for column in self.typed.values() if column.settled}
+
+    def settle(self, options: ReadOptions, delimiter: str | None, carried: Mapping[str, str]) -> list[str]:
+        """Notes on what was decided. Raises InvalidInput for what cannot be. `carried` is an earlier `settled`."""
         columns = list(dict.fromkeys(self.typed.values()))
         marks = {mark for column in columns if not isinstance(column, Dates) for mark in column.marks}
-        any_above = any(column.above for column in columns if isinstance(column, Fractions))
         notes = self._settle_answers(options, marks, delimiter)
         for column in columns:
+            earlier = carried.get(column.header)
             if isinstance(column, Amounts):
-                column.settle(options.decimal, marks, None if delimiter == ";" else ".")
-            elif isinstance(column, Fractions):
-                # Beside a column that does run past 1, the option is meant for that one.
-                column.settle(options.scale if column.above or not any_above else None)
-                if column.in_percent:
-                    notes.append(f"The column {quote(column.header)} was read on a scale of 0 to 100.")
-            else:
-                column.settle(options.date_order)
+                decimal = options.decimal or (earlier if earlier in ("point", "comma") else None)
+                column.settle(decimal, marks, None if delimiter == ";" else ".")
+            elif isinstance(column, Dates):
+                column.settle(options.date_order or (earlier if earlier in ORDER_NAMES else None))
                 if column.order:
                     notes.append(f"Dates in {quote(column.header)} were read {ORDER_NAMES[column.order]}.")
+        fractions = [column for column in columns if isinstance(column, Fractions)]
+        return self._settle_fractions(fractions, options.scale, carried) + notes
+
+    def _settle_fractions(
+        self, columns: list[Fractions], scale: str | None, carried: Mapping[str, str]
+    ) -> list[str]:
+        is_mended = any(column.header in OWN_FIELDS for column in self._placement.columns)
+        # Beside a column that does run past 0 or 1, the option is meant for that one.
+        meant = [each for each in columns if each.above or (each.below and scale == "logit")] or columns
+        notes = []
+        for column in columns:
+            own = scale if column in meant else None
+            column.settle(own, carried=carried.get(column.header), is_mended=is_mended)
+            if column.in_percent or column.are_logits:
+                how = "on a scale of 0 to 100" if column.in_percent else "as logits"
+                notes.append(f"The column {quote(column.header)} was read {how}.")
         return notes
 
     def _settle_answers(self, options: ReadOptions, marks: set[str], delimiter: str | None) -> list[str]:

@@ -43,7 +43,7 @@ from verdicts.formats.tables.sheet_xml import (
 )
 from verdicts.formats.unpacking import Content, check_size
 
-_PREVIEW_ROWS = 5_000
+_PREVIEW_ROWS = 20_000
 # For the parts that are read whole: the list of sheets, the styles and the like.
 _MAX_PART_BYTES = 8 * 2**20
 _MAX_SHEETS = 200
@@ -71,6 +71,11 @@ def read_workbook(content: Content, options: ReadOptions, stack: ExitStack, *, p
     is_cut = len(top) >= HEADER_WITHIN + _PREVIEW_ROWS
     body = chain(top[place + 1 :], () if preview else rows)
     return Table(f"XLSX (sheet {quote(name)})", top[place], body, notes, partial=is_cut)
+
+
+def sheet_names(content: Content, stack: ExitStack) -> list[str]:
+    with _refusing_damage():
+        return list(_Workbook(content, stack).sheets)[:_MAX_SHEETS]
 
 
 @contextmanager

@@ -4,19 +4,19 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from aggregation.cases import LIST_NAMES
+from aggregation.errors import InvalidInput
 from verdicts.formats.json_records import Record
-from verdicts.formats.tools import bare_scores, batches, completions, harness, hive
+from verdicts.formats.tools import batches, climate_fever, completions, harness, hive
+from verdicts.formats.tools.converting import Given
+from verdicts.formats.tools.unread import why_unread
 
 
 @dataclass(frozen=True)
 class Tool:
-    """`convert` takes the file's records, and those of the prompts file if there is one.
-
-    It yields a bad record as its error, and raises InvalidInput for a file that is of no use as a whole.
-    """
+    """`convert` yields a bad record as its error, and raises InvalidInput for a file that is of no use as a whole."""
 
     title: str
-    convert: Callable[[Iterator[Record], Iterator[Record] | None], Iterator[Record]]
+    convert: Callable[[Iterator[Record], Given], Iterator[Record]]
 
 
 _TOOLS = (
@@ -25,7 +25,7 @@ _TOOLS = (
     (batches.is_request, Tool("OpenAI Batch input", batches.refuse_input)),
     (completions.matches, Tool("OpenAI chat completions", completions.convert)),
     (hive.matches, Tool("Hive responses", hive.convert)),
-    (bare_scores.matches, Tool("Scores with no cases", bare_scores.refuse)),
+    (climate_fever.matches, Tool("Claims in the shape of CLIMATE-FEVER", climate_fever.convert)),
 )
 
 
@@ -33,4 +33,7 @@ def recognise(first: object) -> Tool | None:
     """The tool that wrote a file, from its first record. None for the desk's own shape."""
     if isinstance(first, dict) and any(first.get(name) is not None for name in LIST_NAMES.values()):
         return None
-    return next((tool for matches, tool in _TOOLS if matches(first)), None)
+    tool = next((tool for matches, tool in _TOOLS if matches(first)), None)
+    if tool is None and (advice := why_unread(first)):
+        raise InvalidInput.at("", advice)
+    return tool

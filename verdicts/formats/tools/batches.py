@@ -12,7 +12,7 @@ from aggregation.parsing.fields import Name
 from aggregation.text import clean_text, quote
 from verdicts.formats.json_records import Record
 from verdicts.formats.tools.completions import read_reply, text_of
-from verdicts.formats.tools.converting import Fields, checked, convert_each, dig, failure
+from verdicts.formats.tools.converting import Fields, Given, checked, convert_each, dig, failure
 from verdicts.formats.tools.shelf import Shelf
 
 
@@ -40,24 +40,24 @@ def is_request(first: object) -> bool:
     return isinstance(first, dict) and first.keys() >= {"custom_id", "body"}
 
 
-def refuse_input(records: Iterator[Record], prompts: Iterator[Record] | None) -> Iterator[Record]:
+def refuse_input(records: Iterator[Record], given: Given) -> Iterator[Record]:
     raise InvalidInput.at(
         "",
         "this is the input file of an OpenAI batch, which holds prompts and no answers. "
-        "Give the batch's output file instead, and this one as the prompts file (--prompts)",
+        "Give the batch's output file instead, and this one as the prompts file, with the prompts option",
     )
 
 
-def convert(records: Iterator[Record], prompts: Iterator[Record] | None) -> Iterator[Record]:
+def convert(records: Iterator[Record], given: Given) -> Iterator[Record]:
     with closing(Shelf()) as questions:
-        for line, request in prompts or ():
+        for line, request in given.prompts or ():
             try:
                 _shelve(request, questions)
             except InvalidInput as error:
                 first = error.problems[0]
                 cause = ": ".join(filter(None, (first.path, first.message)))
                 raise InvalidInput.at("", f"the prompts file, line {first.line or line}: {cause}") from None
-        to_case = partial(_case, None if prompts is None else questions)
+        to_case = partial(_case, None if given.prompts is None else questions)
         yield from convert_each(records, to_case, id_field="custom_id")
 
 

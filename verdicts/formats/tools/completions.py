@@ -10,6 +10,7 @@ from aggregation.parsing.fields import Count, Name, read_moment
 from verdicts.formats.json_records import Record
 from verdicts.formats.tools.converting import (
     Fields,
+    Given,
     checked,
     convert_each,
     dig,
@@ -53,8 +54,8 @@ def matches(first: object) -> bool:
     )
 
 
-def convert(records: Iterator[Record], prompts: Iterator[Record] | None) -> Iterator[Record]:
-    refuse_prompts(prompts)
+def convert(records: Iterator[Record], given: Given) -> Iterator[Record]:
+    refuse_prompts(given)
     return convert_each(records, lambda reply: {"id": dig(reply, "id"), **read_reply(reply)}, id_field="id")
 
 
@@ -105,11 +106,24 @@ def _choice_candidate(choice: _Choice) -> Fields:
 
 
 def _response_candidate(reply: object, response: _Response) -> Fields:
-    messages = (text_of(item.get("content")) for item in response.output if item.get("type") == "message")
+    """Commentary is what the model says on its way, and no part of its answer."""
+    messages = [item for item in response.output if item.get("type") == "message"]
+    answer, commentary = (
+        "\n".join(
+            text_of(item.get("content")) for item in messages if (item.get("phase") == "commentary") == aside
+        )
+        for aside in (False, True)
+    )
     reason = dig(reply, "incomplete_details", "reason")
+    statuses = (dig(reply, "status"), *(item.get("status") for item in messages))
+    unfinished = reason or next((each for each in statuses if each not in (None, "completed")), None)
+    # Whatever stopped it, the reply is cut off, and `length` is the name that the rules have for that.
+    finish = "content_filter" if reason == "content_filter" else "length" if unfinished else None
+    other_cause = None if reason in ("content_filter", "max_output_tokens") else unfinished
     return {
-        "text": "\n".join(messages),
-        "finish_reason": "length" if reason == "max_output_tokens" else reason,
+        "text": answer,
+        "finish_reason": finish,
+        "metadata": extras(unfinished=other_cause, commentary=commentary),
     }
 
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -12,9 +12,19 @@ from aggregation.limits import MAX_METADATA_BYTES, MAX_METADATA_DEPTH
 from aggregation.parsing.metadata import storable
 from aggregation.text import clean_text, quote, shorten
 from verdicts.formats.json_records import Record
+from verdicts.formats.options import ReadOptions
 
 Fields: TypeAlias = dict[str, Any]
 Shape = TypeVar("Shape", bound=BaseModel)
+
+
+@dataclass(frozen=True)
+class Given:
+    """What comes with a file's records: those of its prompts file, the options, and notes to add to."""
+
+    prompts: Iterator[Record] | None
+    options: ReadOptions
+    notes: list[str]
 
 
 def convert_each(
@@ -81,6 +91,6 @@ def failure(path: str, error: object) -> InvalidInput:
     return InvalidInput.at(path, f"the request failed: {clean_text(shorten(cause, 300)) or quote(error)}")
 
 
-def refuse_prompts(prompts: Iterator[Record] | None) -> None:
-    if prompts is not None:
+def refuse_prompts(given: Given) -> None:
+    if given.prompts is not None:
         raise InvalidInput.at("prompts", "can only be joined to OpenAI Batch output, which this file is not")

@@ -14,11 +14,22 @@ from pydantic import BaseModel
 from aggregation.errors import InvalidInput
 from aggregation.limits import MAX_METADATA_BYTES
 from aggregation.parsing.fields import Name
+from aggregation.text import quote
 from verdicts.formats.json_records import Record
-from verdicts.formats.tools.converting import Fields, checked, convert_each, dig, extras, refuse_prompts
+from verdicts.formats.tools.converting import (
+    Fields,
+    Given,
+    checked,
+    convert_each,
+    dig,
+    extras,
+    refuse_prompts,
+)
+from verdicts.formats.tools.harness_targets import read_target, settle_targets
 from verdicts.formats.tools.shelf import Shelf
 
 _QUESTION_FIELDS = ("question", "problem", "query", "prompt", "input")
+_SAMPLES_SEEN_FIRST = 200
 _NO_GENERATIONS = (
     "this task is scored by likelihood, so the model wrote no answers to compare. "
     "Log a task whose output_type is generate_until, with repeats above 1"
@@ -37,16 +48,19 @@ def matches(first: object) -> bool:
     return isinstance(first, dict) and first.keys() >= {"doc_id", "resps"}
 
 
-def convert(records: Iterator[Record], prompts: Iterator[Record] | None) -> Iterator[Record]:
-    refuse_prompts(prompts)
-    first = list(islice(records, 1))
-    if any(_is_scored_by_likelihood(record) for _, record in first):
+def convert(records: Iterator[Record], given: Given) -> Iterator[Record]:
+    refuse_prompts(given)
+    first = list(islice(records, _SAMPLES_SEEN_FIRST))
+    samples = [record for _, record in first if matches(record)]
+    if any(map(_is_scored_by_likelihood, samples[:1])):
         raise InvalidInput.at("", _NO_GENERATIONS)
+    way, notes = (given.options.targets, []) if given.options.targets else settle_targets(samples)
+    given.notes.extend(notes)
     with closing(Shelf()) as seen:
-        yield from convert_each(chain(first, records), partial(_case, seen), id_field="doc_id")
+        yield from convert_each(chain(first, records), partial(_case, seen, way), id_field="doc_id")
 
 
-def _case(seen: Shelf, record: object) -> Fields | None:
+def _case(seen: Shelf, way: str, record: object) -> Fields | None:
     if _is_scored_by_likelihood(record):
         raise InvalidInput.at("resps", _NO_GENERATIONS)
     sample = checked(_Sample, record)
@@ -54,7 +68,9 @@ def _case(seen: Shelf, record: object) -> Fields | None:
         return None
     prompt = _argument(sample.arguments, 0)
     text = _question(sample.doc, prompt)
-    targets = _targets(sample.target)
+    targets = _targets(sample.target) if way == "answer" else [read_target(record, way)]
+    if way in ("letter", "choice") and targets == [None]:
+        raise InvalidInput.at("target", f"{quote(sample.target)} is not the place of a {way}, counted from 0")
     return {
         "id": sample.doc_id,
         "text": text,
@@ -63,6 +79,7 @@ def _case(seen: Shelf, record: object) -> Fields | None:
         "candidates": [{"text": generation} for request in sample.resps for generation in request],
         "metadata": extras(
             targets=targets if len(targets) > 1 else None,
+            target=None if way == "answer" else sample.target,
             doc=sample.doc,
             prompt=None if prompt == text else prompt,
         ),

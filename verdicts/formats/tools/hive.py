@@ -8,7 +8,15 @@ from pydantic import AliasChoices, BaseModel, Field
 from aggregation.errors import InvalidInput
 from aggregation.parsing.fields import Fraction, Name, Seconds
 from verdicts.formats.json_records import Record
-from verdicts.formats.tools.converting import Fields, checked, convert_each, dig, failure, refuse_prompts
+from verdicts.formats.tools.converting import (
+    Fields,
+    Given,
+    checked,
+    convert_each,
+    dig,
+    failure,
+    refuse_prompts,
+)
 
 _GENERATED = "ai_generated"
 _NO_FINDING = ("not_", "no_", "none", "inconclusive")
@@ -40,8 +48,8 @@ def matches(first: object) -> bool:
     )
 
 
-def convert(records: Iterator[Record], prompts: Iterator[Record] | None) -> Iterator[Record]:
-    refuse_prompts(prompts)
+def convert(records: Iterator[Record], given: Given) -> Iterator[Record]:
+    refuse_prompts(given)
     return convert_each(records, _case, id_field="id")
 
 

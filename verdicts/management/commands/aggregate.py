@@ -11,7 +11,7 @@ from aggregation.policy import LEARNED, Policy
 from verdicts.formats.reading import on_line
 from verdicts.management.base import DeskCommand
 from verdicts.management.policy_options import add_policy_arguments, policy_from
-from verdicts.management.reading import add_reading_arguments, read_file, with_progress
+from verdicts.management.reading import add_reading_arguments, read_file, telling_notes, with_progress
 
 
 class Command(DeskCommand):
@@ -27,9 +27,7 @@ class Command(DeskCommand):
         if policy.strategy == LEARNED and policy.model is None:
             self.say("Without --model, the learned strategy is the plain vote. `verdicts fit` makes a model.")
         read = bad = 0
-        with read_file(options) as cases:
-            for note in cases.notes:
-                self.say(note)
+        with read_file(options) as cases, telling_notes(cases, self.say):
             # A bar would be torn by results on the same terminal.
             for entry in cases if self.stdout.isatty() else with_progress(cases, "Aggregating"):
                 read += 1

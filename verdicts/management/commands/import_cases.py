@@ -3,6 +3,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any, BinaryIO
 
 from django.core.management.base import CommandError
@@ -10,12 +11,24 @@ from django.db import OperationalError
 from tqdm import tqdm
 
 from aggregation.labels import Kind
+from verdicts.formats.reading import CaseFile
+from verdicts.formats.tables.rejects import TableRejects, write_workbook
 from verdicts.management.base import DeskCommand, project_named
 from verdicts.management.reading import add_reading_arguments, read_file
 from verdicts.usecases.drafts import Outcome
 from verdicts.usecases.heartbeat import Progress
 from verdicts.usecases.importing import await_results, import_file, project_to_fill
+from verdicts.usecases.importing.file_policies import PolicyChoice, PolicyStatus
+from verdicts.usecases.importing.files import check_kind
+from verdicts.usecases.importing.mappings import last_mappings
 from verdicts.usecases.importing.report import Report
+
+_POLICY_WORDS = {
+    PolicyStatus.RESTORED: "the file's, put in force",
+    PolicyStatus.SAME: "the file's is the same as the project's",
+    PolicyStatus.OFFERED: "the project's; to put the file's in force, run this again with --policy file",
+    PolicyStatus.UNKNOWN: "the project's, since the file lacks the settings of its own",
+}
 
 
 class Command(DeskCommand):
@@ -30,20 +43,32 @@ class Command(DeskCommand):
             "--skip-bad", action="store_true", help="import the good cases, even if some are bad"
         )
         parser.add_argument(
-            "--rejects", metavar="FILE", help="write the bad cases here, to mend and import again"
+            "--rejects",
+            metavar="FILE",
+            help="write the bad cases here, to mend and import again; a table's can go in an .xlsx file",
+        )
+        parser.add_argument(
+            "--policy",
+            choices=[each.value for each in PolicyChoice],
+            help="whose policy is in force after an export is restored; by default the file's in an unused project",
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
         project = project_to_fill(options["project"])
         is_new = project.pk is None
+        check_kind(project, options["kind"])
         with _bar() as progress, self._advising_after_an_outage():
             with (
                 read_file(
-                    options, None if is_new else Kind(project.kind), to_be_judged=bool(project.judge)
+                    options,
+                    None if is_new else Kind(project.kind),
+                    to_be_judged=bool(project.judge),
+                    recall=last_mappings(project),
                 ) as file,
-                _rejects(options) as rejects,
+                _rejects(options, file) as rejects,
             ):
                 flags = {name: options[name] for name in ("replace", "skip_bad", "dry_run")}
+                flags["policy"] = options["policy"] and PolicyChoice(options["policy"])
                 report = import_file(
                     file=file, project=project, by=None, rejects=rejects, progress=progress, **flags
                 )
@@ -72,7 +97,8 @@ class Command(DeskCommand):
         for line in (f"Read as {report.format}.", *report.notes, *report.problems):
             self.say(line)
         if report.bad and rejects:
-            self.say(f"The bad cases are in {rejects}, as {report.rejects_suffix[1:].upper()}.")
+            written = "XLSX" if _is_workbook(rejects) else report.rejects_suffix[1:].upper()
+            self.say(f"The bad cases are in {rejects}, as {written}.")
 
     def _tell_counts(self, report: Report) -> None:
         skipped = f", {report.bad:,} skipped as bad" if report.bad else ""
@@ -80,6 +106,8 @@ class Command(DeskCommand):
         self.say(f"  judgments  {_counts(report.tally.judgments)}")
         if report.tally.restored:
             self.say(f"  histories  {report.tally.restored:,} restored")
+        if report.policy:
+            self.say(f"  policy     {_POLICY_WORDS[report.policy.status]}")
 
 
 def _counts(counts: Counter[Outcome]) -> str:
@@ -87,12 +115,14 @@ def _counts(counts: Counter[Outcome]) -> str:
 
 
 @contextmanager
-def _rejects(options: dict[str, Any]) -> Iterator[BinaryIO | None]:
+def _rejects(options: dict[str, Any], cases: CaseFile) -> Iterator[BinaryIO | None]:
     if not options["rejects"]:
         yield None
         return
     path = Path(options["rejects"])
     inputs = [name for name in (options["file"], options["prompts"]) if name and name != "-"]
+    if _is_workbook(path) and not cases.columns:
+        raise CommandError("only a table's bad cases can go in a workbook; give --rejects a .jsonl file")
     try:
         if path.exists() and any(map(path.samefile, inputs)):
             raise CommandError("--rejects would overwrite the file that is being imported")
@@ -100,7 +130,17 @@ def _rejects(options: dict[str, Any]) -> Iterator[BinaryIO | None]:
     except OSError as error:
         raise CommandError(f"cannot write {path}: {error.strerror}") from None
     with file:
-        yield file
+        if not _is_workbook(path):
+            yield file
+            return
+        with TemporaryFile() as table:
+            yield table
+            table.seek(0)
+            write_workbook(table, TableRejects.suffix, file)
+
+
+def _is_workbook(path: str | Path) -> bool:
+    return Path(path).suffix.lower() == ".xlsx"
 
 
 @contextmanager

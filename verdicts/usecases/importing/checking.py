@@ -17,6 +17,7 @@ from verdicts.usecases.drafts import CASE_FIELDS, Draft, Outcome
 from verdicts.usecases.heartbeat import Progress
 from verdicts.usecases.importing.file_policies import FilePolicies, PolicyChoice
 from verdicts.usecases.importing.histories import Exported, check_history
+from verdicts.usecases.importing.parts import as_addition
 from verdicts.usecases.importing.report import Report
 from verdicts.usecases.importing.staging import Ready, Sent, Staging
 from verdicts.usecases.ingest import load_drafts, wrong_kind
@@ -56,12 +57,9 @@ class Check:
         remarks = (f"{remark}: {count:,}." for remark, count in self._remarks.items() if count)
         self.report.format = self.file.format
         self.report.policy = policy = self.policies.settle(self.policy, as_lead=self.as_lead)
-        self.report.notes = [
-            *self.file.notes,
-            *self.policies.notes,
-            *(policy.notes if policy else ()),
-            *remarks,
-        ]
+        self.report.cautions = list(self.file.cautions)
+        of_policies = [*self.policies.notes, *(policy.notes if policy else ())]
+        self.report.notes = [*self.file.notes, *self.file.cautions, *of_policies, *remarks]
         return self.report
 
     @cached_property
@@ -80,7 +78,9 @@ class Check:
             exported = self._exported(case, entry.history) if has_history else None
         except InvalidInput as error:
             return self._reject(entry, error.problems)
-        kept = Entry(entry.line, case, original=entry.original if self.rejects else None)
+        kept = Entry(
+            entry.line, case, original=entry.original if self.rejects else None, is_part=entry.is_part
+        )
         return self.staging.add(Sent(case, exported, kept, has_history))
 
     def _exported(self, case: values.Case, data: object) -> Exported | None:
@@ -110,7 +110,8 @@ class Check:
         if sent is None:
             return None
         try:
-            post = draft.post(sent.case, replace=self.replace)
+            case = as_addition(sent.case, draft, replacing=self.replace) if sent.entry.is_part else sent.case
+            post = draft.post(case, replace=self.replace)
         except InvalidInput as error:
             self._reject(sent.entry, error.problems)
             return None
@@ -120,7 +121,7 @@ class Check:
             self.report.tally.restored += 1
         elif sent.has_history:
             self._remarks[_KNOWN if sent.exported else _CHANGED if self.as_lead else _NOT_A_LEAD] += 1
-        return Ready(sent.entry.line, sent.case, exported)
+        return Ready(sent.entry.line, case, exported)
 
     def _sent_as(self, id_: str) -> Iterator[Sent]:
         for sent in self.staging.sent_as(id_):

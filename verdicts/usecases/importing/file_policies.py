@@ -191,10 +191,20 @@ class FilePolicies:
 
 def take_up_policy(*, project: Project, version: int, digest: str, by: User) -> Policy:
     """Put in force the policy that an import offered."""
-    for offered in project.policies.filter(version=version):
-        if digest_of(offered.settings) == digest:
-            return set_policy(project=project, settings=offered.settings, by=by)
-    raise InvalidInput.at("policy", "the project no longer has the file's policy; import the file again")
+    if (offered := _offered(project, version, digest)) is None:
+        raise InvalidInput.at("", "only a lead's import keeps the file's policy; import the file again")
+    return set_policy(project=project, settings=offered.settings, by=by)
+
+
+def is_in_force(project: Project, *, version: int, digest: str) -> bool:
+    """Whether the policy that an import offered has since been taken up."""
+    offered = _offered(project, version, digest)
+    return offered is not None and offered.rules == project.policy.rules
+
+
+def _offered(project: Project, version: int, digest: str) -> Policy | None:
+    stored = project.policies.filter(version=version)
+    return next((each for each in stored if digest_of(each.settings) == digest), None)
 
 
 def _is_unused(project: Project) -> bool:

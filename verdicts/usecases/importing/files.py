@@ -1,6 +1,7 @@
 """Importing a file: all of it is checked, and then it is stored in short transactions."""
 
 import time
+from collections.abc import Callable
 from itertools import groupby
 from typing import BinaryIO
 
@@ -18,6 +19,7 @@ from verdicts.usecases.errors import Conflict
 from verdicts.usecases.heartbeat import Progress
 from verdicts.usecases.importing.checking import Check
 from verdicts.usecases.importing.file_policies import PolicyChoice
+from verdicts.usecases.importing.mappings import remember_mapping
 from verdicts.usecases.importing.report import Report, Tally
 from verdicts.usecases.importing.restoring import restore_cases
 from verdicts.usecases.importing.staging import Ready, open_staging
@@ -52,6 +54,13 @@ def project_to_fill(slug: str) -> Project:
     return project
 
 
+def check_kind(project: Project, asked: str | None) -> None:
+    if asked and project.kind and asked != project.kind:
+        raise InvalidInput.at(
+            "kind", f"is {quote(asked)}, and project '{project.slug}' takes {project.kind}s"
+        )
+
+
 def import_file(
     *,
     file: CaseFile,
@@ -63,6 +72,7 @@ def import_file(
     rejects: BinaryIO | None = None,
     policy: PolicyChoice | None = None,
     progress: Progress = unheeded,
+    before_storing: Callable[[Report], None] | None = None,
 ) -> Report:
     """Bad cases are written to `rejects`, and refuse the file unless `skip_bad`. `progress` is per step."""
     with open_staging() as staging:
@@ -72,6 +82,8 @@ def import_file(
             raise InvalidInput.at("", "the file holds no cases")
         report.refused = not report.good or (report.bad > 0 and not skip_bad)
         if not report.refused and not dry_run:
+            if before_storing:
+                before_storing(report)
             report.tally = _store(check, _saved(project, by), by, progress)
     return report
 
@@ -100,6 +112,7 @@ def _saved(project: Project, by: User | None) -> Project:
 
 def _store(check: Check, project: Project, by: User | None, progress: Progress) -> Tally:
     tally, staging = Tally(), check.staging
+    remember_mapping(project, check.file)
     if check.report.policy and check.as_lead:
         check.policies.store(project, check.report.policy, by)
     for done, batch in enumerate(staging.batches(), 1):

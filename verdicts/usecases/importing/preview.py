@@ -1,6 +1,7 @@
 """What the start of an upload is understood to hold, and what importing it would do."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain, islice
 
@@ -8,13 +9,13 @@ from aggregation import cases as values
 from aggregation.engine import aggregate_case
 from aggregation.errors import InvalidInput, Problem
 from aggregation.result import Result
-from verdicts.formats.reading import Column, UnplacedColumns
+from verdicts.formats.reading import Column, UnplacedColumns, sheets_in
 from verdicts.models import Project, Upload, User
 from verdicts.usecases.importing.checking import Check
 from verdicts.usecases.importing.files import may_restore, unheeded
 from verdicts.usecases.importing.report import Report
 from verdicts.usecases.importing.staging import Ready, open_staging
-from verdicts.usecases.importing.uploads import open_upload
+from verdicts.usecases.importing.uploads import open_upload, policy_choice
 
 _SAMPLES = 8
 
@@ -36,16 +37,22 @@ class Preview:
     report: Report | None = None
     samples: list[Sample] = field(default_factory=list)
     faults: list[Problem] = field(default_factory=list)
+    sheets: list[str] = field(default_factory=list)
+    # The report is of the file's start only.
+    is_partial: bool = False
 
 
 def preview_upload(*, upload: Upload, by: User) -> Preview:
     project, preview = upload.project, Preview()
+    with suppress(FileNotFoundError), upload.file.open("rb") as stored:
+        preview.sheets = sheets_in(stored.file)
     try:
         with open_upload(upload, preview=True) as file, open_staging() as staging:
-            preview.columns = file.columns
-            preview.report = Check(file, project, staging, may_restore(by, project), upload.replace).run(
-                unheeded
+            preview.columns, preview.is_partial = file.columns, file.partial
+            check = Check(
+                file, project, staging, may_restore(by, project), upload.replace, None, policy_choice(upload)
             )
+            preview.report = check.run(unheeded)
             first = islice(chain.from_iterable(staging.batches()), _SAMPLES)
             preview.samples = [Sample(each.line, each.case, _result(each, project)) for each in first]
     except UnplacedColumns as error:

@@ -28,6 +28,8 @@ class Tally:
 class Report:
     format: str = ""
     notes: list[str] = field(default_factory=list)
+    # Those of the notes that can mean a wrong verdict.
+    cautions: list[str] = field(default_factory=list)
     # Of the good cases. When the file is refused, and on a dry run, it is what importing them would do.
     tally: Tally = field(default_factory=Tally)
     bad: int = 0
@@ -52,6 +54,8 @@ class Report:
         return {
             "format": self.format,
             "notes": self.notes,
+            "cautions": self.cautions,
+            "policy_notes": self.policy.notes if self.policy else [],
             "refused": self.refused,
             "good": self.good,
             "bad": self.bad,

@@ -5,7 +5,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from datetime import timedelta
 from functools import partial
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryFile
+from typing import IO, Any
 
 from django.core.files import File
 from django.db import transaction
@@ -17,10 +18,13 @@ from aggregation.errors import InvalidInput
 from aggregation.limits import MAX_NAME_LENGTH
 from aggregation.text import clean_text, shorten
 from verdicts.formats.reading import CaseFile, ReadOptions, open_cases, parse_read_options
+from verdicts.formats.tables.rejects import write_workbook
 from verdicts.formats.unpacking import check_size
 from verdicts.models import JobKind, Project, Upload, User
 from verdicts.usecases.access import Action, may
 from verdicts.usecases.errors import Conflict
+from verdicts.usecases.importing.file_policies import PolicyChoice
+from verdicts.usecases.importing.mappings import last_mappings
 from verdicts.usecases.jobs import start_job
 from verdicts.usecases.new_files import NewFiles
 
@@ -52,11 +56,14 @@ def receive_upload(
     return upload
 
 
-def set_options(*, upload: Upload, options: ReadOptions, replace: bool) -> None:
+def set_options(
+    *, upload: Upload, options: ReadOptions, replace: bool, policy: PolicyChoice | None = None
+) -> None:
     """Say how the file is to be read. An upload that was refused goes back to its preview."""
     with _idle(upload):
         _forget_job(upload)
         upload.options, upload.replace = options.model_dump(mode="json", exclude_defaults=True), replace
+        upload.policy = policy or ""
         upload.save()
 
 
@@ -91,15 +98,36 @@ def remove_files(upload: Upload, *names: str) -> None:
             setattr(upload, name, "")
 
 
-def rejects_name(upload: Upload) -> str:
-    suffix = upload.job.outcome.get("rejects_suffix", "") if upload.job else ""
-    return f"{upload.name.partition('.')[0] or 'upload'}-rejects{suffix}"
+def policy_choice(upload: Upload) -> PolicyChoice | None:
+    return PolicyChoice(upload.policy) if upload.policy else None
+
+
+def rejects_suffix(upload: Upload) -> str:
+    return str(upload.job.outcome.get("rejects_suffix", "")) if upload.job else ""
+
+
+def rejects_name(upload: Upload, suffix: str = "") -> str:
+    return f"{upload.name.partition('.')[0] or 'upload'}-rejects{suffix or rejects_suffix(upload)}"
+
+
+def open_rejects(upload: Upload, *, as_xlsx: bool) -> tuple[IO[bytes], str]:
+    """The bad cases and a name for their file."""
+    if not as_xlsx:
+        return upload.rejects.open("rb"), rejects_name(upload)
+    with ExitStack() as unless_written, Path(upload.rejects.path).open("rb") as rejects:
+        book = unless_written.enter_context(TemporaryFile())
+        write_workbook(rejects, rejects_suffix(upload), book)
+        book.seek(0)
+        unless_written.pop_all()
+    return book, rejects_name(upload, ".xlsx")
 
 
 @contextmanager
 def open_upload(upload: Upload, *, preview: bool = False) -> Iterator[CaseFile]:
     options = parse_read_options(
-        upload.options | {"kind": upload.project.kind}, to_be_judged=bool(upload.project.judge)
+        upload.options | {"kind": None},
+        to_be_judged=bool(upload.project.judge),
+        usual_kind=upload.project.kind,
     )
     with ExitStack() as stack:
         try:
@@ -109,7 +137,8 @@ def open_upload(upload: Upload, *, preview: bool = False) -> Iterator[CaseFile]:
             raise InvalidInput.at(
                 "", "the uploaded file is no longer in the data folder; upload it again"
             ) from None
-        yield stack.enter_context(open_cases(file, options, prompts=prompts, preview=preview))
+        recall = last_mappings(upload.project)
+        yield stack.enter_context(open_cases(file, options, prompts=prompts, preview=preview, recall=recall))
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """The preview's controls: what each column holds, and the options that settle an ambiguity."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import permutations
 from typing import Any
@@ -13,41 +13,102 @@ from aggregation.labels import Kind, NLILabel
 from verdicts.formats.options import DELIMITERS
 from verdicts.formats.reading import FIELDS, Column, ReadOptions, parse_read_options
 from verdicts.formats.tables.fields import METADATA
+from verdicts.usecases.importing.file_policies import PolicyChoice
+from verdicts.usecases.importing.preview import Preview
 
 # A form with more fields than a thousand is refused.
 _MAX_COLUMNS = 300
-_FOR_ANY_FILE = ("label_order", "encoding")
-
-
-def _choice(label: str, choices: dict[str, str], blank: str = "From the file") -> forms.ChoiceField:
-    return forms.ChoiceField(label=label, required=False, choices={"": blank} | choices)
+LABELS = {
+    "sheet": "Sheet",
+    "label_numbers": "Numbers as labels",
+    "label_order": "Order of unnamed scores",
+    "score_as": "A score beside a label",
+    "scale": "Scale of scores",
+    "targets": "Targets of lm-evaluation-harness",
+    "blank_ids": "Rows with no id",
+    "decimal": "Decimal mark",
+    "date_order": "Date order",
+    "delimiter": "Delimiter",
+    "encoding": "Encoding",
+}
+CHOICES: dict[str, dict[str, str]] = {
+    "label_order": {",".join(order): ", ".join(order) for order in permutations(NLILabel)},
+    "score_as": {"confidence": "Is the confidence in the label", "vote": "Decides in place of the label"},
+    "scale": {"1": "0 to 1", "100": "0 to 100", "logit": "Logits"},
+    "targets": {
+        "answer": "The answer itself",
+        "letter": "A letter: 0 is A",
+        "choice": "A place in the choices",
+        "none": "No gold",
+    },
+    "blank_ids": {"above": "Continue the case above", "bad": "Are bad rows"},
+    "decimal": {"point": "Point: 0.5", "comma": "Comma: 0,5"},
+    "date_order": {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"},
+    "delimiter": {name: name.capitalize() for name in DELIMITERS},
+}
+_BLANKS = {"label_numbers": "Not declared", "label_order": "Not declared", "score_as": "Is not used"}
+_LABEL_SETS = {
+    Kind.CLAIM: (
+        ("refutes", "supports"),
+        ("supports", "refutes"),
+        *permutations(("supports", "neutral", "refutes")),
+    ),
+    Kind.VIDEO: (("real", "fake"), ("fake", "real")),
+    Kind.QUESTION: (),
+}
+_NOT_FOR = {
+    Kind.CLAIM: {"targets"},
+    Kind.VIDEO: {"targets", "label_order", "date_order"},
+    Kind.QUESTION: {"label_numbers", "label_order", "score_as", "scale"},
+}
+_FOR_TABLES = {"blank_ids", "decimal", "date_order", "delimiter"}
 
 
 class ReadingForm(forms.Form):
-    label_order = _choice(
-        "Label order, for LABEL_0 and unnamed scores",
-        {",".join(order): ", ".join(order) for order in permutations(NLILabel)},
-        blank="Not declared",
-    )
-    scale = _choice("Scale of confidences", {"1": "0 to 1", "100": "0 to 100"})
-    decimal = _choice("Decimal mark", {"point": "Point: 0.5", "comma": "Comma: 0,5"})
-    date_order = _choice("Date order", {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"})
-    delimiter = _choice("Delimiter", {name: name.capitalize() for name in DELIMITERS})
-    encoding = forms.CharField(
-        required=False, widget=forms.TextInput({"placeholder": "Such as windows-1251"})
-    )
-    sheet = forms.CharField(
-        required=False, widget=forms.TextInput({"placeholder": "Its name in the workbook"})
-    )
+    """The options that can matter to this file, and any that is set."""
 
-    def __init__(self, values: dict[str, Any], kind: Kind, *, is_table: bool) -> None:
-        if isinstance(order := values.get("label_order"), list):
-            values = values | {"label_order": ",".join(order)}
-        super().__init__(initial=values)
-        if kind != Kind.CLAIM:
-            del self.fields["label_order"]
-        if not is_table:
-            self.fields = {name: field for name, field in self.fields.items() if name in _FOR_ANY_FILE}
+    def __init__(self, values: dict[str, Any], kind: Kind, preview: Preview) -> None:
+        super().__init__(initial={name: _as_typed(values.get(name)) for name in LABELS})
+        hidden = _NOT_FOR[kind] | ({"delimiter", "encoding"} if preview.sheets else {"sheet"})
+        if preview.columns:
+            hidden |= {"targets"}
+        elif not preview.faults:
+            hidden |= _FOR_TABLES
+        choices = CHOICES | {
+            "sheet": {name: name for name in preview.sheets},
+            "label_numbers": _numberings(kind),
+        }
+        for name, label in LABELS.items():
+            if (chosen := self.initial[name]) or name not in hidden:
+                self.fields[name] = _field(name, label, choices.get(name), chosen)
+
+    def mark(self, targets: Collection[str]) -> None:
+        for name, field in self.fields.items():
+            if f"id_{name}" in targets:
+                field.widget.attrs["class"] = "pointed-at"
+
+
+def _as_typed(value: object) -> str:
+    if isinstance(value, dict):
+        return ",".join(f"{code}={name}" for code, name in value.items())
+    return ",".join(value) if isinstance(value, list) else str(value or "")
+
+
+def _numberings(kind: Kind) -> dict[str, str]:
+    numbered = [list(enumerate(labels)) for labels in _LABEL_SETS[kind]]
+    return {
+        ",".join(f"{n}={label}" for n, label in pairs): ", ".join(f"{n} {label}" for n, label in pairs)
+        for pairs in numbered
+    }
+
+
+def _field(name: str, label: str, choices: dict[str, str] | None, chosen: str) -> forms.Field:
+    if choices is None:
+        widget = forms.TextInput({"placeholder": "Such as windows-1251"})
+        return forms.CharField(label=label, required=False, widget=widget)
+    # The route takes values that the page does not offer.
+    offered = {"": _BLANKS.get(name, "From the file")} | ({chosen: chosen} if chosen else {}) | choices
+    return forms.ChoiceField(label=label, required=False, choices=offered)
 
 
 @dataclass(frozen=True)
@@ -83,3 +144,7 @@ def posted_columns(data: QueryDict) -> dict[str, str]:
 
 def posted_options(data: QueryDict) -> ReadOptions:
     return parse_read_options(data.dict() | {"columns": posted_columns(data)})
+
+
+def posted_policy(data: QueryDict) -> PolicyChoice | None:
+    return next((choice for choice in PolicyChoice if choice == data.get("policy")), None)

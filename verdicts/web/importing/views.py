@@ -4,8 +4,10 @@ from contextlib import suppress
 from http import HTTPStatus
 from typing import Any
 
+from django.contrib import messages
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.text import capfirst
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
@@ -17,11 +19,15 @@ from verdicts.models import Upload
 from verdicts.usecases.access import Action
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.importing import uploads
+from verdicts.usecases.importing.file_policies import PolicyStatus, is_in_force, take_up_policy
 from verdicts.usecases.importing.preview import preview_upload
 from verdicts.web.access import Visit, in_project, person
-from verdicts.web.importing.controls import ReadingForm, column_controls, posted_options
+from verdicts.web.importing.controls import ReadingForm, column_controls, posted_options, posted_policy
+from verdicts.web.importing.pointers import Pointers
+from verdicts.web.importing.reports import present_report
 
 _RECENT = 20
+_FAULTS = 5
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -52,7 +58,8 @@ def upload_page(visit: Visit, pk: int) -> HttpResponse:
     try:
         # Only a second click or a second tab conflicts, and the page shows what the first one started.
         with suppress(Conflict):
-            uploads.set_options(upload=upload, options=posted_options(data), replace="replace" in data)
+            options, policy = posted_options(data), posted_policy(data)
+            uploads.set_options(upload=upload, options=options, replace="replace" in data, policy=policy)
             if "start" in data:
                 uploads.start_import(upload=upload, by=person(visit.request))
     except InvalidInput as error:
@@ -75,7 +82,21 @@ def import_good(visit: Visit, pk: int) -> HttpResponse:
 def back_to_preview(visit: Visit, pk: int) -> HttpResponse:
     upload = _find(visit, pk)
     with suppress(Conflict):
-        uploads.set_options(upload=upload, options=parse_read_options(upload.options), replace=upload.replace)
+        options, policy = parse_read_options(upload.options), uploads.policy_choice(upload)
+        uploads.set_options(upload=upload, options=options, replace=upload.replace, policy=policy)
+    return _to_page(upload)
+
+
+@require_POST
+@in_project(Action.MANAGE)
+def take_policy(visit: Visit, pk: int) -> HttpResponse:
+    upload = _find(visit, pk)
+    if (offer := _offer(upload)) is None:
+        raise Http404("This import offers no policy.")
+    try:
+        take_up_policy(project=visit.project, by=person(visit.request), **offer)
+    except InvalidInput as error:
+        messages.error(visit.request, capfirst(str(error)))
     return _to_page(upload)
 
 
@@ -96,7 +117,12 @@ def rejects(visit: Visit, pk: int) -> Any:
     upload = _find(visit, pk)
     if not upload.rejects:
         raise Http404("This import has no bad cases.")
-    return FileResponse(upload.rejects.open("rb"), as_attachment=True, filename=uploads.rejects_name(upload))
+    try:
+        file, name = uploads.open_rejects(upload, as_xlsx="xlsx" in visit.request.GET)
+    except InvalidInput as error:
+        messages.error(visit.request, capfirst(str(error)))
+        return _to_page(upload)
+    return FileResponse(file, as_attachment=True, filename=name)
 
 
 def _find(visit: Visit, pk: int) -> Upload:
@@ -116,18 +142,47 @@ def _receive(visit: Visit) -> Upload:
 
 def _preview(visit: Visit, upload: Upload, values: dict[str, Any], refusals: list[Problem]) -> HttpResponse:
     kind, preview = Kind(visit.project.kind), preview_upload(upload=upload, by=person(visit.request))
+    columns = column_controls(preview.columns, upload.options.get("columns", {}), kind)
+    pointers, form = Pointers([each.column.header for each in columns]), ReadingForm(values, kind, preview)
+    report = preview.report and present_report(preview.report.as_json(), pointers, is_stored=False)
+    faults = [pointers.reword(_sentence(fault)) for fault in (refusals or preview.faults)[:_FAULTS]]
+    form.mark(pointers.targets)
     context = {
         "upload": upload,
         "preview": preview,
-        "report": preview.report and preview.report.as_json(),
-        "faults": refusals or preview.faults,
-        "columns": column_controls(preview.columns, upload.options.get("columns", {}), kind),
-        "form": ReadingForm(values, kind, is_table=bool(preview.columns or preview.faults)),
+        "report": report,
+        "faults": faults,
+        "columns": [(each, f"column-{n}" in pointers.targets) for n, each in enumerate(columns, 1)],
+        "form": form,
+        "shows_options": any(form.initial.values())
+        or any(each.startswith("id_") for each in pointers.targets),
     }
     return visit.render(
         "importing/preview.html", context, HTTPStatus.BAD_REQUEST if refusals else HTTPStatus.OK
     )
 
 
+def _sentence(problem: Problem) -> str:
+    """A header keeps its own letter case."""
+    return str(problem) if problem.path and problem.line is None else str(capfirst(str(problem)))
+
+
 def _outcome(visit: Visit, upload: Upload) -> HttpResponse:
-    return visit.render("importing/outcome.html", {"upload": upload, "job": upload.job})
+    pointers, outcome = Pointers(is_linked=False), upload.job.outcome if upload.job else {}
+    if (offer := _offer(upload)) and is_in_force(visit.project, **offer):
+        outcome = outcome | {"policy": outcome["policy"] | {"status": PolicyStatus.RESTORED}}
+    context = {
+        "upload": upload,
+        "job": upload.job,
+        "failure": pointers.reword(str(capfirst(upload.job.failure if upload.job else ""))),
+        "report": outcome and present_report(outcome, pointers, is_stored=not outcome["refused"]),
+        "is_a_table": uploads.rejects_suffix(upload) == ".csv",
+    }
+    return visit.render("importing/outcome.html", context)
+
+
+def _offer(upload: Upload) -> dict[str, Any] | None:
+    """The version and digest of the policy that a finished import left aside."""
+    policy = upload.job.outcome.get("policy") if upload.job and upload.status == "done" else None
+    is_offered = policy and policy["status"] == PolicyStatus.OFFERED
+    return {"version": policy["version"], "digest": policy["digest"]} if policy and is_offered else None

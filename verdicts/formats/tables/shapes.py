@@ -1,0 +1,40 @@
+"""Tables of well-known shapes that are not a row for each judgment, each with what to do."""
+
+import re
+from collections.abc import Sequence
+
+from aggregation.text import quote
+from aggregation.wording import listing
+from verdicts.formats.advice import set_column
+from verdicts.formats.tables.fields import KNOWN_NAMES, fold
+
+_OF_A_PROVIDER = re.compile(r"\[[^\]]+\] .")
+_OF_A_JUDGE = re.compile(
+    r"(?!true|gold|correct|expected|reference).+?(answer|label|score|pred|prediction|verdict)"
+)
+_MELT = "Give each judgment a row of its own, with its column's name as the source (pandas' melt does that)"
+
+
+def known_shape(headers: Sequence[str]) -> str | None:
+    """For a table whose columns could not be placed."""
+    names = {fold(header): header for header in headers}
+    if any(map(_OF_A_PROVIDER.match, headers)):
+        return (
+            "this looks like promptfoo's table, with a column for each provider and prompt. "
+            f"{_MELT}, and keep only the output in each cell, without its [PASS] or [FAIL] and the reason"
+        )
+    if names.keys() >= {"userinput", "response"}:
+        gold = f", and {set_column(names['reference'], 'gold')}" if "reference" in names else ""
+        return (
+            "this looks like a table from Ragas, whose metrics are not votes. To compare the responses to each "
+            f"input, {set_column(names['userinput'], 'question')}{gold}"
+        )
+    if names.keys() >= {"annotationid", "annotator"}:
+        return "this looks like Label Studio's table. Its label is in the column named after the labelling control"
+    judges: dict[str, list[str]] = {}
+    for name, header in names.items():
+        if name not in KNOWN_NAMES and (found := _OF_A_JUDGE.fullmatch(name)):
+            judges.setdefault(found[1], []).append(quote(header))
+    if len(most := max(judges.values(), key=len, default=[])) > 1:
+        return f"this looks like a table with a column for each model ({listing(most[:5])}). {_MELT}"
+    return None

@@ -1,0 +1,63 @@
+"""In a table of results, `answer` and `label` are as often the truth as a model's vote. Where it could be, ask."""
+
+from collections.abc import Callable, Iterable
+
+from aggregation.cases import Candidate, Case
+from aggregation.errors import InvalidInput
+from aggregation.labels import Kind
+from aggregation.mismatches import is_mismatched
+from aggregation.text import quote
+from verdicts.formats.entries import Entry
+from verdicts.formats.tables.fields import TWO_FACED, fold
+from verdicts.formats.tables.placing import Placement, truth_or_vote
+from verdicts.formats.tables.rows import Row
+
+_OTHER_VOTES = {
+    Kind.CLAIM: ("entailment", "neutral", "contradiction"),
+    Kind.VIDEO: ("score",),
+    Kind.QUESTION: ("candidate",),
+}
+
+
+def check_truth(placement: Placement, cases: Iterable[list[Row]], read: Callable[[list[Row]], Entry]) -> None:
+    """The truth is one value in all of a case's rows, and some model beside it says otherwise."""
+    field, places = TWO_FACED[placement.kind], placement.places
+    others = [name for name in _OTHER_VOTES[placement.kind] if name in places]
+    if not others or "gold" in places or not placement.is_two_faced:
+        return
+    place, rival = places[field], placement.header_of(others[0])
+    # A data set's `answer` with a model's `completion` added is the usual shape, and a working can hold any number.
+    is_usual = placement.kind is Kind.QUESTION and fold(rival) != "candidate"
+    doubted_on = None
+    for rows in cases:
+        if len({str(cells[place]).casefold() for _, cells in rows} - {""}) > 1:
+            return
+        both = (cells[place] != "" and any(cells[places[name]] != "" for name in others) for _, cells in rows)
+        if doubted_on is None and any(both) and (is_usual or _disagrees(read(rows).case)):
+            doubted_on = rows[0][0]
+    if doubted_on is not None:
+        why = "is the same in all rows of each case"
+        why += f", beside {quote(rival)}" if is_usual else f", and {quote(rival)} contradicts it here"
+        header = placement.header_of(field)
+        raise InvalidInput.at(header, f"{why}. {truth_or_vote(header, field)}", line=doubted_on)
+
+
+def check_unjudged(placement: Placement, *, cases: int, rows: int) -> None:
+    """Where a judge is to give the votes, a lone `label` or `answer` for each case is a data set's own."""
+    field = TWO_FACED[placement.kind]
+    of_a_model = {"gold", "source", "confidence", *_OTHER_VOTES[placement.kind]}
+    if cases == rows and placement.is_two_faced and not placement.places.keys() & of_a_model:
+        header = placement.header_of(field)
+        if placement.columns[placement.places[field]].samples:
+            raise InvalidInput.at(
+                header, f"would be counted in place of the judge. {truth_or_vote(header, field)}"
+            )
+
+
+def _disagrees(case: Case | None) -> bool:
+    return case is not None and any(
+        bool(each.text and each.answer and each.answer.casefold() not in each.text.casefold())
+        if isinstance(each, Candidate)
+        else is_mismatched(each)
+        for each in case.judgments
+    )
