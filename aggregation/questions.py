@@ -38,7 +38,8 @@ class Count(NamedTuple):
             if read and counted_as and counted_as.key == counted.key != read.key
         }
         return any(
-            matches_gold(one, gold, self.reading.answer_type) for one in (counted.spelling, *spellings)
+            matches_gold(one, gold, self.reading.answer_type, unordered=self.reading.unordered)
+            for one in (counted.spelling, *spellings)
         )
 
     def is_guessed(self, voters: Collection[str]) -> bool:

@@ -27,6 +27,17 @@ HOSTILE = [
         for piece in (" ", "*", "9", "1 ", "<think>", "</think>", "</s>x", "\n", "\nQ:", '"', "\\(")
     ),
     *(("Answer: 1", piece) for piece in (" ", "*", ",000", " (", " a", "=", "\\text{", "\u0315\u0301")),
+    *(
+        ("", piece)
+        for piece in ("<b>", "<b>1</b>", "<a b=c ", "&amp;", "\x1b[0m", "<<1=", "`&", "\\boxed{1}, ")
+    ),
+    *(
+        ("So it is ", piece)
+        for piece in ("1 and ", "1 in 2 days ", "(1, ", "1 000", "1-a", "1 because ", "1 (a ")
+    ),
+    *(("Yes, ", piece) for piece in (" ", "yes.\n", "*")),
+    *(("Answer:\n", piece) for piece in ("- 1\n", "(A) a, ", "a b c 1 2.\nAnswer:\n", "1.\n Q:\n")),
+    *(("Answer: A is wrong", piece) for piece in (" so", ",", " ≈ 0.1")),
     *(('{"answer": "', piece) for piece in ("\\", '" ', "{")),
 ]
 

@@ -3,8 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from aggregation.answers.choices import mentioned_choice
 from aggregation.answers.extents import answer_span
 from aggregation.answers.markers import is_empty_marker
+from aggregation.answers.openings import leading_verdict
+from aggregation.answers.shapes import Shape, shape_of
 from aggregation.answers.values import Found, Origin
 
 _CONCLUSION = re.compile(r"^[ \t#*_>]*+(?:therefore|thus|so)[*_]{0,3}:", re.IGNORECASE | re.MULTILINE)
@@ -20,6 +23,7 @@ _QUOTED = re.compile(
 _SAYS_NOTHING = re.compile(r"[\s`$*_=#\\\]})\-.,]*+|\s*+(?:</\w++>|\\end\{[a-z*]++\}|```\w++)\s*+")
 _OPTION_LINE = re.compile(r"\s*+\(?([A-Z])[.)] ")
 _LIST_NUMBER = re.compile(r"\s*+(\d{1,2})[.)] ")
+_LONE_LIST_NUMBER = re.compile(r"[\s*]*+(\d{1,2})[.)][\s*]*+")
 _MAX_SIGN_OFFS = 3
 _SIGN_OFF = re.compile(
     r"""
@@ -79,10 +83,36 @@ def unmarked_answers(text: str) -> Iterator[Found]:
     if line and _REFUSAL.match(line.text):
         yield from _courtesies(line)
     elif line:
-        yield from _readings(_without_list_number(line, text))
-        opening = _OPENING_ANSWER.match(text)
-        if opening and not _ANY_OPTION_LINE.search(text, opening.end()):
-            yield Found(opening["answer"], *opening.span("answer"), Origin.LAST_LINE)
+        yield from _first_and_last_line(text, _without_list_number(line, text))
+
+
+def _first_and_last_line(text: str, line: Found) -> Iterator[Found]:
+    if verdict := leading_verdict(Found(text, 0, len(text), Origin.LAST_LINE)) or leading_verdict(line):
+        yield verdict
+        if verdict.start >= line.start:
+            return  # "No, 91 is not prime" does not answer 91.
+    match = _OPENING_ANSWER.match(text)
+    if match is None or _ANY_OPTION_LINE.search(text, match.end()) or is_list_number(match["answer"], text):
+        yield from _readings(line)
+        return
+    opening = Found(match["answer"], *match.span("answer"), Origin.LAST_LINE)
+    yield from (opening, line) if only_comments(line) else (*_readings(line), opening)
+
+
+def only_comments(line: Found) -> bool:
+    """Whether a line is a sentence with no number, option or quotation to offer."""
+    if any(map(str.isdigit, line.text)) or _QUOTED.search(line.text) or mentioned_choice(line.text):
+        return False
+    return shape_of(line.text.strip()) is Shape.SENTENCE
+
+
+def is_list_number(line: str, text: str) -> bool:
+    """Whether the line is only a number such as "2.", and the one before or after it starts a line too."""
+    number = _LONE_LIST_NUMBER.fullmatch(line)
+    if number is None:
+        return False
+    neighbours = f"{int(number[1]) - 1}|{int(number[1]) + 1}"
+    return re.search(rf"(?m)^[ *]{{0,8}}(?:{neighbours})[.)][\s*]", text) is not None
 
 
 def _readings(line: Found) -> Iterator[Found]:

@@ -3,6 +3,7 @@
 import re
 
 from aggregation.answers.brackets import without_stray_closers
+from aggregation.answers.choices import rejects_option
 from aggregation.answers.values import Span
 
 # What lies between a marker and its answer. A dash is a bullet only before a word: "- 5" is negative.
@@ -16,7 +17,7 @@ _SENTENCE_END = re.compile(
     | (?<!\b[A-Z]) [.!] [*"']{0,3} \ ++
       (?: It | Its | This | That | The | These | There | They | I | We | He | She | You | Let | Here | So
         | Hope | Note | Please | If | In | To | However | Therefore | Thus | Because | Explanation ) \b
-    | 。 | ,?\ (?: because | since(?!\ \d) ) \  | ,\ (?: as | which ) \  | </[a-z_]{6,12}>
+    | 。 | ，(?:因为|即) | ,?\ (?: because | since(?!\ \d) ) \  | ,\ (?: as | which ) \  | </[a-z_]{6,12}>
     """,
     re.VERBOSE,
 )
@@ -38,6 +39,9 @@ _ORNAMENT = re.compile(
     re.VERBOSE,
 )
 _LONGEST_ORNAMENT = 80
+# A list that stands under a label is the answer with all of its items.
+_BULLETS = re.compile(r"\n[-*] [^\n]++(?:\n\n?[-*] [^\n]++)++")
+_OPTION_LINES = re.compile(r"\n\(?[A-Z][.)] [^\n]++(?:\n\(?[A-Z][.)] [^\n]++)++")
 
 
 def answer_span(text: str, start: int, limit: int) -> Span:
@@ -50,6 +54,10 @@ def answer_span(text: str, start: int, limit: int) -> Span:
             return block.end(), end
     end = text.find("\n", start, limit)
     end = limit if end < 0 else end
+    if rejects_option(text[start:end]):
+        return start, end
+    if items := _BULLETS.match(text, start - 3, limit) or _OPTION_LINES.match(text, start - 1, limit):
+        return start, items.end()
     if set_off := _SET_OFF.match(text, start, end):
         return set_off.span(set_off.lastindex or 0)
     if sentence_end := _SENTENCE_END.search(text, start, end):

@@ -7,11 +7,12 @@ from itertools import chain, islice
 from aggregation.answers.bounds import MAX_REPEATS
 from aggregation.answers.cleaning import turns
 from aggregation.answers.edges import trimmed
-from aggregation.answers.endings import concluded_answer, last_line, unmarked_answers
+from aggregation.answers.endings import concluded_answer, is_list_number, last_line, unmarked_answers
 from aggregation.answers.json_field import end_of_null_answer, json_answers
 from aggregation.answers.markers import marked_answers
+from aggregation.answers.openings import bare_answer, leading_verdict
 from aggregation.answers.placeholders import is_placeholder
-from aggregation.answers.values import Found
+from aggregation.answers.values import Found, Origin
 
 _SHORTEST_MARKED = len("\\boxed{1}")
 _CLOSING_LINE = re.compile(
@@ -21,6 +22,11 @@ _CLOSING_LINE = re.compile(
     """,
     re.VERBOSE,
 )
+# One sentence that ends in a name, and then an empty line: "The capital is Oslo."
+_NAMING = re.compile(
+    r"\s*+(?:The|It)\b[^\n.:?]{0,100}(?: is| was|['’]s)(?: [A-Z][\w'’-]*+){1,4}\.?[ \r]*+\n\s*+"
+)
+_NEARBY = 2_000
 
 
 def possible_answers(text: str, *, cut_off: bool) -> Iterator[Found]:
@@ -37,7 +43,7 @@ def possible_answers(text: str, *, cut_off: bool) -> Iterator[Found]:
             return iter(())
         if unanswered is None or not turn.rstrip().endswith("?"):
             unanswered = offset, turn
-        if _concludes(turn):
+        if _concludes(turn, text[max(0, offset - _NEARBY) : offset + len(turn) + _NEARBY]):
             break
     if unanswered is None or cut_off:
         return iter(())
@@ -55,9 +61,14 @@ def explicit_answers(text: str, *, cut_off: bool = False) -> Iterator[Found]:
         yield from _moved(marked_answers(text[start:], cut_off=cut_off), start)
 
 
-def _concludes(turn: str) -> bool:
+def _concludes(turn: str, nearby: str) -> bool:
+    """Whether a turn without a marker has answered, and does not just lead up to the question."""
+    if concluded_answer(turn) or leading_verdict(Found(turn, 0, len(turn), Origin.LAST_LINE)):
+        return True
     line = last_line(turn)
-    return bool(concluded_answer(turn) or (line and _CLOSING_LINE.fullmatch(line.text)))
+    if line is None or is_list_number(line.text, nearby):
+        return False
+    return bool(_CLOSING_LINE.fullmatch(line.text) or bare_answer(line) or _NAMING.fullmatch(turn))
 
 
 def _usable(answers: Iterable[Found]) -> Iterator[Found]:

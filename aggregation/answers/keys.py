@@ -2,6 +2,7 @@
 
 from aggregation.answers.bounds import LONGEST_ANSWER
 from aggregation.answers.choices import read_choice
+from aggregation.answers.lists import in_fixed_order, with_exact_items
 from aggregation.answers.maths import maths_key, without_presentation
 from aggregation.answers.numbers import read_number, simple_amount, without_percent, written_fraction
 from aggregation.answers.text import text_key
@@ -27,4 +28,4 @@ def _by_value(text: str, answer_type: AnswerType, span: Span | None) -> Answer:
     is_option = answer_type == "choice" or (len(plain) == 3 and plain[0] == "(" and plain.isupper())
     if is_option and (choice := read_choice(plain)):
         return Answer(choice, choice, span)
-    return Answer(maths_key(plain), text, span)
+    return Answer(in_fixed_order(with_exact_items(maths_key(plain))), text, span)

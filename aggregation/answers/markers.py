@@ -4,16 +4,18 @@ import re
 from collections.abc import Iterator
 
 from aggregation.answers.bounds import first_and_last
+from aggregation.answers.boxes import joint_between, name_before
 from aggregation.answers.brackets import closing_brace
 from aggregation.answers.edges import trimmed
 from aggregation.answers.extents import answer_span
+from aggregation.answers.false_markers import is_supposed, opens_working
 from aggregation.answers.placeholders import is_placeholder
 from aggregation.answers.text import lowered
 from aggregation.answers.values import Found, Origin, Span
 
 _MARKER = re.compile(
     r"""
-    (?: (?P<box> \\ (?: boxed | fbox ) \ ? \{ )
+    (?: (?P<box> \\ (?: boxed | fbox ) \ ? \{ | <\|begin_of_box\|> )
       | (?P<tag> < (?:final_)? answer > )
       | (?P<hashes> (?<!\#) \#{4} (?!\#) )
       | (?P<said>
@@ -22,7 +24,8 @@ _MARKER = re.compile(
             | (?: (?<=correct\ ) | (?<=best\ ) | (?<=closest\ ) ) (?: option | choice ) )
           [*_]{0,3} \ (?: is | should\ be | would\ be | must\ be | will\ be ) \b
           (?: ,?\ (?: therefore | thus | indeed | simply | clearly | actually | still | likely ) \b ,? )?
-        | 答案[是为] )
+        | 答案(?:应该?)?[是为] | (?: (?<=正确) | (?<=正确的) ) 选项[是为]
+        | (?<!不) (?<!不应) (?<!不应该) (?<=[故应该以此案题]) 选择? (?= [:： *（(]{0,4} (?-i:[A-Z]) (?![a-z]) ) )
       | (?P<label>
           (?<![a-z]) (?: answer | (?<!as\ a\ ) result | (?<=correct\ ) (?: option | choice ) )
           [*_"'}]{0,3} \ ? [:：]
@@ -44,21 +47,14 @@ _OPENINGS = (
     "<answer",
     "<final",
     "####",
+    "<|begin_of_box",
     "答案",
+    "选",
     "a:",
     "a*",
 )
 _LINE_OPENING = re.compile(r"(?:\A|\n)[ \t#*_>]*+(?:(?:the )?(?:final|correct) )?\Z", re.IGNORECASE)
 _CLOSING_TAG = re.compile(r"</(?:final_)?answer>", re.IGNORECASE)
-# A label may head the whole solution rather than its result.
-_WORKING = re.compile(
-    r"""
-      Let (?: ['’]s | \ us | \ me ) \ (?: think | solve | break | start | work | find | calculate | analy[sz]e )
-    | To\ (?: find | solve | determine | calculate | answer ) \b | We\ (?: need | refer | are\ given ) \b
-    | First,\  | Step\ 1\b | 1\.\ [A-Z*].{20} | as\ follows
-    """,
-    re.VERBOSE,
-)
 _ASIDE = re.compile(
     r"""
     (?: not | correct | incorrect | right | wrong | clear | helpful | consistent | reasonable | valid
@@ -71,36 +67,39 @@ _NUMBERED_TITLE = re.compile(r"[ *]*+(?:step \d|\d{1,2}[.)][ *]++[^\W\d]{2})", r
 # The 1 opens a list if a 2 comes next, or if it starts a line with a sentence after it.
 _NUMBERED_LIST = re.compile(
     r"""
-      1[.)] \*{0,2} \ .*+ (?: \n (?! [ *]*+ \d++[.)][ *] ) .*+ )*+ \n [ *]*+ 2[.)][ *]
+      1[.)] \*{0,2} (?: \ .*+ | (?= \r?\n[ \t] ) \r? )
+      (?: \n (?! [ *]*+ \d++[.)][\s*] ) .*+ )*+ \n [ *]*+ 2[.)][\s*]
     | (?<=\n) 1[.)] (?: \ \S++ ){3}
     """,
     re.VERBOSE,
 )
-_SPACING = r"(?: [\s$~] | \\[()\[\], ;] | \\q?quad )*+"
-_BOX_JOINT = re.compile(
-    rf"{_SPACING} (?: (?: , | and | \\text\{{ [ ,]*+ and \ *+ \}} ) {_SPACING} ){{1,2}}", re.VERBOSE
-)
+_NEXT_OPTION = re.compile(r"\r?\n(?=\(?[A-Z][.)] )")
+_BOX_END = "<|end_of_box|>"
 
 
 def marked_answers(text: str, *, cut_off: bool = False) -> Iterator[Found]:
-    """Explicit answers from the last to the first, and then any remarks about the answer."""
+    """Explicit answers from the last to the first, then those to another question, then remarks about the answer."""
     last_line = text.rfind("\n", 0, len(text.rstrip().rstrip("`").rstrip())) + 1
     markers = [marker for marker in _markers(text) if _is_in_place(marker, last_line)]
-    asides = []
+    suppositions, asides = [], []
     # An answer ends at the next marker at the latest, so no character is read once per marker.
     limit = len(text)
     while markers:
         marker = markers.pop()
         found = _answer_after(marker, limit, last_line)
-        limit = marker.start()
         if found and marker.lastgroup == "box":
-            found, limit = _with_joined_boxes(found, markers, limit)
+            found, limit = _with_joined_boxes(found, marker, markers, limit)
+        else:
+            limit = marker.start()
         if found is None or (cut_off and _is_unfinished(marker, found)):
             continue
         if found.origin is Origin.ASIDE:
             asides.append(found)
+        elif marker.lastgroup == "said" and is_supposed(marker, found):
+            suppositions.append(found)
         else:
             yield found
+    yield from suppositions
     yield from asides
 
 
@@ -153,8 +152,10 @@ def _answer_after(marker: re.Match[str], limit: int, last_line: int) -> Found | 
     found = trimmed(
         Found(value, start, start + len(value), Origin.SAID if kind == "said" else Origin.LABELLED)
     )
-    if found is None or is_placeholder(found.text) or _WORKING.match(found.text):
+    if found is None or is_placeholder(found.text) or opens_working(marker, found, limit):
         return None
+    if "\n" in found.text and kind != "box":
+        found = found._replace(text=_NEXT_OPTION.sub("; ", found.text))
     if kind == "said" and _ASIDE.match(found.text):
         return found._replace(origin=Origin.ASIDE)
     if end >= limit - 2 and limit < len(text) and _leads_into_next_marker(found.text):
@@ -168,18 +169,29 @@ def _is_heading(text: str, start: int, limit: int, last_line: int) -> bool:
     return bool(_NUMBERED_TITLE.match(title) or (start < last_line and _WORD.search(title)))
 
 
-def _with_joined_boxes(last: Found, earlier: list[re.Match[str]], start: int) -> tuple[Found, int]:
-    """Boxes joined only by a comma or "and" are one list. Takes them off `earlier`, and says where they start."""
-    items = [last.text]
+def _with_joined_boxes(
+    last: Found, box: re.Match[str], earlier: list[re.Match[str]], limit: int
+) -> tuple[Found, int]:
+    """Boxes that make a list are one answer. Takes them off `earlier`, and says where they start."""
+    items, end = [(last.text, "", box.start())], _box_end(box, limit)
     while earlier and (box := earlier[-1]).lastgroup == "box":
+        start = items[-1][2]
         found = _answer_after(box, start, 0)
-        if found is None or not _BOX_JOINT.fullmatch(box.string, _extent(box, start)[1], start):
+        joint = found and joint_between(box.string, _box_end(box, start), start)
+        if found is None or joint is None:
             break
-        items.append(found.text)
-        start = earlier.pop().start()
-    if len(set(items)) == 1:
+        items.append((found.text, joint, earlier.pop().start()))
+    start = items[-1][2]
+    if len({value for value, _, _ in items}) == 1:
         return last, start
-    return Found(", ".join(reversed(items)), start, last.end + 1, Origin.LABELLED), start
+    names = [name_before(box.string, position) for _, _, position in items]
+    labels = [f"{name} = " if all(names) and len(set(names)) > 1 else "" for name in names]
+    parts = [label + value + joint for label, (value, joint, _) in zip(labels, items, strict=True)]
+    return Found("".join(reversed(parts)), start, end, Origin.LABELLED), start
+
+
+def _box_end(box: re.Match[str], limit: int) -> int:
+    return _extent(box, limit)[1] + (len(_BOX_END) if box[0][0] == "<" else 0)
 
 
 def _leads_into_next_marker(text: str) -> bool:
@@ -189,6 +201,8 @@ def _leads_into_next_marker(text: str) -> bool:
 
 def _extent(marker: re.Match[str], limit: int) -> Span:
     text = marker.string
+    if marker.lastgroup == "box" and marker[0][0] == "<":
+        return marker.end(), text.find(_BOX_END, marker.end(), limit)
     if marker.lastgroup == "box":
         closing = closing_brace(text, marker.end() - 1, limit)
         return marker.start(), marker.start() if closing is None else closing + 1

@@ -22,6 +22,8 @@ _SYMBOLS = {
     "le": "≤", "leq": "≤", "ge": "≥", "geq": "≥", "ne": "≠", "neq": "≠", "approx": "≈", "pm": "±",
     "times": "×", "cdot": "·", "div": "÷", "cup": "∪", "cap": "∩", "in": "∈", "sqrt": "√", "infty": "∞",
     "circ": "∘", "degree": "°", "pi": "π", "alpha": "α", "beta": "β", "theta": "θ", "lambda": "λ", "mu": "μ",
+    "leqslant": "≤", "geqslant": "≥", "to": "→", "rightarrow": "→", "emptyset": "∅", "varnothing": "∅",
+    "gamma": "γ", "delta": "δ", "sigma": "σ", "phi": "φ", "omega": "ω", "Delta": "Δ", "Omega": "Ω",
     "sin": "sin", "cos": "cos", "tan": "tan", "log": "log", "ln": "ln", "exp": "exp",
 }  # fmt: skip
 _REPLACEMENTS = {
@@ -36,10 +38,35 @@ _POWER = re.compile(r"(?<=[\w)])(?:\*\*| \*\* )(?=[-\w(])")
 _DEGREES = re.compile(r"\^ ?(?:∘|\{ ?∘ ?\})")
 # LaTeX takes a single character as an argument without braces: \frac12 is \frac{1}{2}.
 _SHORT_FRACTION = re.compile(r"\\frac ?(?:(\w)|\{([^{}]*+)\}) ?(?:(\w)|(?=\{))")
+# A keyboard's spelling of a symbol. Without a space before it, the "!" of n!=6 is a factorial.
+_TYPED = {
+    ">=": "≥", "<=": "≤", " !=": "≠", "+/-": "±", "->": "→", "sqrt": "√", "pi": "π", "theta": "θ",
+    "inf": "∞", "infinity": "∞", "U": "∪",
+}  # fmt: skip
+_TYPED_SYMBOL = re.compile(
+    r"""
+      >= | <=(?!>) | \ != | \+/- | ->
+    | (?<![A-Za-z\\]) (?: sqrt | pi | theta | inf(?:inity)? ) (?![A-Za-z])
+    | (?: (?<=[)\]]) | (?<=[)\]]\ ) ) U (?= \ ?[(\[] )
+    """,
+    re.VERBOSE,
+)
+_NUMBERS_TIMES = re.compile(r"(?<=\d)[*×](?=\d)")
+# Not after a divisor or an exponent, since 1/2*x is not 1/2x.
+_COEFFICIENT_TIMES = re.compile(r"(?:^|(?<=[-+=<>≤≥(,]))(?<!\^-)(\d++)[*·](?=[A-Za-zπ√(])")
+_GROUPING_BRACES = re.compile(r"(?<=[\^√])\{([^{}]++)\}")
+# A fraction that is a whole term, and means the same with a slash.
+_SIMPLE_FRACTION = re.compile(
+    r"""
+    (?: ^ | (?<=[-+=<>≤≥(\[,]) ) \\frac \{ ( -? \d*+ (?: [A-Za-zπ] | √\d++ )? ) \} \{ ( \d++ | [A-Za-zπ] | √\d++ ) \}
+    (?= $ | [-+=<>≤≥)\],] )
+    """,
+    re.VERBOSE,
+)
 _NEEDLESS_BRACES = re.compile(r"(?<=[\^_√])\{(-?\d++|\w)\}(?!\d)|(?<=√)\((\d++|\w)\)(?!\d)")
 # The space between two digits is all that tells "1 2" from "12".
 _SPACING = re.compile(r"(?<!\d) | (?!\d)")
-_LIST_AND = re.compile(r",? and (?=[-\d\\(√π])")
+_LIST_AND = re.compile(r",? and (?=[-\d\\(√π]|[a-z](?:_?\d)? ?=)")
 _HALF_OF_DAY = re.compile(r"(?<=\d)([ap])\.?m\b\.?", re.IGNORECASE)
 _WORD = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{3,}")
 _NOTATION = re.compile(
@@ -83,7 +110,10 @@ def looks_like_maths(plain: str) -> bool:
 
 def maths_key(plain: str) -> str:
     """R and r are different variables, so letter case is ignored only in words."""
-    key = _NEEDLESS_BRACES.sub(r"\1\2", _SPACING.sub("", _LIST_AND.sub(", ", plain)))
+    key = _TYPED_SYMBOL.sub(lambda typed: _TYPED[typed[0]], _LIST_AND.sub(", ", plain))
+    key = _NEEDLESS_BRACES.sub(r"\1\2", _SPACING.sub("", key))
+    key = _COEFFICIENT_TIMES.sub(r"\1", _NUMBERS_TIMES.sub("·", key))
+    key = _SIMPLE_FRACTION.sub(r"\1/\2", _GROUPING_BRACES.sub(r"(\1)", key))
     key = _HALF_OF_DAY.sub(lambda half: half[1].lower() + "m", key)
     if len(key) == 1:
         return key

@@ -28,7 +28,13 @@ FALL_AFTER = re.compile(_FALL_AFTER, re.VERBOSE | re.IGNORECASE)
 _PERCENT_SIGN = re.compile(r" ?%(?=(?: [a-z]++)?$)")
 
 # Commas separate thousands only in groups of three. Anything else is a list.
-_DECIMAL = r"(?: (?: [1-9]\d{0,2} (?:,\d{3})++ (?!\d) | \d++ ) (?:\.\d++)? | \.\d++ )"
+# Spaces do so too, except in a run such as "100 200 300".
+SPACED_THOUSANDS = r"""
+    (?! [1-9]\d\d (?: \ [1-9]\d\d ){2} (?!\ 0) ) [1-9]\d{0,2} (?: [ '’\u00a0\u2009\u202f] \d{3} )++ (?! [\d/] | \ \d )
+"""
+_DECIMAL = (
+    rf"(?: (?: [1-9]\d{{0,2}} (?:,\d{{3}})++ (?!\d) | {SPACED_THOUSANDS} | \d++ ) (?:\.\d++)? | \.\d++ )"
+)
 _CURRENCY = r"(?: (?: (?:US)?\$ | [€£¥₹₩₽] | USD | EUR | GBP | Rs\.? ) \ ? )"
 _NUMBER = re.compile(
     rf"""
@@ -48,6 +54,7 @@ _NUMBER = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_SEPARATOR = re.compile(r"[^-\d.]")
 _SIMPLE = re.compile(r"\$?(0|[1-9][0-9]{0,29}|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,9})(\.[0-9]{1,30})?")
 # A comma inside brackets makes a point or an interval: (1,100) is not 1100.
 _BRACKETED = re.compile(r"\( ?([^(),]++)\)|\[ ?([^\[\],]++)\]|\{ ?([^{},]++)\}")
@@ -70,7 +77,7 @@ def read_number(plain: str) -> str | None:
     match = _NUMBER.match(plain)
     if match is None or sum(map(str.isdigit, match[0])) > MAX_DIGITS + _exponent_digits(match):
         return None
-    if not only_describes(plain[match.end() :]):
+    if not only_describes(plain[match.end() :], match["decimal"] or ""):
         return None
     value = _value(match)
     if value is None:
@@ -134,7 +141,7 @@ def _fraction(match: re.Match[str]) -> Fraction | None:
 
 
 def _exact(decimal: str) -> Fraction:
-    whole, _, places = decimal.replace(",", "").partition(".")
+    whole, _, places = _SEPARATOR.sub("", decimal).partition(".")
     return Fraction(int(whole + places), 10 ** len(places))
 
 

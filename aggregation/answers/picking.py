@@ -6,16 +6,25 @@ from itertools import chain
 from aggregation.answers.bounds import LONGEST_ANSWER
 from aggregation.answers.choices import mentioned_choice, read_choice
 from aggregation.answers.edges import part_of
+from aggregation.answers.equations import before_rounding, shows_working
 from aggregation.answers.maths import without_presentation
 from aggregation.answers.numbers import simple_amount
-from aggregation.answers.quantities import has_several_quantities, last_quantity, stated_quantity
-from aggregation.answers.shapes import Shape, equation_result, shape_of
-from aggregation.answers.values import EXPLICIT, Found, Origin
+from aggregation.answers.openings import leading_verdict
+from aggregation.answers.quantities import (
+    has_quantity,
+    has_several_quantities,
+    last_quantity,
+    stated_quantity,
+)
+from aggregation.answers.shapes import Shape, equation_result, is_refusal, shape_of
+from aggregation.answers.values import EXPLICIT, YES_OR_NO, Found, Origin
 from aggregation.cases import AnswerType
 
 
 def pick(first: Found, others: Iterable[Found], wanted: AnswerType, *, declared: bool) -> Found | None:
     """A declared type makes any other answer unreadable. A guessed one must not silence a dissenter."""
+    if first.origin in YES_OR_NO and not (declared and wanted in ("number", "choice")):
+        return first
     if wanted == "number":
         picked = first if simple_amount(first.text) else _pick_number(first, others, declared)
     elif wanted == "choice":
@@ -24,7 +33,30 @@ def pick(first: Found, others: Iterable[Found], wanted: AnswerType, *, declared:
         picked = _as_maths(first) if wanted == "math" else first
     if picked or declared:
         return picked
-    return first if first.origin in EXPLICIT or shape_of(first.text) is not Shape.SENTENCE else None
+    if first.origin in EXPLICIT or shape_of(first.text) is not Shape.SENTENCE:
+        return first
+    # "It is not 91" dissents from 91.
+    return first if wanted == "number" and has_quantity(first.text) and not is_refusal(first.text) else None
+
+
+def refined(found: Found) -> Found:
+    """A stated answer without the reason after its yes or no, or without the rounding after its exact value."""
+    if found.origin in (Origin.LABELLED, Origin.SAID, Origin.CONCLUSION) and (
+        verdict := leading_verdict(found)
+    ):
+        return verdict
+    return _unrounded(found)
+
+
+def _unrounded(found: Found) -> Found:
+    if "." not in found.text or len(found.text) > LONGEST_ANSWER:
+        return found
+    return part_of(found, before_rounding(found.text)) or found
+
+
+def _value(quantity: Found | None) -> Found | None:
+    quantity = quantity and _unrounded(quantity)
+    return quantity and (equation_result(quantity) or quantity)
 
 
 def _pick_number(first: Found, others: Iterable[Found], declared: bool) -> Found | None:
@@ -55,8 +87,7 @@ def _as_number(found: Found) -> Found | None:
     if shape is Shape.NUMBER:
         return found
     if shape is Shape.SENTENCE and found.origin in (Origin.LABELLED, Origin.SAID):
-        quantity = equation_result(found) or part_of(found, stated_quantity(found.text))
-        return quantity and (equation_result(quantity) or quantity)
+        return _value(equation_result(found) or part_of(found, stated_quantity(found.text)))
     return None
 
 
@@ -64,8 +95,7 @@ def _last_number(line: Found, shape: Shape) -> Found | None:
     # A line that is one number may be written in ways that the search through prose does not know.
     if shape is Shape.NUMBER and line.text.count(" ") < 3:
         return line
-    quantity = part_of(line, last_quantity(line.text))
-    return quantity and (equation_result(quantity) or quantity)
+    return _value(part_of(line, last_quantity(line.text)))
 
 
 def _as_choice(found: Found) -> Found | None:
@@ -75,7 +105,9 @@ def _as_choice(found: Found) -> Found | None:
 
 
 def _as_maths(found: Found) -> Found:
+    if shows_working(found.text) and (result := equation_result(found)):
+        return result
     if found.origin is Origin.ASIDE or shape_of(found.text) is not Shape.SENTENCE:
         return found
     quantity = stated_quantity if found.origin in EXPLICIT else last_quantity
-    return part_of(found, quantity(found.text)) or found
+    return _unrounded(part_of(found, quantity(found.text)) or found)

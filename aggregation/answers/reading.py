@@ -3,12 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from aggregation.answers.context import are_unordered, with_openings, without_shared_name
 from aggregation.answers.edges import trimmed
 from aggregation.answers.finding import explicit_answers, possible_answers
 from aggregation.answers.guesses import source_sentence
 from aggregation.answers.keys import to_answer
+from aggregation.answers.lists import as_set
+from aggregation.answers.markup import Shown, shown
 from aggregation.answers.numbers import simple_amount, without_percent
-from aggregation.answers.picking import pick
+from aggregation.answers.picking import pick, refined
 from aggregation.answers.shapes import Shape, equation_result, prevailing_type, shape_of
 from aggregation.answers.values import Answer, Found, Origin, Reading
 from aggregation.cases import AnswerType, Candidate
@@ -21,8 +24,12 @@ _CUT_OFF_REASONS = frozenset((
 
 def read_answers(candidates: Sequence[Candidate], answer_type: AnswerType = "auto") -> Reading:
     """Finds each candidate's answer, and reads them all as one type."""
-    searches = [_search(candidate) for candidate in candidates]
-    leads = [next(search, None) for search in searches]
+    texts = [
+        shown((candidate.answer if _is_given(candidate) else candidate.text) or "")
+        for candidate in candidates
+    ]
+    searches = list(map(_search, candidates, texts))
+    leads = with_openings([next(search, None) for search in searches], [each.text for each in texts])
     firsts = list(map(_past_courtesies, leads, searches))
     declared = answer_type != "auto"
     wanted = answer_type if declared else prevailing_type(filter(None, firsts))
@@ -33,11 +40,14 @@ def read_answers(candidates: Sequence[Candidate], answer_type: AnswerType = "aut
         for candidate, first, others in zip(candidates, firsts, searches, strict=True)
     ]
     compared_as = answer_type if declared else _compared_as(wanted, list(filter(None, picks)))
+    is_maths = compared_as in ("number", "math")
+    picks = without_shared_name(picks) if is_maths else picks
+    unordered = is_maths and are_unordered(picks, [each.text for each in texts])
     answers = (
-        found and _answer(candidate, found, compared_as)
-        for candidate, found in zip(candidates, picks, strict=True)
+        found and _answer(found, None if _is_given(candidate) else text, compared_as, unordered=unordered)
+        for candidate, text, found in zip(candidates, texts, picks, strict=True)
     )
-    return Reading(compared_as, tuple(answers))
+    return Reading(compared_as, tuple(answers), unordered)
 
 
 def canonical(answer: str, answer_type: AnswerType) -> Answer | None:
@@ -45,9 +55,9 @@ def canonical(answer: str, answer_type: AnswerType) -> Answer | None:
     return read_answers([Candidate(answer=answer)], answer_type).answers[0]
 
 
-def matches_gold(answer: str, gold: str, answer_type: AnswerType) -> bool:
+def matches_gold(answer: str, gold: str, answer_type: AnswerType, *, unordered: bool = False) -> bool:
     """`gold` may be a worked solution. A percent sign on one side only is no error."""
-    stated = next(explicit_answers(gold), None)
+    stated = next(explicit_answers(shown(gold).text), None)
     right = Candidate(text=gold) if stated else Candidate(answer=gold)
     ours, theirs = read_answers([Candidate(answer=answer), right], answer_type).answers
     if ours is None or theirs is None:
@@ -55,19 +65,20 @@ def matches_gold(answer: str, gold: str, answer_type: AnswerType) -> bool:
     keys = [ours.key, theirs.key]
     if answer_type == "math" and ("=" in ours.key) != ("=" in theirs.key):
         keys = [_solved(ours), _solved(theirs)]
-    return len({without_percent(key) for key in keys}) == 1
+    return len({without_percent(as_set(key) if unordered else key) for key in keys}) == 1
 
 
 def is_cut_off(candidate: Candidate) -> bool:
     return candidate.finish_reason.lower() in _CUT_OFF_REASONS
 
 
-def _answer(candidate: Candidate, found: Found, answer_type: AnswerType) -> Answer | None:
-    if _is_given(candidate):
-        return to_answer(found.text, answer_type)
-    answer = to_answer(found.text, answer_type, (found.start, found.end))
-    sentence = source_sentence(candidate.text, found)
-    return replace(answer, sentence=sentence) if answer and sentence else answer
+def _answer(found: Found, text: Shown | None, answer_type: AnswerType, *, unordered: bool) -> Answer | None:
+    """`text` is None for a given answer, which has no place in the completion."""
+    answer = to_answer(found.text, answer_type, text and text.original(found.start, found.end))
+    sentence = text and source_sentence(text.text, found)
+    if answer is None or not (sentence or unordered):
+        return answer
+    return replace(answer, key=as_set(answer.key) if unordered else answer.key, sentence=sentence)
 
 
 def _solved(answer: Answer) -> str:
@@ -80,11 +91,11 @@ def _is_given(candidate: Candidate) -> bool:
     return bool(candidate.answer and not candidate.answer.isspace())
 
 
-def _search(candidate: Candidate) -> Iterator[Found]:
-    if candidate.answer and _is_given(candidate):
-        given = trimmed(Found(candidate.answer, 0, len(candidate.answer), Origin.LABELLED))
+def _search(candidate: Candidate, source: Shown) -> Iterator[Found]:
+    if _is_given(candidate):
+        given = trimmed(Found(source.text, 0, len(source.text), Origin.LABELLED))
         return iter([given] if given else [])
-    return possible_answers(candidate.text, cut_off=is_cut_off(candidate))
+    return map(refined, possible_answers(source.text, cut_off=is_cut_off(candidate)))
 
 
 def _past_courtesies(found: Found | None, others: Iterator[Found]) -> Found | None:

@@ -7,10 +7,11 @@ from enum import Enum, auto
 
 from aggregation.answers.choices import mentioned_choice, read_choice
 from aggregation.answers.edges import part_of
+from aggregation.answers.equations import result_of_equation, shows_working
 from aggregation.answers.maths import looks_like_maths, without_presentation
 from aggregation.answers.numbers import read_number, simple_amount
-from aggregation.answers.quantities import last_quantity, result_of_equation, stated_quantity
-from aggregation.answers.values import EXPLICIT, Found
+from aggregation.answers.quantities import last_quantity, stated_quantity
+from aggregation.answers.values import EXPLICIT, YES_OR_NO, Found
 from aggregation.cases import AnswerType
 
 _WORD = re.compile(r"(?<![\\\w])[^\W\d_]{2,}")
@@ -61,6 +62,10 @@ def equation_result(found: Found) -> Found | None:
     return result if result and shape_of(result.text) is Shape.NUMBER else None
 
 
+def is_refusal(text: str) -> bool:
+    return _REFUSAL.match(text) is not None
+
+
 def prevailing_type(answers: Iterable[Found]) -> AnswerType:
     """The type with the most support. Only counts matter, so the order of the candidates cannot."""
     support: Counter[AnswerType] = Counter()
@@ -75,13 +80,16 @@ def prevailing_type(answers: Iterable[Found]) -> AnswerType:
 
 def _support(found: Found) -> tuple[AnswerType, int]:
     """A bare answer counts double what a sentence suggests, and a refusal not at all."""
+    if found.origin in YES_OR_NO:
+        return "text", 2
     match shape_of(found.text):
         case Shape.NUMBER:
             return "number", 2
         case Shape.CHOICE:
             return "choice", 2
         case Shape.MATHS:  # A calculation on the last line is there for its result.
-            return "number" if found.origin not in EXPLICIT and equation_result(found) else "math", 2
+            is_working = found.origin not in EXPLICIT or shows_working(found.text)
+            return "number" if is_working and equation_result(found) else "math", 2
         case Shape.TEXT:
             return "text", 2
     if mentioned_choice(found.text):
@@ -89,4 +97,4 @@ def _support(found: Found) -> tuple[AnswerType, int]:
     quantity = stated_quantity if found.origin in EXPLICIT else last_quantity
     if quantity(found.text):
         return "number", 1
-    return "text", 0 if _REFUSAL.match(found.text) else 1
+    return "text", 0 if is_refusal(found.text) else 1

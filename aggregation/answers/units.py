@@ -20,9 +20,29 @@ _SHORT_UNITS = """
 _UNITS = frozenset(_SHORT_UNITS.split())
 # These are units only after a space: 4t is a product, and 5m may be five million.
 _LETTER_UNITS = frozenset("mgshlLJNWVAKCFΩ")
+# These are units without a space too, after more digits than a coefficient usually has.
+_TOUCHING_UNITS = frozenset("LJNWVΩ")
+# Any other word with a capital makes a name: 12 Monkeys, 10 Downing Street.
+_CAPITALISED_UNIT = re.compile(
+    r"""
+    (?: [A-Z]{2,4} | Celsius | Fahrenheit | US | Yen
+      | (?: Dollar | Euro | Pound | Rupee | Cent | Degree | Kelvin | Joule | Newton | Watt | Volt | Amp(?:ere)? | Ohm
+          | Hertz | Pascal | Calorie | Second | Minute | Hour | Day | Week | Month | Year | Mile | Met(?:er|re)
+          | Lit(?:er|re) | Gram | Unit | Point ) s? )
+    """,
+    re.VERBOSE,
+)
+_HYPHENATED = re.compile(
+    r"-(?:year|month|week|day|hour|minute|second|inch|foot|mile|met(?:er|re)|degree|dollar)"
+)
+MONTH = r"""
+    (?-i: Jan(?:uary)? | Feb(?:ruary)? | Mar(?:ch)? | Apr(?:il)? | May | June? | July? | Aug(?:ust)?
+        | Sep(?:t|tember)? | Oct(?:ober)? | Nov(?:ember)? | Dec(?:ember)? )
+"""
+DENIAL = r"\ (?: (?: is | was | are | does | can ) (?: \ ?not | n['’]?t ) | is\ never ) \b"
 _SHORT_WORDS = frozenset(("an", "at", "by", "he", "if", "is", "it", "of", "on", "to", "up", "we"))
 _MEANINGFUL = re.compile(
-    r"""
+    rf"""
     \b (?:
         (?: hundred | thousand | [mb]illion | trillion | quadrillion | dozen | lakh | crore ) (?:th)? s?
       | half | halves | (?: third | fourth | fifth | sixth | seventh | eighth | ninth | tenth ) s
@@ -31,9 +51,9 @@ _MEANINGFUL = re.compile(
       | pi | tau | infinity | sin | cos | tan | log | exp | abc | xyz
       | or | and\ (?: above | over | up | below | under ) | below\ zero | at\ (?: least | most )
       | [ap]\.?m | b\.?c\.?e? | a\.?d | percent
-      | (?-i: Jan(?:uary)? | Feb(?:ruary)? | March | April | May | June | July | Aug(?:ust)?
-            | Sept(?:ember)? | Oct(?:ober)? | Nov(?:ember)? | Dec(?:ember)? )
+      | (?: north | south ) (?: east | west )? | east | west | (?: anti | counter )? clockwise | {MONTH}
     ) \b
+    | ^{DENIAL} | ^\ (?: fewer | less ) \b
     | ^\ ? [十百千万萬亿億]
     | ^\ (?: squared | cubed ) \b     # but "5 metres squared" is a unit
     | ^\ times \ [b-z] \b
@@ -54,7 +74,7 @@ _WORD = re.compile(r"[^\W\d_]+(?:'[a-z]+)?")
 _FIRST_IDEOGRAPH = "\u2e80"
 
 
-def only_describes(tail: str) -> bool:
+def only_describes(tail: str, digits: str) -> bool:
     """Whether what follows a number can be dropped: units, degree signs and prose."""
     if not tail:
         return True
@@ -64,7 +84,14 @@ def only_describes(tail: str) -> bool:
     if not _WORDS_ONLY.fullmatch(tail) or _MEANINGFUL.search(tail):
         return False
     first = _WORD.search(tail)
-    return first is None or _is_unit_or_prose(first[0], tail[: first.start()], tail[first.end() :])
+    if first is None:
+        return True
+    word, before, after = first[0], tail[: first.start()], tail[first.end() :]
+    if not before and (word == "g" or (word in _TOUCHING_UNITS and len(digits) > 1)):
+        return not after or after[0] in " ,./"
+    if before == "-":  # 5-year-old, but not 2-butanol
+        return _HYPHENATED.match(tail) is not None
+    return _is_unit_or_prose(word, before, after)
 
 
 def _is_unit_or_prose(word: str, before: str, after: str) -> bool:
@@ -76,4 +103,6 @@ def _is_unit_or_prose(word: str, before: str, after: str) -> bool:
         return before.strip() in ("", "°")
     if word in ("a", "I"):
         return after.startswith(" ")
+    if before == " " and word[0].isupper():
+        return len(word) > 2 and _CAPITALISED_UNIT.fullmatch(word) is not None
     return len(word) > 2 or word in _SHORT_WORDS

@@ -28,6 +28,8 @@ class Reading:
 
     answer_type: AnswerType
     answers: tuple[Answer | None, ...]
+    # The candidates call their values roots or the like, so a list is the same in any order.
+    unordered: bool = False
 
 
 class Origin(Enum):
@@ -37,12 +39,15 @@ class Origin(Enum):
     SAID = auto()  # "The answer is ..."
     ASIDE = auto()  # A remark about the answer: "the answer is not listed".
     CONCLUSION = auto()  # "Therefore: ..."
+    VERDICT = auto()  # A leading yes or no that stands by itself, or with what qualifies it.
+    BEFORE_REASON = auto()  # The "Yes" of "Yes, there is one."
     QUOTED = auto()
     LAST_LINE = auto()
     COURTESY = auto()  # A last line that only signs off or refuses.
 
 
 EXPLICIT = (Origin.LABELLED, Origin.SAID, Origin.ASIDE)
+YES_OR_NO = (Origin.VERDICT, Origin.BEFORE_REASON)
 
 
 class Found(NamedTuple):

@@ -10,7 +10,7 @@ CASES = [json.loads(line) for path in FILES for line in path.read_text(encoding=
 
 
 def test_the_worked_examples_are_found():
-    assert {"rules", "answers"} <= {path.stem for path in FILES}
+    assert {"rules", "answers", "answers-reported"} <= {path.stem for path in FILES}
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])

@@ -16,3 +16,10 @@ def keys(*answers, answer_type="auto"):
     reading = read_answers([Candidate(text=f"Answer: {answer}") for answer in answers], answer_type)
     assert None not in reading.answers
     return [answer.key for answer in reading.answers]
+
+
+def distinct(*texts, answer_type="auto"):
+    """How many answers the completions give, when each of them has one."""
+    reading = read_answers([Candidate(text=text) for text in texts], answer_type)
+    assert None not in reading.answers
+    return len({answer.key for answer in reading.answers})

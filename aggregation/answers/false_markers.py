@@ -1,0 +1,67 @@
+"""Markers that do not give the answer: one that heads the working, and one that answers a supposition."""
+
+import re
+
+from aggregation.answers.choices import read_choice
+from aggregation.answers.values import Found
+
+# A label may head the whole solution rather than its result.
+_WORKING = re.compile(
+    r"""
+      Let (?: ['’]s | \ us | \ me ) \ (?: think | solve | break | start | work | find | calculate | analy[sz]e )
+    | To\ (?: find | solve | determine | calculate | answer ) \b | We\ (?: need | refer | are\ given ) \b
+    | First,\  | Step\ 1\b | 1\.\ [A-Z*].{20} | as\ follows
+    """,
+    re.VERBOSE,
+)
+_SENTENCE = re.compile(r"(?:[^\W\d]{2,}+\W++(?:\d\S*+ )*+){2}[^\W\d]")
+_NUMBER = re.compile(r"\d[\d,.]*+")
+_CONCLUSION = re.compile(
+    r"""
+    (?: \n | [.!]\  ) [ \t*]*+
+    (?: So | Thus | Therefore | Hence | Altogether | In\ (?: total | all )
+      | That\ (?: makes | gives | leaves ) ) \b (.*+)
+    """,
+    re.VERBOSE,
+)
+_NEXT_STEP = re.compile(
+    r".*+ \n (?! \W*+ (?: Check | Verif | Expla | Note | Because | Since | This ) ) [^\n\d]*+ \d", re.VERBOSE
+)
+_SUPPOSING = re.compile(
+    r"""
+    (?: ^ | [.!?;:(] \ ? | \n ) [ *_]*+ (?: (?: but | and | however | note (?:\ that)? ) ,? \  )?
+    (?: if | had | were | unless | otherwise | suppos\w++ | without | in\ that\ case
+      | (?: some | one | you | many ) \ (?: \w++\ )? (?: might | may | would ) )
+    \b (?: [^.!?\n] | \.\d )*+ \Z
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_CONDITION = re.compile(r" (?:if|had|were)\b")
+_LONGEST_CLAUSE = 200
+
+
+def opens_working(marker: re.Match[str], found: Found, limit: int) -> bool:
+    """Whether what follows a label is the first step of a solution, whose result comes later."""
+    if _WORKING.match(found.text):
+        return True
+    if marker.lastgroup not in ("label", "heading") or found.text.isalnum() or read_choice(found.text):
+        return False
+    text, clause = marker.string, found.text[:_LONGEST_CLAUSE]
+    is_sentence, is_sum = _SENTENCE.search(clause) is not None, "=" in clause
+    is_below, has_numbers = "\n" in text[marker.end() : found.start], len(_NUMBER.findall(clause)) > 1
+    if is_below and has_numbers and (is_sentence or is_sum) and _NEXT_STEP.match(text, found.end, limit):
+        return True
+    conclusion = _CONCLUSION.search(text, found.end, limit) if is_sentence or is_sum else None
+    if conclusion is None:
+        return False
+    if _NUMBER.search(clause):
+        return (is_below or has_numbers) and _NUMBER.search(conclusion[1]) is not None
+    return is_below and text.startswith(".", found.end)
+
+
+def is_supposed(marker: re.Match[str], found: Found) -> bool:
+    """As in "If the gas were ideal, the answer would be A"."""
+    start = max(0, marker.start() - _LONGEST_CLAUSE)
+    if _SUPPOSING.search(marker.string, start, marker.start()):
+        return True
+    return "would" in marker[0] and _CONDITION.search(marker.string, found.start, found.end + 6) is not None
