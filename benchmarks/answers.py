@@ -33,7 +33,7 @@ HOSTILE = [
     ),
     *(
         ("So it is ", piece)
-        for piece in ("1 and ", "1 in 2 days ", "(1, ", "1 000", "1-a", "1 because ", "1 (a ")
+        for piece in ("1 and ", "1 in 2 days ", "(1, ", "111 000 ", "1-a", "1 because ", "1 (a ")
     ),
     *(("Yes, ", piece) for piece in (" ", "yes.\n", "*")),
     *(("Answer:\n", piece) for piece in ("- 1\n", "(A) a, ", "a b c 1 2.\nAnswer:\n", "1.\n Q:\n")),

@@ -9,6 +9,7 @@ _JOINT = re.compile(
       [\s,;&]*+ (?: [A-Za-z]\w{0,2} \ ? = \s*+ )?
     | [^.!?\n]*? (?: [,;] | \b (?: and | or ) \b ) (?: [^.!?\n]*+ | \s*+ )
     | \s*+ (?: and | or ) \s*+ (?: \w++ \ ? = \s*+ )?
+    | (?s: .*? \b (?: second | third | other | another ) \b .*+ )
     | [^\n]*+ \s*+ (?: [-•] | (?:Part\ )? \(? (?: [b-e] | ii++ ) [):] ) \ [^\n]*+    # the next part of a list
     """,
     re.VERBOSE,
@@ -17,6 +18,7 @@ _GOES_ON = re.compile(
     r"""
     \b (?: not | no | wrong | incorrect | slip | mistake | error | wait | actually | sorry | instead | rather | but
          | should | correct\w*+ | so | thus | therefore | hence | then | which | giv\w++ | get | equivalently
+         | (?:re-?)? check\w*+ | verif\w++ | again | try | thought | way | method | attempt
          | simplif\w++ | approximately | about | i\.e | final\w*+ ) \b
     """,
     re.VERBOSE | re.IGNORECASE,

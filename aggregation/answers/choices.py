@@ -34,9 +34,9 @@ _NEXT_LABEL = re.compile(
     re.VERBOSE,
 )
 _COMMENT = re.compile(r"\b(?:as|because|since|while|whereas|but|not|unlike|than)\b|\. [A-Z][a-z]* [a-z(]")
-_SUBJECT = rf"[*(]{{0,3}} (?:{_NAMED})? \(? [A-Z] [*)]{{0,3}} \ "
+_SUBJECT = rf"[*(]{{0,3}} (?:{_NAMED})? \(? [A-Z] [*)]{{0,3}} (?: {_JOINT} \(?[A-Z]\)? ){{0,8}} \ "
 _RULED_OUT = re.compile(
-    rf"""{_SUBJECT} (?: (?: is | was | can\ be ) \ (?: ruled\ out | eliminated | excluded | rejected )
+    rf"""{_SUBJECT} (?: (?: is | are | was | can\ be ) \ (?: ruled\ out | eliminated | excluded | rejected )
                     | (?: is\ not | isn't | cannot\ be | can't\ be ) \ the\ (?:\w++\ )? answer ) \b""",
     re.VERBOSE,
 )
@@ -44,7 +44,7 @@ _RULED_OUT = re.compile(
 _DOUBTED = re.compile(
     rf"""
     {_SUBJECT}
-    (?: (?: is | was | seems | looks ) \ (?: wrong | incorrect | false | not | out | impossible | tempting )
+    (?: (?: is | are | was | seems | looks ) \ (?: wrong | incorrect | false | not | out | impossible | tempting )
       | isn't | cannot | can't | doesn't | does\ not | fails ) \b
     """,
     re.VERBOSE,
@@ -54,6 +54,7 @@ _WHOLE = r"(?! [\w+\#&'’^=-] | \.\w | \*(?!\*) | \ [-+=<>] )"
 _MENTION = re.compile(
     rf"""
       (?P<denied> \b (?: not | than | unlike ) \ (?:{_NAMED})? [*(]{{0,3}} [A-Z] \b )
+    | (?<![A-Za-z]) (?P<affirmed>[A-Z]) \ ?选?项 (?:是)? 正确
     | (?<=,\ but\ ) (?P<corrected>[A-Z]) $
     | (?<![\w\\]) \( (?P<bracketed>[A-Z]) \)             # not the A of P(A)
     | \*\* (?P<bold>[A-Z]) (?: \*\* | [.):] )
@@ -105,6 +106,8 @@ def mentioned_choice(text: str) -> Span | None:
         for match in mentions.finditer(text)
         if match.lastgroup and match.lastgroup != "denied"
     ]
-    if len({text[start] for start, _ in spans}) != 1 or _ANOTHER.search(text):
+    if len({text[start] for start, _ in spans}) != 1:
+        return None
+    if _ANOTHER.search(text, spans[0][0] if mentions is _INSTEAD else 0):
         return None
     return spans[-1]

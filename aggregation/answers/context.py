@@ -13,6 +13,9 @@ from aggregation.answers.shapes import Shape, shape_of
 from aggregation.answers.text import text_key
 from aggregation.answers.values import Found, Origin
 
+# How a sentence starts that points back at an answer.
+_REMARKS = ("That", "This", "I ")
+
 
 def with_openings(leads: Sequence[Found | None], texts: Sequence[str]) -> list[Found | None]:
     """Where candidates close with the same sentence but open with different answers, the openings count."""
@@ -56,7 +59,7 @@ def are_unordered(answers: Sequence[Found | None], texts: Sequence[str]) -> bool
 
 
 def _opening(text: str, last: Found) -> Found | None:
-    opening = bare_first_line(text)
+    opening = bare_first_line(text, or_phrase=last.text.startswith(_REMARKS))
     if opening is None or opening.end > last.start or shape_of(last.text) is not Shape.SENTENCE:
         return None
     if shape_of(opening.text) in (Shape.NUMBER, Shape.CHOICE):

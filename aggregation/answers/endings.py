@@ -21,6 +21,7 @@ _QUOTED = re.compile(
 )
 # Closing fences, tags, brackets and rules end a block, and say nothing themselves.
 _SAYS_NOTHING = re.compile(r"[\s`$*_=#\\\]})\-.,]*+|\s*+(?:</\w++>|\\end\{[a-z*]++\}|```\w++)\s*+")
+_LIST_JOINT = re.compile(r",? (?:(?:and|or) )?")
 _OPTION_LINE = re.compile(r"\s*+\(?([A-Z])[.)] ")
 _LIST_NUMBER = re.compile(r"\s*+(\d{1,2})[.)] ")
 _LONE_LIST_NUMBER = re.compile(r"[\s*]*+(\d{1,2})[.)][\s*]*+")
@@ -29,7 +30,9 @@ _SIGN_OFF = re.compile(
     r"""
     (?: \W*+ (?: (?:I\ )? hope\ (?: this | that | it ) | (?:please\ )? (?: let\ me\ know | feel\ free )
                | if\ you\ (?: have\ (?:any|more|other|further) | need\ (?:any|more|further) )
-               | would\ you\ like | is\ there\ anything | good\ luck | happy\ to\ help | thanks\ for )
+               | would\ you\ like | is\ there\ anything | good\ luck | happy\ to\ help | thanks\ for
+               | (?: that | this ) \ (?: settles | concludes | completes )
+                 \ (?: it | the\ (?: question | proof | matter ) ) )
         \b [^.!?:]*+ )++ \W*+
     """,
     re.VERBOSE | re.IGNORECASE,
@@ -78,8 +81,9 @@ def unmarked_answers(text: str) -> Iterator[Found]:
     for _ in range(_MAX_SIGN_OFFS):
         if line is None or not _SIGN_OFF.fullmatch(line.text):
             break
-        yield from _courtesies(line)
-        line = last_line(text[: line.start])
+        sign_off, line = line, last_line(text[: line.start])
+        if line is None or line.text.rstrip().endswith(":"):
+            yield from _courtesies(sign_off)
     if line and _REFUSAL.match(line.text):
         yield from _courtesies(line)
     elif line:
@@ -117,8 +121,11 @@ def is_list_number(line: str, text: str) -> bool:
 
 def _readings(line: Found) -> Iterator[Found]:
     if quotations := list(_QUOTED.finditer(line.text)):
-        quotation = quotations[-1]
-        yield line.narrowed(*quotation.span(quotation.lastindex or 0))._replace(origin=Origin.QUOTED)
+        first = last = quotations.pop()
+        while quotations and _LIST_JOINT.fullmatch(line.text, quotations[-1].end(), first.start()):
+            first = quotations.pop()
+        span = last.span(last.lastindex or 0) if first is last else (first.start(), last.end())
+        yield line.narrowed(*span)._replace(origin=Origin.QUOTED)
     yield line
 
 

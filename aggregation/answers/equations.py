@@ -24,7 +24,10 @@ _LETTER = re.compile(r"(?<![A-Za-z\\])[A-Za-z](?![A-Za-z])")
 ROUNDING = (
     r"(?: ≈ | \\approx | ~ | ,?\ (?: or | which\ is ) \ (?: about | approximately | roughly | around ) )"
 )
-_ROUNDED = re.compile(rf"{ROUNDING} \ ? -? \d*+ \.\d++ (?: \ ?\\?% )? (?: \ [a-z]++ ){{0,2}} \Z", re.VERBOSE)
+_ROUNDED = re.compile(
+    rf"\(? {ROUNDING} \ ? -? (?: \d*+ \.\d++ (?: \ ?\\?% )? | \d++ \\?% ) (?: \ [a-z]++ ){{0,2}} \)? \Z",
+    re.VERBOSE,
+)
 _IRRATIONAL = re.compile(r"[√π]|\b(?:sqrt|pi|ln)\b|\be\^")
 
 

@@ -3,6 +3,7 @@
 import re
 
 from aggregation.answers.choices import read_choice
+from aggregation.answers.quantities import stated_quantity
 from aggregation.answers.values import Found
 
 # A label may head the whole solution rather than its result.
@@ -25,7 +26,8 @@ _CONCLUSION = re.compile(
     re.VERBOSE,
 )
 _NEXT_STEP = re.compile(
-    r".*+ \n (?! \W*+ (?: Check | Verif | Expla | Note | Because | Since | This ) ) [^\n\d]*+ \d", re.VERBOSE
+    r".*+ \n (?P<gap> \s++ )? (?! \W*+ (?: Check | Verif | Expla | Note | Because | Since | This ) ) [^\n\d]*+ \d",
+    re.VERBOSE,
 )
 _SUPPOSING = re.compile(
     r"""
@@ -36,6 +38,8 @@ _SUPPOSING = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+# These suppose something only before "would be": "For an ideal gas, the answer would be A".
+_ANOTHER_CASE = re.compile(r"(?:^|[.!?] |\n)(?:For|With|Under|When|In) [^.!?\n]*+\Z")
 _CONDITION = re.compile(r" (?:if|had|were)\b")
 _LONGEST_CLAUSE = 200
 
@@ -49,7 +53,8 @@ def opens_working(marker: re.Match[str], found: Found, limit: int) -> bool:
     text, clause = marker.string, found.text[:_LONGEST_CLAUSE]
     is_sentence, is_sum = _SENTENCE.search(clause) is not None, "=" in clause
     is_below, has_numbers = "\n" in text[marker.end() : found.start], len(_NUMBER.findall(clause)) > 1
-    if is_below and has_numbers and (is_sentence or is_sum) and _NEXT_STEP.match(text, found.end, limit):
+    step = _NEXT_STEP.match(text, found.end, limit) if is_below and has_numbers else None
+    if step and (not step["gap"] if is_sum else is_sentence and not stated_quantity(clause)):
         return True
     conclusion = _CONCLUSION.search(text, found.end, limit) if is_sentence or is_sum else None
     if conclusion is None:
@@ -64,4 +69,7 @@ def is_supposed(marker: re.Match[str], found: Found) -> bool:
     start = max(0, marker.start() - _LONGEST_CLAUSE)
     if _SUPPOSING.search(marker.string, start, marker.start()):
         return True
-    return "would" in marker[0] and _CONDITION.search(marker.string, found.start, found.end + 6) is not None
+    return "would" in marker[0] and bool(
+        _ANOTHER_CASE.search(marker.string, start, marker.start())
+        or _CONDITION.search(marker.string, found.start, found.end + 6)
+    )

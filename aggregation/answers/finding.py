@@ -68,7 +68,12 @@ def _concludes(turn: str, nearby: str) -> bool:
     line = last_line(turn)
     if line is None or is_list_number(line.text, nearby):
         return False
-    return bool(_CLOSING_LINE.fullmatch(line.text) or bare_answer(line) or _NAMING.fullmatch(turn))
+    stands_alone = turn.strip() == line.text.strip() and turn.endswith("\n")
+    return bool(
+        _CLOSING_LINE.fullmatch(line.text)
+        or bare_answer(line, or_phrase=stands_alone)
+        or _NAMING.fullmatch(turn)
+    )
 
 
 def _usable(answers: Iterable[Found]) -> Iterator[Found]:

@@ -4,6 +4,7 @@ import re
 
 from aggregation.answers.edges import trim
 from aggregation.answers.maths import without_presentation
+from aggregation.answers.openings import bare_first_line
 from aggregation.answers.text import text_key
 from aggregation.answers.values import EXPLICIT, Found, Origin
 
@@ -24,4 +25,6 @@ def source_sentence(text: str, found: Found) -> str | None:
     line = line[span[0] : span[1]] if span else line
     if line == found.text and not _WORD.search(without_presentation(line)):
         return None
-    return text_key(line)
+    # A verdict such as "Unsafe" on the first line may be what the candidates differ in.
+    opening = bare_first_line(text[:line_start])
+    return text_key(f"{opening.text} {line}" if opening else line)

@@ -15,17 +15,18 @@ from aggregation.answers.values import Found, Origin, Span
 
 _MARKER = re.compile(
     r"""
-    (?: (?P<box> \\ (?: boxed | fbox ) \ ? \{ | <\|begin_of_box\|> )
-      | (?P<tag> < (?:final_)? answer > )
+    (?: (?P<box> \\ (?: boxed | fbox ) \ ? \{ )
+      | (?P<tag> < (?:final_)? answer > | <\|begin_of_box\|> )
       | (?P<hashes> (?<!\#) \#{4} (?!\#) )
       | (?P<said>
-          (?<![a-z]) (?<!if\ the\ ) (?<!whether\ the\ )
+          (?<![a-z]) (?<!if\ the\ ) (?<!whether\ the\ ) (?<!wrong\ ) (?<!incorrect\ ) (?<!tempting\ )
           (?: answer (?:\ choice)? (?: \ to\ (?:the|this|your)\ (?:question|problem) )?
             | (?: (?<=correct\ ) | (?<=best\ ) | (?<=closest\ ) ) (?: option | choice ) )
           [*_]{0,3} \ (?: is | should\ be | would\ be | must\ be | will\ be ) \b
           (?: ,?\ (?: therefore | thus | indeed | simply | clearly | actually | still | likely ) \b ,? )?
         | 答案(?:应该?)?[是为] | (?: (?<=正确) | (?<=正确的) ) 选项[是为]
-        | (?<!不) (?<!不应) (?<!不应该) (?<=[故应该以此案题]) 选择? (?= [:： *（(]{0,4} (?-i:[A-Z]) (?![a-z]) ) )
+        | (?<!不) (?<!不应) (?<!不应该) (?<![^故应该以此案题\n。，])
+          选择? (?= [:： *（(]{0,4} (?-i:[A-Z]) (?![a-z]) ) )
       | (?P<label>
           (?<![a-z]) (?: answer | (?<!as\ a\ ) result | (?<=correct\ ) (?: option | choice ) )
           [*_"'}]{0,3} \ ? [:：]
@@ -54,7 +55,7 @@ _OPENINGS = (
     "a*",
 )
 _LINE_OPENING = re.compile(r"(?:\A|\n)[ \t#*_>]*+(?:(?:the )?(?:final|correct) )?\Z", re.IGNORECASE)
-_CLOSING_TAG = re.compile(r"</(?:final_)?answer>", re.IGNORECASE)
+_CLOSING_TAG = re.compile(r"</(?:final_)?answer>|<\|end_of_box\|>", re.IGNORECASE)
 _ASIDE = re.compile(
     r"""
     (?: not | correct | incorrect | right | wrong | clear | helpful | consistent | reasonable | valid
@@ -74,7 +75,6 @@ _NUMBERED_LIST = re.compile(
     re.VERBOSE,
 )
 _NEXT_OPTION = re.compile(r"\r?\n(?=\(?[A-Z][.)] )")
-_BOX_END = "<|end_of_box|>"
 
 
 def marked_answers(text: str, *, cut_off: bool = False) -> Iterator[Found]:
@@ -87,7 +87,7 @@ def marked_answers(text: str, *, cut_off: bool = False) -> Iterator[Found]:
     while markers:
         marker = markers.pop()
         found = _answer_after(marker, limit, last_line)
-        if found and marker.lastgroup == "box":
+        if found and marker.lastgroup in ("box", "tag"):
             found, limit = _with_joined_boxes(found, marker, markers, limit)
         else:
             limit = marker.start()
@@ -174,8 +174,8 @@ def _with_joined_boxes(
 ) -> tuple[Found, int]:
     """Boxes that make a list are one answer. Takes them off `earlier`, and says where they start."""
     items, end = [(last.text, "", box.start())], _box_end(box, limit)
-    while earlier and (box := earlier[-1]).lastgroup == "box":
-        start = items[-1][2]
+    while earlier and earlier[-1].lastgroup == box.lastgroup:
+        box, start = earlier[-1], items[-1][2]
         found = _answer_after(box, start, 0)
         joint = found and joint_between(box.string, _box_end(box, start), start)
         if found is None or joint is None:
@@ -191,7 +191,9 @@ def _with_joined_boxes(
 
 
 def _box_end(box: re.Match[str], limit: int) -> int:
-    return _extent(box, limit)[1] + (len(_BOX_END) if box[0][0] == "<" else 0)
+    end = _extent(box, limit)[1]
+    closer = _CLOSING_TAG.match(box.string, end) if box[0][0] == "<" else None
+    return closer.end() if closer else end
 
 
 def _leads_into_next_marker(text: str) -> bool:
@@ -201,8 +203,6 @@ def _leads_into_next_marker(text: str) -> bool:
 
 def _extent(marker: re.Match[str], limit: int) -> Span:
     text = marker.string
-    if marker.lastgroup == "box" and marker[0][0] == "<":
-        return marker.end(), text.find(_BOX_END, marker.end(), limit)
     if marker.lastgroup == "box":
         closing = closing_brace(text, marker.end() - 1, limit)
         return marker.start(), marker.start() if closing is None else closing + 1

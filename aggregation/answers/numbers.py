@@ -30,7 +30,8 @@ _PERCENT_SIGN = re.compile(r" ?%(?=(?: [a-z]++)?$)")
 # Commas separate thousands only in groups of three. Anything else is a list.
 # Spaces do so too, except in a run such as "100 200 300".
 SPACED_THOUSANDS = r"""
-    (?! [1-9]\d\d (?: \ [1-9]\d\d ){2} (?!\ 0) ) [1-9]\d{0,2} (?: [ '’\u00a0\u2009\u202f] \d{3} )++ (?! [\d/] | \ \d )
+    (?! [1-9]\d\d (?: \ [1-9]\d\d ){2} (?!\ 0) ) [1-9]\d{0,2} (?: [ '’\u00a0\u2009\u202f] \d{3} ){1,8}+
+    (?! [\d/] | \ \d )
 """
 _DECIMAL = (
     rf"(?: (?: [1-9]\d{{0,2}} (?:,\d{{3}})++ (?!\d) | {SPACED_THOUSANDS} | \d++ ) (?:\.\d++)? | \.\d++ )"

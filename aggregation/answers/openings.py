@@ -7,9 +7,11 @@ from aggregation.answers.values import Found, Origin
 
 _VERDICT = re.compile(
     r"""
-    [\s*_"'“>\#]*+ (?P<word> yes | no | true | false | correct | incorrect ) [*_"'”]{0,3}
+    [\s*_"'“>\#]*+ (?P<word> yes | no | yep | nope | true | false | correct | incorrect ) [*_"'”]{0,3}
     (?: (?P<stop> [.!]*+ [*_]{0,3} [ \t\r]*+ (?= \n | \Z ) | [.!]++ [*_]{0,3} \  )
-      | [,;:] [*_]{0,3} | \ [-–—(] | [–—] | (?= \ (?: because | since ) \b ) )
+      | [,;:] [*_]{0,3} | \ [-–—(] | [–—]
+      | (?= \ (?: because | since ) \b )
+      | (?<!ect) (?= \ (?: it | the | there | they | he | she | this | that | \d++\ (?: is | has ) ) \b ) )
     \ *+ (?P<reason> .*+ )
     """,
     re.VERBOSE | re.IGNORECASE,
@@ -29,25 +31,26 @@ _NO_VERDICT = re.compile(
 _NO_REASON = re.compile(
     r"""
       (?i: but | if | only | unless | except | provided | although | though | and | or | yes | no | true | false ) \b
-    | (?! (?i: it | he | she | they | there | we | I ) \b | \S++ \ (?: is | are | can | does ) \b )
+    | (?! (?i: it | he | she | they | there | we | I | [a-z]+ly | indeed | of\ course | not | never ) \b
+        | \S++ \ (?: is | are | can | does ) \b )
       \S++ (?: \ \S++ )? \W*+ $
     | (?i: it (?: ['’]s | \ is | \ was ) ) \ (?: [-$]?\d | [A-Z] ) \S*+ (?: \ \S++ )? \W*+ $
     """,
     re.VERBOSE,
 )
 _SECOND_THOUGHT = re.compile(
-    r"(?<![\w-]) (?P<word> yes | no | true | false ) [*_]{0,3} (?: [.!,] | [ \r]*+ $ )",
+    r"(?<![\w-]) (?P<word> yes | no ) [*_]{0,3} (?: [.!,] | [ \r]*+ $ )",
     re.VERBOSE | re.IGNORECASE | re.MULTILINE,
 )
-_SAME_SIDE = {"true": "yes", "correct": "yes", "false": "no", "incorrect": "no"}
+_AFFIRMING = frozenset(("yes", "yep", "true", "correct"))
 _FIRST_LINE = re.compile(r"\s*+(.++)")
 _BARE = re.compile(
     r"""
     (?! (?i: solution | explanation | reasoning | analysis | thinking | thoughts? | work(?:ing)? | steps? | example
            | answer | response | assistant | question | problem | task | context | given | summary | overview
            | sure | certainly | absolutely | ok(?:ay)? | alright | right | well | hm++ | hello | hi | great
-           | good | thanks | got ) \b )
-    (?: [^\W\d_] [\w+\#'’-]*+ (?: \ [A-Z][\w'’-]*+ ){0,3}
+           | good | thanks | got | let | here | first | we | I ) \b )
+    (?: [^\W\d_] [\w+\#'’-]*+ (?: (?: \ [A-Z][\w'’-]*+ ){0,3} | (?P<phrase> (?: \ [a-z-]++ ){1,2} ) )
       | [-$€£]{0,2} \d [\d,./]*+ %? (?: \ [a-z]++ )? )
     """,
     re.VERBOSE,
@@ -68,17 +71,21 @@ def leading_verdict(found: Found) -> Found | None:
     return found.narrowed(*match.span("word"))._replace(origin=origin)
 
 
-def bare_answer(line: Found) -> Found | None:
-    """A line that is only a name, a number or a letter, and neither a heading nor a greeting."""
+def bare_answer(line: Found, *, or_phrase: bool = False) -> Found | None:
+    """A line that is only a name, a number or a letter, and neither a heading nor a greeting.
+
+    A phrase such as "not guilty" looks just like "add them up", so it needs other grounds.
+    """
     if line.text.lstrip().startswith("#") or ":" in line.text or "?" in line.text:
         return None
     found = trimmed(line)
-    return found if found and _BARE.fullmatch(found.text) else None
+    bare = _BARE.fullmatch(found.text) if found else None
+    return found if bare and (or_phrase or not bare["phrase"]) else None
 
 
-def bare_first_line(text: str) -> Found | None:
+def bare_first_line(text: str, *, or_phrase: bool = False) -> Found | None:
     line = _FIRST_LINE.match(text)
-    return line and bare_answer(Found(line[1], *line.span(1), Origin.LAST_LINE))
+    return bare_answer(Found(line[1], *line.span(1), Origin.LAST_LINE), or_phrase=or_phrase) if line else None
 
 
 def _is_value(match: re.Match[str]) -> bool:
@@ -88,11 +95,5 @@ def _is_value(match: re.Match[str]) -> bool:
 def _is_taken_back(match: re.Match[str]) -> bool:
     """Whether the other verdict stands on a later line."""
     later = _SECOND_THOUGHT.finditer(match.string, match.end())
-    return any(
-        _side(each["word"]) != _side(match["word"]) and each["word"].lower() in ("yes", "no")
-        for each in later
-    )
-
-
-def _side(word: str) -> str:
-    return _SAME_SIDE.get(word.lower(), word.lower())
+    affirms = match["word"].lower() in _AFFIRMING
+    return any((each["word"].lower() in _AFFIRMING) != affirms for each in later)

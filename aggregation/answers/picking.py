@@ -7,13 +7,13 @@ from aggregation.answers.bounds import LONGEST_ANSWER
 from aggregation.answers.choices import mentioned_choice, read_choice
 from aggregation.answers.edges import part_of
 from aggregation.answers.equations import before_rounding, shows_working
+from aggregation.answers.last_values import last_quantity
 from aggregation.answers.maths import without_presentation
 from aggregation.answers.numbers import simple_amount
 from aggregation.answers.openings import leading_verdict
 from aggregation.answers.quantities import (
     has_quantity,
     has_several_quantities,
-    last_quantity,
     stated_quantity,
 )
 from aggregation.answers.shapes import Shape, equation_result, is_refusal, shape_of
@@ -49,7 +49,7 @@ def refined(found: Found) -> Found:
 
 
 def _unrounded(found: Found) -> Found:
-    if "." not in found.text or len(found.text) > LONGEST_ANSWER:
+    if found.text.isalnum() or len(found.text) > LONGEST_ANSWER:
         return found
     return part_of(found, before_rounding(found.text)) or found
 
@@ -87,8 +87,14 @@ def _as_number(found: Found) -> Found | None:
     if shape is Shape.NUMBER:
         return found
     if shape is Shape.SENTENCE and found.origin in (Origin.LABELLED, Origin.SAID):
-        return _value(equation_result(found) or part_of(found, stated_quantity(found.text)))
+        return _value(equation_result(found) or _stated_part(found))
     return None
+
+
+def _stated_part(sentence: Found) -> Found | None:
+    part = part_of(sentence, stated_quantity(sentence.text))
+    is_chosen = "**" not in sentence.text and has_several_quantities(sentence.text)
+    return part._replace(origin=Origin.ONE_OF_SEVERAL) if part and is_chosen else part
 
 
 def _last_number(line: Found, shape: Shape) -> Found | None:
@@ -109,5 +115,5 @@ def _as_maths(found: Found) -> Found:
         return result
     if found.origin is Origin.ASIDE or shape_of(found.text) is not Shape.SENTENCE:
         return found
-    quantity = stated_quantity if found.origin in EXPLICIT else last_quantity
-    return _unrounded(part_of(found, quantity(found.text)) or found)
+    part = _stated_part(found) if found.origin in EXPLICIT else part_of(found, last_quantity(found.text))
+    return _unrounded(part or found)

@@ -8,9 +8,10 @@ from enum import Enum, auto
 from aggregation.answers.choices import mentioned_choice, read_choice
 from aggregation.answers.edges import part_of
 from aggregation.answers.equations import result_of_equation, shows_working
+from aggregation.answers.last_values import last_quantity
 from aggregation.answers.maths import looks_like_maths, without_presentation
 from aggregation.answers.numbers import read_number, simple_amount
-from aggregation.answers.quantities import last_quantity, stated_quantity
+from aggregation.answers.quantities import stated_quantity
 from aggregation.answers.values import EXPLICIT, YES_OR_NO, Found
 from aggregation.cases import AnswerType
 

@@ -33,13 +33,18 @@ _CAPITALISED_UNIT = re.compile(
     re.VERBOSE,
 )
 _HYPHENATED = re.compile(
-    r"-(?:year|month|week|day|hour|minute|second|inch|foot|mile|met(?:er|re)|degree|dollar)"
+    r"""
+    - (?: year | month | week | day | hour | minute | second | inch | foot | yard | mile | (?:kilo|centi)? met(?:er|re)
+        | ounce | pound | (?:kilo)? gram | gallon | lit(?:er|re) | degree | dollar )
+    """,
+    re.VERBOSE,
 )
 MONTH = r"""
-    (?-i: Jan(?:uary)? | Feb(?:ruary)? | Mar(?:ch)? | Apr(?:il)? | May | June? | July? | Aug(?:ust)?
-        | Sep(?:t|tember)? | Oct(?:ober)? | Nov(?:ember)? | Dec(?:ember)? )
+    (?: Jan(?:uary)? | Feb(?:ruary)? | Mar(?:ch)? | Apr(?:il)? | May | June? | July? | Aug(?:ust)?
+      | Sep(?:t|tember)? | Oct(?:ober)? | Nov(?:ember)? | Dec(?:ember)? )
 """
 DENIAL = r"\ (?: (?: is | was | are | does | can ) (?: \ ?not | n['’]?t ) | is\ never ) \b"
+_ORDINALS = ("st", "nd", "rd", "th")
 _SHORT_WORDS = frozenset(("an", "at", "by", "he", "if", "is", "it", "of", "on", "to", "up", "we"))
 _MEANINGFUL = re.compile(
     rf"""
@@ -51,7 +56,7 @@ _MEANINGFUL = re.compile(
       | pi | tau | infinity | sin | cos | tan | log | exp | abc | xyz
       | or | and\ (?: above | over | up | below | under ) | below\ zero | at\ (?: least | most )
       | [ap]\.?m | b\.?c\.?e? | a\.?d | percent
-      | (?: north | south ) (?: east | west )? | east | west | (?: anti | counter )? clockwise | {MONTH}
+      | (?: north | south ) (?: east | west )? | east | west | (?: anti | counter )? clockwise | (?-i:{MONTH})
     ) \b
     | ^{DENIAL} | ^\ (?: fewer | less ) \b
     | ^\ ? [十百千万萬亿億]
@@ -89,6 +94,8 @@ def only_describes(tail: str, digits: str) -> bool:
     word, before, after = first[0], tail[: first.start()], tail[first.end() :]
     if not before and (word == "g" or (word in _TOUCHING_UNITS and len(digits) > 1)):
         return not after or after[0] in " ,./"
+    if word in _ORDINALS and (name := _WORD.match(after, 1)) and name[0].istitle():
+        return False  # 5th Avenue
     if before == "-":  # 5-year-old, but not 2-butanol
         return _HYPHENATED.match(tail) is not None
     return _is_unit_or_prose(word, before, after)

@@ -41,6 +41,7 @@ class Origin(Enum):
     CONCLUSION = auto()  # "Therefore: ..."
     VERDICT = auto()  # A leading yes or no that stands by itself, or with what qualifies it.
     BEFORE_REASON = auto()  # The "Yes" of "Yes, there is one."
+    ONE_OF_SEVERAL = auto()  # One of the numbers in a sentence after a marker.
     QUOTED = auto()
     LAST_LINE = auto()
     COURTESY = auto()  # A last line that only signs off or refuses.

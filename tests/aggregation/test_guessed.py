@@ -42,6 +42,15 @@ def test_the_same_sentence_is_no_guess(texts):
     assert question(*({"text": text} for text in texts))["flags"] == []
 
 
+def test_choosing_among_the_numbers_of_a_marked_sentence_is_a_guess():
+    saving = [{"text": f"Answer: She saves $640 in {weeks} weeks."} for weeks in (2, 3)]
+    assert question(*saving)["flags"] == ["guessed"]
+    assert (
+        question({"text": "Answer: She saves $640."}, {"text": "Answer: She is left with $640."})["flags"]
+        == []
+    )
+
+
 def test_quotations_from_different_sentences_are_a_guess():
     assert question({"text": 'It is "Lisbon".'}, {"text": 'It cannot be "Lisbon".'})["flags"] == ["guessed"]
 

@@ -11,6 +11,19 @@ from tests.answers.helpers import distinct, spelling, spellings
     [
         "So he saves $96 over 12 months.",
         "Thus she reads 96 pages in the 3 days.",
+        "So Ann has 96 apples after giving away 3.",
+        "She has 96 left on day 3.",
+        "So she has $96 at the end of 2 weeks.",
+        "Answer: Mina earns $96 in 2 weeks.",
+        "Answer:\n8 trays hold 12 buns each.\n\nThere are 96 buns.",
+        "Answer:\nThe 8 rows hold **96** seats.\nEach has 12.",
+        "\\boxed{90}. On second thought, \\boxed{96}.",
+        "Since 4 were given away, the number given back is 100 - 4 = 96.",
+        "We add the 2 parts (80 + 16 = 96 seats).",
+        "The rows add up to 96 seats after 2 days.",
+        "He now lifts a 96-pound weight.",
+        "Correct the count of 90 by 6.\nThere are 96.",
+        "So the 42 kg bag will last for 96 days.",
         "They pay $96 for 8 tickets.",
         "The town had 96 houses in 1990.",
         "He spent $96 on 3 May 2020.",
@@ -70,6 +83,11 @@ def test_the_number_is_found(text):
         "A is ruled out, which leaves D.",
         "Answer: D is false",
         "Answer: D is not a mammal",
+        "Answer: A and B are ruled out, leaving D",
+        "Answer: D\nA common wrong answer is A.",
+        "Answer: D\nFor an ideal gas, the answer would be A.",
+        "选D",
+        "因此，D选项正确。",
         "所以选D项。",
         "因此，正确选项是 **D**。",
         "答案应为（D）",
@@ -90,7 +108,7 @@ def test_thinking_that_never_ends_has_no_answer():
 
 
 @pytest.mark.parametrize(
-    "first", ["New York", "It lies north.\nOslo.", "The capital is Oslo.", "No, it does not."]
+    "first", ["New York", "blue whale", "It lies north.\nOslo.", "The capital is Oslo.", "No, it does not."]
 )
 def test_a_question_that_follows_a_plain_answer_is_invented(first):
     assert spelling(f"{first}\n\nQuestion: And of Peru?\nAnswer: Lima") == spelling(first)
@@ -102,6 +120,7 @@ def test_a_question_that_follows_a_plain_answer_is_invented(first):
         "No, there are 3 cats and no dog.",
         "**No.** The sky is clear.",
         "no - it is a tram",
+        "No, definitely not.",
         "Answer: No, it isn't.",
     ],
 )

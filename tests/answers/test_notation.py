@@ -19,6 +19,8 @@ from tests.answers.helpers import distinct, keys, spelling
         ("So the chance is 1/6 ≈ 0.167.", "1/6"),
         ("So the chance is $\\frac{1}{6} \\approx 0.167$ here.", "1/6"),
         ("The answer is 5/6, or about 83.3%.", "5/6"),
+        ("Answer: 2/3 (≈ 0.67)", "2/3"),
+        ("Answer: 2/3 ≈ 67%", "2/3"),
         ("Answer: √2 ≈ 1.414", "√2"),
         ("Answer: 12.5g", "12.5"),
         ("Answer: 220V", "220"),

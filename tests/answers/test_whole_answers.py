@@ -19,6 +19,8 @@ from tests.answers.helpers import distinct, spelling, spellings
         ("{}, but only if it is over 18.", "Yes", "No"),
         ("Let me check.\n{}, 91 is such a number.", "Yes", "No"),
         ("{} because 7 divides 91.", "Yes", "No"),
+        ("{} it is so for 91.", "Yes", "No"),
+        ("{}, 91 is of that kind.", "Yep", "Nope"),
         ("Answer: 91 {} prime", "is", "is not"),
         ("So the number 91 {} prime.", "is", "isn't"),
         ("Answer: No, {}", "5", "7"),
@@ -37,6 +39,7 @@ def test_a_yes_or_no_belongs_to_the_answer(shape, one, other):
         ("**True**", "**False**"),
         ("Paris.", "Rome."),
         ("New York", "Los Angeles"),
+        ("Guilty.", "Not guilty."),
         ("B", "C"),
         ("42", "43."),
     ],
@@ -65,6 +68,16 @@ def test_a_greeting_or_heading_is_no_opening_answer(one, other):
         "I rate this essay {} on a scale of 1 to 5.",
         "It deserves {} on a scale from 1-10.",
         "Rating: {} (out of 10)",
+        "Rating: **{}** out of 10",
+        "Rating: [[{}]] out of 10",
+        "It gets {} out of a possible 5.",
+        "My rating is {} on a 5-point scale.",
+        "So the roots are **{}** and **7**.",
+        "The quotient is {} remainder 7.",
+        "The match ended {}–7.",
+        "it opened on {} may 1990.",
+        "The first is \\boxed{{{}}}. The second is \\boxed{{9}}.",
+        "<answer>{}</answer> or <answer>9</answer>",
         "It passes {} of 10 checks.",
         "The lines cross at ({}, -7).",
         "So the vector is [1, {}, 7].",
@@ -119,6 +132,10 @@ def test_every_value_of_a_rating_list_date_or_several_boxes_is_kept(shape):
         ("The ship ends up 5 km east.", "The ship ends up 5 km west."),
         ("Answer: 30°N", "Answer: 30°S"),
         ("Answer: 90 degrees clockwise", "Answer: 90 degrees counterclockwise"),
+        ("Answer: 1st Avenue", "Answer: 1st Street"),
+        ('It is "red" and "blue".', 'It is "green" and "blue".'),
+        ("Positive.\nHope this helps!", "Negative.\nHope this helps!"),
+        ("It lies in Peru.\nThat settles the question.", "It lies in Chile.\nThat settles the question."),
         ("Answer: 5 more", "Answer: 5 fewer"),
         ("Answer: (A) copper, (C) silver", "Answer: (A) copper, (D) glass"),
         ("Answer: A. copper and C. silver", "Answer: A. copper"),
@@ -131,6 +148,11 @@ def test_every_value_of_a_rating_list_date_or_several_boxes_is_kept(shape):
 )
 def test_words_that_carry_meaning_are_kept(one, other):
     assert distinct(one, other) == 2
+
+
+def test_a_shared_number_under_different_opening_words_is_a_guess():
+    texts = [f"{word}\n\nThe text has 3 sentences." for word in ("Safe", "Unsafe")]
+    assert question(*({"text": text} for text in texts))["review_reasons"] == ["guessed"]
 
 
 def test_several_worded_options_are_their_letters():
