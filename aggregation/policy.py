@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from difflib import get_close_matches
-from typing import Annotated, Self, TypeAlias
+from typing import Annotated, Any, Self, TypeAlias
 
 from pydantic import (
     AfterValidator,
@@ -48,6 +48,16 @@ MAX_WEIGHTED_SOURCES = 10_000
 _ALL_STRATEGIES = tuple(dict.fromkeys(name for names in STRATEGIES.values() for name in names))
 _MIN_CONFIDENCE = {Kind.CLAIM: 0.5, Kind.VIDEO: 0.0, Kind.QUESTION: 0.0}
 _COUNTING = ("min_confidence", "min_evidence", "source_weights", "half_life_days")
+# The setting that says when a flag is raised.
+_RAISED_BY = {
+    Flag.CONFLICT: "conflict_threshold",
+    Flag.THIN_EVIDENCE: "min_judgments",
+    Flag.SYNTHETIC_SEGMENT: "min_segment_frames",
+}
+OTHER_CONDITIONS = (
+    "Its threshold was certified when judgments were counted otherwise, or other flags were always reviewed. "
+    "Fit a model under this policy."
+)
 # The API adds these to a policy that it serves, and what it serves can be sent back.
 _READ_ONLY = frozenset({"version", "kind", "created_at", "created_by"})
 
@@ -162,7 +172,8 @@ class Policy(BaseModel):
     always_review: tuple[Flag, ...] = Field(
         default=(),
         max_length=100,
-        description="The flags that send a case to review even when the error budget clears it.",
+        description="The flags that send a case to review whatever its probability. A threshold is certified "
+        "on the other cases, so changing them calls for a new model.",
     )
     learning: bool = Field(
         default=False, strict=True, description="The desk audits cases at random, and fits new models."
@@ -202,8 +213,18 @@ class Policy(BaseModel):
 
     @property
     def budget(self) -> Budget | None:
-        """The error budget that is in force, if one is."""
-        return self.model.budget if self.model and self.strategy == LEARNED else None
+        """The error budget that is in force, if one is. A threshold holds only for the rule that was certified."""
+        if self.model is None or self.strategy != LEARNED or (budget := self.model.budget) is None:
+            return None
+        if budget.conditions is None:
+            holds = not self.always_review
+        else:
+            holds = budget.conditions == self.clearing_conditions(self.model.kind)
+        return (
+            budget
+            if holds or budget.threshold is None
+            else Budget(max_error=budget.max_error, reason=OTHER_CONDITIONS)
+        )
 
     @property
     def reviewed_flags(self) -> tuple[Flag, ...]:
@@ -216,9 +237,17 @@ class Policy(BaseModel):
     def audit_share(self) -> float:
         return self.audit_rate if self.learning else 0.0
 
-    def counts_like(self, other: "Policy") -> bool:
-        """Whether a model gives the same probabilities under both, so that a threshold carries over."""
-        return all(getattr(self, name) == getattr(other, name) for name in _COUNTING)
+    def clearing_conditions(self, kind: Kind) -> dict[str, Any]:
+        """Every setting that, with a model and its threshold, decides which cases are cleared."""
+        names = (*_COUNTING, *(_RAISED_BY[flag] for flag in self.always_review if flag in _RAISED_BY))
+        conditions = {name: getattr(self, name) for name in names}
+        if self.min_confidence is None:
+            conditions["min_confidence"] = _MIN_CONFIDENCE[kind]
+        return conditions | {"always_review": [flag.value for flag in self.always_review]}
+
+    def clears_like(self, other: "Policy", kind: Kind) -> bool:
+        """Whether a model clears the same cases under both, so that a threshold carries over."""
+        return self.clearing_conditions(kind) == other.clearing_conditions(kind)
 
     def clearing_nothing(self, reason: str) -> Self:
         """This policy with its model's threshold withdrawn, if it has one."""

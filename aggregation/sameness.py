@@ -1,11 +1,18 @@
 """Comparing a person's verdict with the machine's, or with another person's."""
 
+import re
+from collections.abc import Mapping
+from unicodedata import normalize
+
 from aggregation.answers import canonical
 from aggregation.cases import AnswerType
 from aggregation.errors import InvalidInput
 from aggregation.labels import VERDICTS, Kind, verdict_named
 from aggregation.result import Result
 from aggregation.text import quote
+
+_LATEX_COMMAND = re.compile(r"\\[a-zA-Z]+")
+_WORD_OR_SIGN = re.compile(r"[^\W\d_]+|[%‰¢°]")
 
 
 def _answer_type(result: Result | None) -> AnswerType:
@@ -24,8 +31,33 @@ def same_verdict(one: str | None, other: str | None, result: Result | None) -> b
     return _key(one, _answer_type(result)) == _key(other, _answer_type(result))
 
 
+def plainly_same(one: str | None, other: str | None, result: Result | None) -> bool:
+    """The same with no word dropped. A unit after a model's number is noise, but a person may mean `64 cents`."""
+    return same_verdict(one, other, result) and _words(one) == _words(other)
+
+
+def _words(verdict: str | None) -> list[str]:
+    return sorted(_WORD_OR_SIGN.findall(_LATEX_COMMAND.sub(" ", normalize("NFKC", verdict or "")).casefold()))
+
+
+def counted_as(answer: str | None, merged: Mapping[str, str]) -> str | None:
+    """The answer that an analyst has merged this one into, or else itself."""
+    passed = set()
+    while answer and answer in merged and answer not in passed:
+        passed.add(answer)
+        answer = merged[answer]
+    return answer
+
+
+def lookalike(typed: str | None, result: Result | None) -> str | None:
+    """The result's answer that this would be counted as if a model had written it, though its words differ."""
+    given = [share["label"] for share in result["breakdown"]] if result and typed else []
+    alike = [label for label in given if same_verdict(typed, label, result)]
+    return alike[0] if alike and not any(plainly_same(typed, label, result) for label in alike) else None
+
+
 def read_verdict(kind: Kind, written: str | None, result: Result | None) -> str | None:
-    """A verdict as results spell it. Only a question can have none, when no answer is right."""
+    """A verdict as the result spells it, or an answer as it was typed. A question with no right answer has none."""
     written = (written or "").strip()
     if kind is not Kind.QUESTION:
         if verdict := verdict_named(kind, written):
@@ -35,8 +67,7 @@ def read_verdict(kind: Kind, written: str | None, result: Result | None) -> str 
         )
     if not written:
         return None
-    answer_type = _answer_type(result)
     given = [share["label"] for share in result["breakdown"]] if result else []
-    if written in given or (answer := canonical(written, answer_type)) is None:
+    if written in given:
         return written
-    return next((label for label in given if _key(label, answer_type) == answer.key), answer.spelling)
+    return next((label for label in given if plainly_same(written, label, result)), written)

@@ -10,15 +10,12 @@ from math import ceil, log, log1p
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import logsumexp
 from scipy.stats import beta, binom
 
 from aggregation.learning.model import Budget
 from aggregation.wording import amount, percent
 
 _RISK = 0.1
-# How much likelier the audits must be under a broken budget than under a kept one.
-_ALARM_RATIO = 20
 _MAX_GROWTH = 50
 _WANTED_POWER = 0.8
 _PLAINLY_OVER = 0.01
@@ -26,7 +23,7 @@ _ADVICE = "More labels are unlikely to help; a larger budget or better judges wo
 
 
 def certify(outcomes: Sequence[tuple[float | None, bool]], max_error: float, *, share: float = 1.0) -> Budget:
-    """`outcomes` holds each label's probability and whether its verdict was right.
+    """`outcomes` holds each label's probability (None if it is never cleared) and whether its verdict was right.
 
     `share` is the part of new labels that would join them, which says how many more to ask for.
     """
@@ -51,19 +48,6 @@ def certify(outcomes: Sequence[tuple[float | None, bool]], max_error: float, *, 
         errors=wrong,
         bound=round(float(beta.ppf(1 - _RISK, wrong + 1, cleared - wrong)), 6),
     )
-
-
-def contradicts(budget: Budget, *, cleared: int, errors: int) -> bool:
-    """Whether later audits of cleared cases show their error to be over the budget.
-
-    The likelihood ratio against the budget, averaged over all higher rates, is a supermartingale while the budget
-    holds. By Ville's inequality the chance of ever raising a false alarm is at most 1 in 20, however often it is asked.
-    """
-    if errors <= cleared * budget.max_error:
-        return False
-    rates = np.geomspace(budget.max_error, 1, 22)[1:-1]
-    ratios = binom.logpmf(errors, cleared, rates) - binom.logpmf(errors, cleared, budget.max_error)
-    return bool(logsumexp(ratios) - log(len(rates)) >= log(_ALARM_RATIO))
 
 
 def _allowed(sizes: NDArray[np.intp], max_error: float) -> NDArray[np.intp]:
@@ -104,6 +88,7 @@ def _shortfall(
     if len(chances) < least:
         reason = (
             f"Too few labels: showing an error of at most {budget} takes {least:,} held-out random labels "
+            f"{'that could be cleared, ' * (len(chances) < labels)}"
             f"even if none is wrong, and there {'is' if len(chances) == 1 else 'are'} {len(chances):,}."
         )
         return reason, max(2 * least - len(chances), labels * ((growth or 1) - 1))

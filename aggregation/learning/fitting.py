@@ -47,7 +47,9 @@ def fit(
     model = _fit_model(kind, [lesson for example in taught if (lesson := _lesson(example, policy))])
     if max_error is not None:
         outcomes = _outcomes(held_out, policy.model_copy(update={"model": model}))
-        model = model.model_copy(update={"budget": certify(outcomes, max_error, share=HELD_OUT_SHARE)})
+        budget = certify(outcomes, max_error, share=HELD_OUT_SHARE)
+        budget = budget.model_copy(update={"conditions": policy.clearing_conditions(kind)})
+        model = model.model_copy(update={"budget": budget})
     return Fitted(model, held_out)
 
 
@@ -83,5 +85,10 @@ def _fit_model(kind: Kind, lessons: Sequence[Lesson]) -> Model:
 
 
 def _outcomes(held_out: Iterable[Example], policy: Policy) -> list[tuple[float | None, bool]]:
+    """A case that is always reviewed is never cleared, so its being right must not speak for those that are."""
     results = (aggregate_case(each.case, policy) for each in held_out if each.is_random)
-    return [(result["probability"], result["correct"]) for result in results]
+    withheld = set(policy.always_review)
+    return [
+        (None if withheld.intersection(result["flags"]) else result["probability"], result["correct"])
+        for result in results
+    ]

@@ -2,7 +2,15 @@
 
 from typing import Annotated, Literal, Self, TypeAlias
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    JsonValue,
+    ValidationError,
+    model_validator,
+)
 
 from aggregation.errors import InvalidInput, problems_in
 from aggregation.labels import VERDICTS, Kind
@@ -52,6 +60,11 @@ class Budget(BaseModel):
     reason: _Text = Field(default="", description="Why nothing is cleared.")
     labels_wanted: _Count | None = Field(
         default=None, description="Roughly how many more random labels would help, if any would."
+    )
+    conditions: dict[_Source, JsonValue] | None = Field(
+        default=None,
+        description="The settings of the policy under which the threshold was certified. Under others it clears "
+        "nothing. If null, it is taken to hold wherever no flag is always reviewed.",
     )
 
     def clears(self, probability: float | None) -> bool:

@@ -8,7 +8,6 @@ import pytest
 from aggregation import aggregate
 from tests.builders import claim, question, store, url_of
 from verdicts.formats import spreadsheets
-from verdicts.models import Role
 from verdicts.usecases.exporting import selection
 from verdicts.usecases.projects import set_policy
 
@@ -95,17 +94,6 @@ def test_claim_review_has_only_what_a_person_signed_off(api, claims):
         api.get(signed).json()["page"],
     )
     assert (b"</" in content, b"Private" in content) == (False, False)
-
-
-def test_a_blind_first_review_is_exported_only_to_a_lead(api, api_as, claims):
-    set_policy(project=claims, settings={"second_review": True}, by=None)
-    api_as(claims, Role.ANALYST).post(
-        f"{url_of(store(claims, claim()))}reviews/", {"verdict": "REFUTED", "note": "Hunch"}
-    )
-    assert (b"Hunch" in export(api_as(claims, Role.ANALYST), "jsonl"), b"Hunch" in export(api, "jsonl")) == (
-        False,
-        True,
-    )
 
 
 @pytest.mark.parametrize("route", ["export.claimreview", "export.pdf", "export.csv?status=done"])

@@ -144,9 +144,10 @@ class TestSecondReview:
         review(api, url, "REFUTED", note="The first reviewer is right")
         assert standing(api, url) == ("reviewed", "REFUTED", [])
 
-    def test_escalating_does_not_show_the_first_review(self, api, url):
+    def test_escalating_shows_the_first_review_only_to_a_lead(self, api, url):
         self.second.post(f"{url}escalate/", {"reason": "Unsure"})
         assert "private" not in self.second.get(url).content.decode()
+        assert "private" in api.get(url).content.decode()
         review(api, url, "SUPPORTED")
         assert standing(api, url) == ("reviewed", "SUPPORTED", [])
 

@@ -36,6 +36,7 @@ ALLOWED = {
     "api-cases": {"GET": READERS, "POST": SENDERS},
     "api-media": {"GET": READERS, "POST": SENDERS},
     "api-project": {"GET": READERS, "DELETE": ADMINISTRATORS},
+    "api-history": {"GET": READERS},
     "api-case": {"GET": READERS, "DELETE": LEADS},
     **each("api-stats api-media-file api-export", READERS),
     **each("overview case-list case case-alternatives case-media case-moment case-remote", READERS),
@@ -43,6 +44,7 @@ ALLOWED = {
     **each("new-case case-upload import api-imports", SENDERS),
     **each("api-import api-import-rejects upload import-good import-back", SENDERS),
     **each("import-discard import-rejects", SENDERS),
+    **each("import-policy", LEADS),
     **each("api-queue api-next api-flag api-reviews api-lease api-skip api-escalate api-comments", REVIEWERS),
     **each("api-leave-out api-count-again api-merge api-separate", REVIEWERS),
     **each(
@@ -63,7 +65,8 @@ ALLOWED = {
     **each("add-documents retry-case api-retry judge-again api-judge-again", REVIEWERS),
     **each("judge remove-document", LEADS),
     **each("api-learning api-quality quality", READERS),
-    **each("api-fit api-adopt api-roll-back fit-model adopt-model roll-back-model", LEADS),
+    **each("api-fit api-adopt api-dismiss api-roll-back", LEADS),
+    **each("fit-model adopt-model dismiss-model roll-back-model", LEADS),
 }
 SECRET = "Confidential"
 

@@ -17,4 +17,4 @@ def work(project):
     start_due_fits()
     while run_next_job(HANDLERS):
         pass
-    assert not project.jobs.exclude(failure="").exists()
+    assert not (failures := list(project.jobs.exclude(failure="").values_list("failure"))), failures

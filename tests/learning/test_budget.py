@@ -1,11 +1,14 @@
+import json
+from random import Random
+
 import numpy as np
 import pytest
 
-from aggregation import Policy
-from aggregation.learning.budget import certify, contradicts
+from aggregation import Policy, aggregate
+from aggregation.learning.alarm import contradiction
+from aggregation.learning.budget import certify
 from aggregation.learning.evaluation import score_policy
 from aggregation.learning.fitting import fit
-from aggregation.learning.model import Budget
 from tests.learning import worlds
 
 
@@ -73,12 +76,74 @@ def test_a_lucky_few_at_the_top_do_not_make_weak_judges_worth_more_labels():
     assert (budget.labels_wanted, "too weak" in budget.reason) == (None, True)
 
 
-@pytest.mark.parametrize(("rate", "least", "most"), [(0.05, 0, 0.1), (0.25, 0.95, 1)])
-def test_audits_that_are_checked_after_every_error_raise_the_alarm_only_with_cause(rate, least, most):
-    chance, budget, runs = np.random.default_rng(2), Budget(max_error=0.05, threshold=0.9), 100
+def _two_worlds(count, seed):
+    """Where the judges conflict, the good one has spoken and is right. Where they agree, one in eight is wrong."""
+    chance = Random(seed)
+    for number in range(count):
+        truth, other = chance.sample(worlds.LABELS, 2)
+        said = other if chance.random() < 0.125 else truth
+        votes = {"good": truth, "a": other} if chance.random() < 0.7 else {"b": said, "c": said}
+        frames = [{"source": source, "label": label} for source, label in votes.items()]
+        yield {"id": f"{seed}-{number}", "gold": truth, "frames": frames}
 
-    def alarmed():
-        places = np.flatnonzero(chance.random(200) < rate) + 1
-        return any(contradicts(budget, cleared=int(n), errors=k) for k, n in enumerate(places, 1))
 
-    assert least <= sum(alarmed() for _ in range(runs)) / runs <= most
+def test_cases_that_are_always_reviewed_do_not_vouch_for_those_that_are_cleared():
+    labels, policy = worlds.examples(_two_worlds(1500, 0)), Policy(always_review=["conflict"])
+
+    assert fit(labels, Policy(), max_error=0.05).model.budget.cleared > 700
+    assert fit(labels, policy, max_error=0.05).model.budget.threshold is None
+
+
+@pytest.mark.parametrize(
+    ("fitted", "used", "clears"),
+    [
+        ({}, {"second_review": True, "conflict_threshold": 0.1}, True),
+        ({"always_review": ["tie"]}, {"always_review": ["tie"]}, True),
+        ({}, {"always_review": ["conflict"]}, False),
+        ({"always_review": ["tie"]}, {}, False),
+        (
+            {"always_review": ["thin_evidence"]},
+            {"always_review": ["thin_evidence"], "min_judgments": 3},
+            False,
+        ),
+        ({}, {"source_weights": {"coin": 2}}, False),
+    ],
+)
+def test_a_model_file_clears_only_under_the_rule_that_was_certified(fitted, used, clears):
+    model = fit(worlds.examples(worlds.videos(200)), Policy(**fitted), max_error=0.15).model
+    policy = used | {"strategy": "learned", "model": json.loads(model.model_dump_json())}
+
+    results = [aggregate(case, policy) for case in worlds.videos(20, seed=1)]
+
+    assert any(not result["needs_review"] for result in results) == clears
+
+
+def test_a_model_that_does_not_name_its_rule_clears_nothing_beside_flags_that_are_always_reviewed():
+    model = fit(worlds.examples(worlds.videos(200)), Policy(), max_error=0.15).model.model_dump(mode="json")
+    del model["budget"]["conditions"]
+
+    assert Policy(strategy="learned", model=model).budget.threshold
+    assert Policy(strategy="learned", model=model, always_review=["tie"]).budget.threshold is None
+
+
+def test_at_exactly_the_budget_a_long_run_raises_the_alarm_in_at_most_one_in_twenty():
+    chance, runs = np.random.default_rng(2), 120
+
+    assert (
+        sum(bool(contradiction(0.05, (chance.random(5_000) > 0.05).tolist())) for _ in range(runs))
+        <= runs / 20
+    )
+
+
+@pytest.mark.parametrize(
+    ("earlier", "rate", "audits"), [(0, 0.25, 100), (1_000_000, 0.25, 300), (1_000_000, 1, 10)]
+)
+def test_a_drift_is_found_however_long_the_good_past(earlier, rate, audits):
+    chance = np.random.default_rng(3)
+    runs = ([True] * 200 + (chance.random(audits) > rate).tolist() for _ in range(20))
+
+    assert sum(bool(contradiction(0.05, run, earlier=earlier)) for run in runs) >= 19
+
+
+def test_the_alarm_names_the_stretch_that_went_wrong():
+    assert contradiction(0.05, [True] * 50 + [False, None, False] * 5 + [True] * 50) == (10, 10)

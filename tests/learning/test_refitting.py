@@ -7,28 +7,13 @@ from tests.builders import make_person, make_project, store
 from tests.learning import worlds
 from tests.learning.desk import change, work
 from tests.pages.reading import case_url, text_of
-from verdicts.models import JobKind, Project, Role
+from verdicts.models import JobKind, Role
 from verdicts.usecases.learning.labels import count_labels
 from verdicts.usecases.loading import load_value
 from verdicts.usecases.review import review_case
 
 API = "/api/v1/projects/videos/"
 PAGE = "/projects/videos/quality/"
-
-
-@pytest.fixture
-def offered(videos, api):
-    """A model with a 15% budget is on offer."""
-    change(videos, learning=True, audit_rate=0.0, gold_is_random=True, max_error=0.15)
-    store(videos, *worlds.videos(200))
-    work(videos)
-    return api.get(API + "learning/").json()["proposal"]
-
-
-@pytest.fixture
-def adopted(offered, api):
-    assert api.post(API + "learning/adopt/", {"proposal": offered["id"]}).status_code == 200
-    return Project.objects.get(slug="videos")
 
 
 def audit(project, cases):
@@ -102,7 +87,7 @@ def test_audits_that_contradict_the_budget_stop_the_clearing_and_warn(adopted, a
     # The labels from before the drift must not certify its successor.
     api.post(API + "learning/fit/")
     work(adopted)
-    assert api.get(API + "learning/").json()["proposal"]["budget"]["labels"] < 60
+    assert api.get(API + "learning/").json()["proposal"]["budget"]["labels"] == 0
 
 
 def test_the_projects_accuracy_comes_from_random_labels_only(videos, api, browser_as):

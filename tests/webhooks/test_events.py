@@ -77,7 +77,8 @@ def test_a_webhook_hears_only_its_own_project_and_events(claims, videos):
     subscribe(claims, events=["case.needs_review"])
     store(videos, video("v", 0.5), decide=False)
     store(claims, claim("sure"), claim("doubtful", "neutral"), decide=False)
-    decide_batch()
+    while decide_batch():
+        pass
     assert [each["data"]["id"] for each in recorded()] == ["doubtful"]
 
 

@@ -5,6 +5,7 @@ from typing import Any, cast
 from django.http import Http404
 from rest_framework import serializers
 from rest_framework.request import Request
+from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from aggregation.errors import InvalidInput
@@ -13,6 +14,8 @@ from aggregation.text import clean_text
 from verdicts.http import origin
 from verdicts.models import Case, Project, User
 from verdicts.usecases.access import Action, open_project
+from verdicts.usecases.blindness import Sight
+from verdicts.usecases.operating.deleting import explained
 
 
 class TextField(serializers.CharField):
@@ -57,17 +60,22 @@ class ProjectView(DeskView):
 
     needs: dict[str, Action]
     project: Project
+    opened: Case | None = None
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         action = self.needs.get(request.method or "") or next(iter(self.needs.values()))
         self.project, self.may = open_project(slug=kwargs["slug"], user=self.user, action=action)
 
+    def handle_exception(self, exc: Exception) -> Response:
+        return super().handle_exception(explained(exc, self.opened))
+
     def case(self, pk: int) -> Case:
         for case in self.project.cases.filter(pk=pk):
+            self.opened = case
             return case
         raise Http404("There is no such case. To find one by the id that you gave it, use cases/?id=ID.")
 
     @property
     def context(self) -> dict[str, Any]:
-        return {"project": self.project, "user": self.user, "origin": origin(self.request)}
+        return {"project": self.project, "sight": Sight(self.user), "origin": origin(self.request)}

@@ -16,7 +16,7 @@ from aggregation.parsing import judgment_to_json
 from aggregation.parsing.judgments import CandidateInput, EvidenceInput, FrameInput
 from verdicts.models import Case, EventKind, Judging, Review, Status
 from verdicts.usecases.drafts import Outcome, Post
-from verdicts.usecases.history import RESULT, REVIEW, blind_history, history_of
+from verdicts.usecases.history import RESULT, REVIEW, fill_in, history_of
 from verdicts.usecases.ingest import Receipt
 from verdicts.usecases.loading import load_value
 
@@ -59,6 +59,7 @@ class OptionalText(serializers.CharField):
 
 class ReviewSerializer(serializers.Serializer[Review]):
     verdict = OptionalText()
+    typed = OptionalText(help_text="The answer as it was typed, if `verdict` spells it as the result does.")
     rating = OptionalText()
     note = serializers.CharField()
     overrules = serializers.BooleanField()
@@ -108,14 +109,10 @@ class CaseSerializer(serializers.Serializer[Case]):
 
     def to_representation(self, instance: Case) -> dict[str, Any]:
         shown: dict[str, Any] = super().to_representation(instance)
-        if self.hides_verdict(instance):
+        if self.context["sight"].hides_verdict(instance):
             shown |= dict.fromkeys(("result", "final_verdict", "review", "gold"))
             shown["review_reasons"] = list(instance.holds)
         return shown
-
-    def hides_verdict(self, case: Case) -> bool:
-        """From the auditor only. A pipeline still gets every result."""
-        return case.is_blind and case.is_leased and case.lease_holder_id == self.context["user"].pk
 
 
 class EntrySerializer(serializers.Serializer[Any]):
@@ -145,16 +142,42 @@ class CaseDetailSerializer(CaseSerializer):
     frames = _judgments(FrameInput)
     candidates = _judgments(CandidateInput)
     history = EntrySerializer(many=True, read_only=True, source="absent")
+    history_length = serializers.IntegerField(
+        read_only=True, source="absent", help_text="How many entries the whole history has."
+    )
+    last_review = serializers.IntegerField(
+        read_only=True,
+        source="absent",
+        help_text="The id of its newest review, or 0. Send it back with a review.",
+    )
     judging = JudgingSerializer(allow_null=True, read_only=True, help_text="While a built-in judge has it.")
 
     def to_representation(self, instance: Case) -> dict[str, Any]:
         judgments = [judgment_to_json(judgment) for judgment in load_value(instance).judgments]
-        history = history_of(instance, viewer=self.context["user"], with_replaced=True)
-        entries = blind_history(history) if self.hides_verdict(instance) else history
+        history = history_of(instance, self.context["sight"])
+        entries = history[max(len(history) - self.context.get("history", len(history)), 0) :]
+        fill_in(instance, entries, with_replaced=True)
+        reviews = (entry.details["id"] for entry in history if entry.kind == REVIEW)
         return super().to_representation(instance) | {
             "history": EntrySerializer(entries, many=True).data,
+            "history_length": len(history),
+            "last_review": max(reviews, default=instance.review_id or 0),
             LIST_NAMES[Kind(instance.project.kind)]: judgments,
         }
+
+
+class HistoryOption(serializers.Serializer[None]):
+    history = serializers.IntegerField(
+        required=False,
+        min_value=0,
+        help_text="Give only this many of the newest entries of the history. Each result in it is whole, so "
+        "ask for few if you send a case in many parts.",
+    )
+
+
+class HistoryPageSerializer(serializers.Serializer[dict[str, Any]]):
+    results = EntrySerializer(many=True)
+    next = serializers.URLField(allow_null=True)
 
 
 class CasePageSerializer(serializers.Serializer[dict[str, Any]]):

@@ -21,12 +21,15 @@ from verdicts.api.case_serializers import (
     SHOWN_RELATIONS,
     CaseDetailSerializer,
     CasePageSerializer,
+    HistoryOption,
+    HistoryPageSerializer,
     ReceiptSerializer,
 )
 from verdicts.api.schema import IN_A_PROJECT, WITH_A_BODY, errors
 from verdicts.http import origin
 from verdicts.models import Case, attach_results
 from verdicts.usecases.access import Action
+from verdicts.usecases.history import fill_in, history_of
 from verdicts.usecases.ingest import ingest
 from verdicts.usecases.operating.deleting import delete_case
 from verdicts.usecases.search import CaseFilter
@@ -96,10 +99,15 @@ class CasesView(ProjectView):
 class CaseView(ProjectView):
     needs = {"GET": Action.READ, "DELETE": Action.MANAGE}
 
-    @extend_schema(operation_id="get_case", responses={200: CaseDetailSerializer, **errors(*IN_A_PROJECT)})
+    @extend_schema(
+        operation_id="get_case",
+        parameters=[HistoryOption],
+        responses={200: CaseDetailSerializer, **errors(400, *IN_A_PROJECT)},
+    )
     def get(self, request: Request, slug: str, pk: int) -> Response:
         """A case with its judgments and history."""
-        return Response(CaseDetailSerializer(self.case(pk), context=self.context).data)
+        context = self.context | self.checked(HistoryOption, request.query_params)
+        return Response(CaseDetailSerializer(self.case(pk), context=context).data)
 
     @extend_schema(operation_id="delete_case", responses={204: None, **errors(*IN_A_PROJECT)})
     def delete(self, request: Request, slug: str, pk: int) -> Response:
@@ -108,11 +116,35 @@ class CaseView(ProjectView):
         return Response(status=204)
 
 
+class HistoryPaging(Paging):
+    page_size = serializers.IntegerField(default=20, min_value=1, max_value=100)
+
+
+class HistoryView(ProjectView):
+    needs = {"GET": Action.READ}
+
+    @extend_schema(
+        operation_id="get_history",
+        parameters=[HistoryPaging],
+        responses={200: HistoryPageSerializer, **errors(400, *IN_A_PROJECT)},
+    )
+    def get(self, request: Request, slug: str, pk: int) -> Response:
+        """A case's history a page at a time, oldest first."""
+        case, paging = self.case(pk), self.parameters(HistoryPaging)
+        history, end = history_of(case, self.context["sight"]), paging["cursor"] + paging["page_size"]
+        entries = history[paging["cursor"] : end]
+        fill_in(case, entries, with_replaced=True)
+        link = replace_query_param(origin(request) + request.get_full_path(), "cursor", end)
+        return Response(
+            HistoryPageSerializer({"results": entries, "next": link if end < len(history) else None}).data
+        )
+
+
 def filtered_cases(view: ProjectView) -> QuerySet[Case]:
     if not view.request.query_params.keys() & CaseFilter.base_filters:
         # Building the filters' form takes longer than the query.
         return view.project.cases.defer("search_text")
-    search = CaseFilter(view.request.query_params, project=view.project)
+    search = CaseFilter(view.request.query_params, project=view.project, viewer=view.user)
     if not search.is_valid():
         raise serializers.ValidationError(search.errors)
     cases: QuerySet[Case] = search.qs

@@ -16,7 +16,7 @@ from aggregation.learning.report import Report, StrategyScore
 from verdicts.api.base import ProjectView
 from verdicts.api.schema import IN_A_PROJECT, WITH_A_BODY, errors
 from verdicts.usecases.access import Action
-from verdicts.usecases.learning.adopting import adopt_model, roll_back
+from verdicts.usecases.learning.adopting import adopt_model, dismiss_model, roll_back
 from verdicts.usecases.learning.labels import Labels
 from verdicts.usecases.learning.quality import quality_of
 from verdicts.usecases.learning.refitting import start_fit
@@ -39,6 +39,9 @@ class ProposedModel(BaseModel):
     labels: int
     budget: Budget | None
     comparison: Comparison | None
+    reopens: int | None = Field(
+        description="How many reviewed cases would go back to the queue if they were aggregated again, as of the fit."
+    )
 
 
 class Learning(BaseModel):
@@ -46,9 +49,13 @@ class Learning(BaseModel):
     labels: Labels
     budget: Budget | None = Field(description="The error budget in force.")
     alarm: str | None = Field(description="Why clearing has stopped, if audits contradicted the budget.")
+    warning: str | None = Field(description="Why a budget that is named is not kept, or not checked.")
     is_fitting: bool
     failure: str | None = Field(description="Why the last fit failed, if it did.")
     proposal: ProposedModel | None
+    too_few_labels: str | None = Field(
+        description="Why the last fit is not on offer, if it had too few labels."
+    )
     roll_back_to: int | None = Field(description="The version whose strategy and model a roll-back restores.")
 
 
@@ -64,7 +71,16 @@ class ProjectQuality(BaseModel):
 
 
 class AdoptionSerializer(serializers.Serializer[None]):
-    proposal = serializers.IntegerField(help_text="The id of the proposal that you saw.")
+    proposal = serializers.IntegerField(
+        min_value=0, max_value=2**62, help_text="The id of the proposal that you saw."
+    )
+
+
+class RollBackSerializer(serializers.Serializer[None]):
+    to = serializers.IntegerField(
+        required=False,
+        help_text="The `roll_back_to` that you saw. With it, asking twice cannot go back twice.",
+    )
 
 
 class _LearningView(ProjectView):
@@ -80,12 +96,15 @@ class _LearningView(ProjectView):
                 "labels": found.model.labels,
                 "budget": found.model.budget,
                 "comparison": found.comparison,
+                "reopens": found.reopens,
             }
         shown = Learning(
             policy_version=self.project.policy.version,
             labels=standing.labels,
             budget=self.project.policy.rules.budget,
             alarm=standing.alarm or None,
+            warning=standing.warning or None,
+            too_few_labels=standing.too_few or None,
             is_fitting=standing.fitting is not None,
             failure=standing.failure or None,
             proposal=ProposedModel(**proposal) if proposal else None,
@@ -125,13 +144,28 @@ class AdoptView(_LearningView):
         return self.answer()
 
 
+class DismissView(_LearningView):
+    @extend_schema(
+        operation_id="dismiss_model",
+        request=AdoptionSerializer,
+        responses={200: Learning, **errors(409, *WITH_A_BODY, *IN_A_PROJECT)},
+    )
+    def post(self, request: Request, slug: str) -> Response:
+        """Take the proposal off offer. The next fit makes another."""
+        dismiss_model(project=self.project, **self.checked(AdoptionSerializer, self.body))
+        return self.answer()
+
+
 class RollBackView(_LearningView):
     @extend_schema(
-        operation_id="roll_back_model", request=None, responses={200: Learning, **errors(409, *IN_A_PROJECT)}
+        operation_id="roll_back_model",
+        parameters=[RollBackSerializer],
+        request=None,
+        responses={200: Learning, **errors(400, 409, *IN_A_PROJECT)},
     )
     def post(self, request: Request, slug: str) -> Response:
         """Go back to the strategy and model from before the one in force, as a new policy version."""
-        roll_back(project=self.project, by=self.user)
+        roll_back(project=self.project, by=self.user, **self.parameters(RollBackSerializer))
         return self.answer()
 
 
@@ -149,6 +183,7 @@ routes = [
     path("learning/", LearningView.as_view(), name="api-learning"),
     path("learning/fit/", FitView.as_view(), name="api-fit"),
     path("learning/adopt/", AdoptView.as_view(), name="api-adopt"),
+    path("learning/dismiss/", DismissView.as_view(), name="api-dismiss"),
     path("learning/roll-back/", RollBackView.as_view(), name="api-roll-back"),
     path("quality/", QualityView.as_view(), name="api-quality"),
 ]

@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from verdicts.api.base import ProjectView, TextField
-from verdicts.api.case_serializers import CaseDetailSerializer, CaseSerializer
+from verdicts.api.case_serializers import CaseDetailSerializer, CaseSerializer, HistoryOption
 from verdicts.api.schema import IN_A_PROJECT, WITH_A_BODY, errors
 from verdicts.models import Case
 from verdicts.usecases import edits, queue
@@ -42,6 +42,11 @@ class DecisionSerializer(serializers.Serializer[None]):
     note = TextField(required=False, allow_blank=True, allow_null=True, help_text="Required to overrule.")
     revision = serializers.IntegerField(
         required=False, allow_null=True, help_text="The case's, as you saw it."
+    )
+    last_review = serializers.IntegerField(
+        required=False,
+        allow_null=True,
+        help_text="The case's, as you saw it. If someone has reviewed it since, the answer is a 409.",
     )
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
@@ -99,15 +104,15 @@ class QueueView(ReviewerView):
 class NextView(ReviewerView):
     @extend_schema(
         operation_id="lease_next",
+        parameters=[HistoryOption],
         request=None,
-        responses={200: CaseDetailSerializer, 204: None, **errors(*IN_A_PROJECT)},
+        responses={200: CaseDetailSerializer, 204: None, **errors(400, *IN_A_PROJECT)},
     )
     def post(self, request: Request, slug: str) -> Response:
         """Lease the most urgent case for five minutes. Asking again while it is held gives the same one."""
-        case = queue.lease_next(project=self.project, user=self.user)
-        return (
-            Response(CaseDetailSerializer(case, context=self.context).data) if case else Response(status=204)
-        )
+        context = self.context | self.checked(HistoryOption, request.query_params)
+        self.opened = case = queue.lease_next(project=self.project, user=self.user)
+        return Response(CaseDetailSerializer(case, context=context).data) if case else Response(status=204)
 
 
 class LeaseView(ReviewerView):
@@ -126,7 +131,10 @@ class LeaseView(ReviewerView):
 class ReviewsView(ReviewerView):
     @_changes_a_case("review_case", DecisionSerializer, 201)
     def post(self, request: Request, slug: str, pk: int) -> Response:
-        """Decide the case, or correct a decision. Someone else's lease is a 409, and so is an old `revision`."""
+        """Decide the case, or correct a decision. Sending the same review again changes nothing.
+
+        Someone else's lease is a 409, and so is an old `revision` or `last_review`.
+        """
         return self.answer(
             review_case(case=self.case(pk), by=self.user, **self.checked(DecisionSerializer, self.body)), 201
         )

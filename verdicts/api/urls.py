@@ -21,6 +21,7 @@ from verdicts.api import (
 
 of_a_case = [
     path("", cases.CaseView.as_view(), name="api-case"),
+    path("history/", cases.HistoryView.as_view(), name="api-history"),
     path("flag/", reviewing.FlagView.as_view(), name="api-flag"),
     path("reviews/", reviewing.ReviewsView.as_view(), name="api-reviews"),
     path("lease/", reviewing.LeaseView.as_view(), name="api-lease"),

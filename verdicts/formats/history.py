@@ -1,5 +1,6 @@
 """The `history` field of an exported case. Every format that was ever written must stay readable."""
 
+import base64
 import hashlib
 import json
 from collections.abc import Mapping
@@ -22,6 +23,20 @@ def digest_of(settings: Mapping[str, Any]) -> str:
     return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()[:16]
 
 
+def seal(fields: Mapping[str, Any]) -> str:
+    """Keeps what the reader must not see out of their sight, and in the file. It is no encryption."""
+    return base64.b64encode(json.dumps(fields, default=datetime.isoformat).encode()).decode()
+
+
+def _unsealed(data: dict[str, Any]) -> dict[str, Any]:
+    if "sealed" not in data:
+        return data
+    try:
+        return data | dict(json.loads(base64.b64decode(data["sealed"], validate=True)), sealed=None)
+    except (TypeError, ValueError, RecursionError):
+        raise ValueError("has a `sealed` field that is damaged; export the case again") from None
+
+
 def _plausible(moment: datetime) -> datetime:
     if not 2000 <= moment.year <= datetime.now(UTC).year + 1:
         raise ValueError(f"is in the year {moment.year}, when nothing can have happened to a case")
@@ -30,6 +45,8 @@ def _plausible(moment: datetime) -> datetime:
 
 Revision = Annotated[int, Field(ge=1, le=2**30)]
 Place = Annotated[int, Field(ge=0, le=2**30)]
+# Of any length, since a desk may hold notes from before they had a limit.
+Written = Annotated[str, Field(strict=True)]
 When = Annotated[datetime, BeforeValidator(read_moment), AfterValidator(_plausible)]
 
 
@@ -53,10 +70,11 @@ class PastReview(BaseModel):
     by: Name
     stage: Name
     reasons: list[Name] = []
-    verdict: Text | None
+    verdict: Written | None
+    typed: Written = ""
     rating: Name = ""
     overrules: bool
-    note: Text = ""
+    note: Written = ""
     # Whether it is the decision that stands, or a first review that waits for its second.
     role: Literal["standing", "waiting"] | None = None
 
@@ -66,7 +84,7 @@ class PastEvent(BaseModel):
     revision: Revision
     at: When
     by: Name | None = None
-    note: Text = ""
+    note: Written = ""
     details: dict[str, Any] = {}
 
 
@@ -87,6 +105,9 @@ class History(BaseModel):
     created_at: When
     queued_at: When | None = None
     holds: list[Name] = []
+    is_audited: bool = False
+    # The case's own, where it was sealed.
+    gold: Text | None = None
     left_out: dict[Name, Text] = {}
     merged: dict[Text, Text] = {}
     # The revision that added each current judgment, by key, where it is not the first.
@@ -135,7 +156,7 @@ def parse_history(data: object) -> History:
         message = f"should be 1 or {FORMAT}, not {quote(data['format'])}; a later release may have written it"
         raise InvalidInput.at("history.format", message)
     try:
-        fields = storable(data, max_depth=64)
+        fields = storable(_unsealed(data), max_depth=64)
         return History.model_validate(_with_policies_apart(fields) if fields["format"] == 1 else fields)
     except ValidationError as error:
         raise InvalidInput(problem.under("history") for problem in problems_in(error)) from None

@@ -1,13 +1,13 @@
 from verdicts.models.access import ApiKey, Invitation, Membership, Role
 from verdicts.models.cases import Case, Claim, Hold, Question, Status, Video
 from verdicts.models.counts import CaseCount, Facet
-from verdicts.models.history import Event, EventKind, VerificationResult, attach_results, load_results
+from verdicts.models.history import Event, EventKind, VerificationResult, attach_results
 from verdicts.models.jobs import Job, JobKind, JobStatus
 from verdicts.models.judging import Document, DocumentStatus, Judging, Passage
 from verdicts.models.judgments import Candidate, Evidence, Frame, Judgment, judgment_model
 from verdicts.models.media import Media
 from verdicts.models.projects import Policy, Project
-from verdicts.models.reviews import Review, Skip, Stage
+from verdicts.models.reviews import Auditor, Review, Skip, Stage
 from verdicts.models.saved_filters import SavedFilter
 from verdicts.models.uploads import Upload
 from verdicts.models.users import User
@@ -15,6 +15,7 @@ from verdicts.models.webhooks import Delivery, Webhook
 
 __all__ = [
     "ApiKey",
+    "Auditor",
     "Candidate",
     "Case",
     "CaseCount",
@@ -53,5 +54,4 @@ __all__ = [
     "Webhook",
     "attach_results",
     "judgment_model",
-    "load_results",
 ]

@@ -35,6 +35,8 @@ class Hold(models.TextChoices):
 
     FLAGGED = "flagged", "Flagged by a person"
     ASSIGNED = "assigned", "Assigned for review"
+    HANDED_BACK = "handed_back", "Handed back"
+    EDITED = "edited", "Edited by an analyst"
     REOPENED = "reopened", "Reopened"
     SECOND_REVIEW = "second_review", "Needs a second review"
     DISAGREEMENT = "disagreement", "Reviewers disagree"
@@ -87,8 +89,15 @@ class Case(models.Model):
     judgment_count = models.PositiveIntegerField(default=0)
     holds = NameSetField(default=tuple)
     is_audited = models.BooleanField(default=False, help_text="Drawn for the random audit, now or earlier.")
+    is_rerun = models.BooleanField(
+        default=False, help_text="It is pending only because its whole project is being aggregated again."
+    )
     created_at = models.DateTimeField(default=timezone.now)
     updated_at = models.DateTimeField(default=timezone.now)
+    judged_at = models.DateTimeField(
+        null=True, help_text="When its judgments last changed, if since it came."
+    )
+    gold_at = models.DateTimeField(null=True, help_text="When its gold last changed, if since it came.")
     judge_due_at = models.DateTimeField(
         null=True, help_text="When a judge may take it; null if it needs none."
     )
@@ -104,6 +113,9 @@ class Case(models.Model):
     # The decision that stands, and a first review that is waiting for its second.
     review = models.ForeignKey("Review", models.DO_NOTHING, null=True, related_name="+", db_index=False)
     review_verdict = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
+    seen_verdict = models.CharField(
+        max_length=MAX_NAME_LENGTH, blank=True, help_text="The machine's verdict when that decision was made."
+    )
     is_overruled = models.BooleanField(default=False)
     first_review = models.ForeignKey("Review", models.DO_NOTHING, null=True, related_name="+", db_index=False)
 
@@ -138,7 +150,7 @@ class Case(models.Model):
         "doubt",
         "has_failed",
     )
-    REVIEW_FIELDS: ClassVar[tuple[str, ...]] = ("review", "review_verdict", "is_overruled")
+    REVIEW_FIELDS: ClassVar[tuple[str, ...]] = ("review", "review_verdict", "seen_verdict", "is_overruled")
     STANDING_FIELDS: ClassVar[tuple[str, ...]] = (
         "status",
         "final_verdict",
@@ -155,7 +167,9 @@ class Case(models.Model):
         indexes = [
             models.Index(fields=["project", "id"], name="case_list"),
             models.Index(fields=["project", "status", "id"], name="case_list_by_status"),
-            models.Index(fields=["updated_at"], condition=UNDECIDED, name="case_pending"),
+            models.Index(
+                fields=["project", "is_rerun", "updated_at"], condition=UNDECIDED, name="case_pending"
+            ),
             models.Index(fields=["judge_due_at"], condition=_WITH_THE_JUDGE, name="case_with_the_judge"),
             models.Index(fields=["project", "due_at", "id"], condition=_IN_THE_QUEUE, name="case_queue"),
             models.Index(
@@ -203,6 +217,11 @@ class Case(models.Model):
         return self.holds if self.review_id else self.holds + self.doubts
 
     @property
+    def was_reviewed(self) -> bool:
+        """Someone's word on it counts, whether or not a decision stands yet."""
+        return bool(self.review_id or self.first_review_id or self.is_for_a_lead)
+
+    @property
     def is_blind(self) -> bool:
         """While it is audited, reviewers see neither the machine's verdict nor an earlier decision."""
         return Hold.AUDIT in self.holds
@@ -246,6 +265,14 @@ class Case(models.Model):
         """Make this the decision that stands, which answers every reason for review."""
         self.review, self.is_overruled, self.holds = review, review.overrules, ()
         self.review_verdict = shorten(review.verdict, MAX_NAME_LENGTH)
+        self.seen_verdict = shorten(review.seen_verdict or "", MAX_NAME_LENGTH)
+
+    def hand_back(self) -> None:
+        """Its assignee will not decide it. A lead asked for a review, so it stays in the queue for anyone."""
+        self.assignee = None
+        if Hold.ASSIGNED in self.holds:
+            self.lift(Hold.ASSIGNED)
+            self.hold(Hold.HANDED_BACK)
 
     def update_standing(self) -> None:
         """The one place where status and the place in the queue are worked out. The caller saves `STANDING_FIELDS`."""

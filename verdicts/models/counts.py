@@ -13,7 +13,7 @@ class Facet(models.TextChoices):
     # Of the cases that need review: why, and since which minute.
     REASON = "reason"
     QUEUED = "queued"
-    # Of the decisions that stand, by the machine's verdict.
+    # Of the decisions that stand, by the machine's verdict that the reviewer saw.
     DECIDED = "decided"
     OVERRULED = "overruled"
     # By arrival and outcome. Long spans read hours, so that they take few rows.

@@ -40,13 +40,6 @@ def attach_results(cases: Sequence[Case]) -> None:
         case.latest_result = by_case.get(case.pk)
 
 
-def load_results(case: Case) -> list[VerificationResult]:
-    """All of a case's results. This fills in its `latest_result` too."""
-    results = list(case.results.select_related("policy").defer("policy__settings"))
-    case.latest_result = next((each for each in results if each.revision == case.decided_revision), None)
-    return results
-
-
 class EventKind(models.TextChoices):
     RECEIVED = "received"
     IMPORTED = "imported"

@@ -29,6 +29,11 @@ class Project(models.Model):
     deleting_at = models.DateTimeField(
         null=True, blank=True, help_text="When it was deleted, or last had rows removed."
     )
+    # Copied from the policy in force, since every page shows it.
+    alarm = models.TextField(
+        blank=True, help_text="Why clearing has stopped, while audits contradict the budget."
+    )
+    alarmed_at = models.DateTimeField(null=True, blank=True, help_text="When the last alarm was raised.")
 
     objects = LivingProjects()
     with_deleted = models.Manager["Project"]()
@@ -65,6 +70,9 @@ class Policy(AppendOnly):
     settings = JSONTextField()
     created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
+    certified_at = models.DateTimeField(
+        null=True, help_text="When the labels were read, if this version adopts a model that the desk fitted."
+    )
 
     class Meta:
         verbose_name_plural = "policies"

@@ -33,6 +33,9 @@ class Review(AppendOnly):
     created_at = models.DateTimeField(default=timezone.now)
     rating = models.CharField(max_length=MAX_NAME_LENGTH, blank=True, help_text="The desk's own word for it.")
     verdict = models.TextField(blank=True, help_text="Empty when a question has no right answer.")
+    typed = models.TextField(
+        blank=True, help_text="How the reviewer spelled the answer, if not as `verdict` does."
+    )
     note = models.TextField(blank=True)
 
     def __str__(self) -> str:
@@ -41,6 +44,14 @@ class Review(AppendOnly):
     @property
     def author(self) -> str:
         return self.imported_name or str(self.by)
+
+    @property
+    def seen_verdict(self) -> str | None:
+        return self.result.data["verdict"] if self.result.data else None
+
+    def is_by(self, user: User) -> bool:
+        """An imported review has only a name to go by."""
+        return self.by_id == user.pk or self.imported_name == str(user)
 
 
 class Skip(models.Model):
@@ -54,3 +65,16 @@ class Skip(models.Model):
 
     def __str__(self) -> str:
         return f"case {self.case_id} skipped by {self.user}"
+
+
+class Auditor(models.Model):
+    """A key that has taken up this case's audit. It is not shown the verdict until a decision stands."""
+
+    case = models.ForeignKey(Case, models.CASCADE, related_name="auditors", db_index=False)
+    user = models.ForeignKey(User, models.CASCADE, related_name="audits")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["case", "user"], name="one_audit_each")]
+
+    def __str__(self) -> str:
+        return f"case {self.case_id} audited by {self.user}"

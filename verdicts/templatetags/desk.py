@@ -12,7 +12,9 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from aggregation.labels import Kind
+from aggregation.result import Result
 from aggregation.text import shorten
+from aggregation.written import as_written
 from verdicts.models import Case
 from verdicts.site.storage import is_disk_full
 from verdicts.usecases.operating.health import stalled_queue
@@ -45,6 +47,11 @@ def tone(verdict: str | None, kind: str) -> str:
     if not verdict:
         return "none"
     return "answer" if kind == Kind.QUESTION else verdict.lower()
+
+
+@register.filter
+def written_in(verdict: str | None, result: Result | None) -> str | None:
+    return as_written(result or None, verdict)
 
 
 @register.filter

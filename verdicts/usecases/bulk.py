@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from aggregation.errors import InvalidInput
 from verdicts.models import Case, Project, User
 from verdicts.usecases.access import ACTIONS, Action
-from verdicts.usecases.flag import assign_cases, flag_cases
+from verdicts.usecases.flag import Assignment, assign_cases, flag_cases
 
 BULK_LIMIT = 5_000
 _CHUNK = 500
@@ -24,10 +24,9 @@ def flag_many(*, cases: QuerySet[Case], reason: str, by: User) -> int:
     return sum(len(flag_cases(cases=chunk, reason=reason, by=by)) for chunk in _chunks(cases))
 
 
-def assign_many(*, project: Project, cases: QuerySet[Case], to: User | None, by: User) -> int:
-    """Gives the number that changed: a case that is already so assigned gets no line in its history."""
-    chunks = (chunk.exclude(assignee=to) for chunk in _chunks(cases))
-    return sum(len(assign_cases(project=project, cases=chunk, to=to, by=by)) for chunk in chunks)
+def assign_many(*, project: Project, cases: QuerySet[Case], to: User | None, by: User) -> Assignment:
+    done = [assign_cases(project=project, cases=chunk, to=to, by=by) for chunk in _chunks(cases)]
+    return Assignment(sum(each.changed for each in done), sum(each.passed_over for each in done))
 
 
 def _chunks(cases: QuerySet[Case]) -> Iterator[QuerySet[Case]]:

@@ -5,19 +5,21 @@ from contextlib import contextmanager
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.http import Http404
 from django.utils import timezone
 
 from verdicts.models import Case, User
 from verdicts.models.bulk import update_rows
 from verdicts.models.cases import CaseQuerySet
 from verdicts.usecases.counting import census, update_counts
-from verdicts.usecases.errors import Conflict
+from verdicts.usecases.errors import DELETED, Conflict
 from verdicts.usecases.webhooks.messages import announce
 
 _SAVED = (
     "revision",
     "holds",
     "is_audited",
+    "is_rerun",
     "edits",
     "updated_at",
     "assignee",
@@ -45,7 +47,8 @@ def _changing(cases: CaseQuerySet) -> Iterator[list[Case]]:
         yield fresh
         now = timezone.now()
         for case in fresh:
-            case.updated_at = now
+            # Someone is working on it, so it no longer waits behind the rest of its project.
+            case.updated_at, case.is_rerun = now, False
             case.update_standing()
         update_rows(fresh, _SAVED)
         announce([case for case in fresh if (case.status, case.review_id) != before[case.pk]])
@@ -57,9 +60,17 @@ def changing(case: Case) -> Iterator[Case]:
     """The copy is whole, since its caller will mostly show it next."""
     with _changing(Case.objects.filter(pk=case.pk)) as found:
         if not found:
-            raise Conflict.at("", "this case has been deleted", case=case.external_id)
+            raise Http404(DELETED)
         found[0].project = case.project
         yield found[0]
+
+
+def locked(case: Case) -> Case:
+    """A fresh copy, which nobody else can change or delete until the transaction ends."""
+    for fresh in Case.objects.filter(pk=case.pk).locked():
+        fresh.project = case.project
+        return fresh
+    raise Http404(DELETED)
 
 
 def refuse_if_held(case: Case, user: User) -> None:

@@ -20,7 +20,7 @@ class _Standing(NamedTuple):
     project_id: int
     status: str
     final_verdict: str
-    verdict: str
+    seen_verdict: str
     flags: tuple[str, ...]
     holds: tuple[str, ...]
     doubts: tuple[str, ...]
@@ -35,6 +35,7 @@ Census: TypeAlias = Counter[_Standing]
 
 RESULTS, FAILURES = "results", "failures"
 
+_AT_A_TIME = 5_000
 _columns_of = attrgetter(*_Standing._fields)
 _ADD = (
     f"INSERT INTO {CaseCount._meta.db_table} AS counts (project_id, facet, minute, name, cases) "
@@ -52,7 +53,7 @@ def census(cases: Iterable[Case]) -> Census:
 
 
 def stored_census(cases: QuerySet[Case]) -> Census:
-    return Counter(_standing(*row) for row in cases.values_list(*_Standing._fields).iterator())
+    return Counter(_standing(*row) for row in cases.values_list(*_Standing._fields))
 
 
 def _standing(*columns: Any) -> _Standing:
@@ -105,7 +106,7 @@ def _places(case: _Standing, kind: str) -> Iterator[tuple[str, int, str]]:
         yield from ((Facet.REASON, 0, each) for each in case.holds + (() if case.review_id else case.doubts))
     if case.review_id:
         for facet in (Facet.DECIDED, Facet.OVERRULED) if case.is_overruled else (Facet.DECIDED,):
-            yield facet, 0, case.verdict if has_labels else ""
+            yield facet, 0, case.seen_verdict if has_labels else ""
     outcome = case.final_verdict if has_labels else case.status
     for name in (outcome, Flag.CONFLICT) if Flag.CONFLICT in case.flags else (outcome,):
         yield Facet.MINUTE, case.created_at, name
@@ -116,4 +117,10 @@ def _places(case: _Standing, kind: str) -> Iterator[tuple[str, int, str]]:
 def recount(project: Project) -> None:
     """Count from nothing, for cases that were changed behind the desk's back. Nothing else should be running."""
     project.counts.exclude(facet=Facet.WORK).delete()
-    update_counts(Census(), stored_census(project.cases.all()))
+    counted, last = Census(), 0
+    while rows := list(
+        project.cases.filter(pk__gt=last).order_by("pk").values_list("pk", flat=True)[:_AT_A_TIME]
+    ):
+        counted.update(stored_census(project.cases.filter(pk__gt=last, pk__lte=rows[-1])))
+        last = rows[-1]
+    update_counts(Census(), counted)

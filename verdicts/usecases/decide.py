@@ -1,11 +1,8 @@
 """Aggregating pending cases. Running it twice, or from two workers at once, gives each revision one result."""
 
 import logging
-from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass
-from itertools import groupby
-from operator import attrgetter
 
 from django.db import connection, transaction
 
@@ -14,12 +11,14 @@ from aggregation.engine import aggregate_case
 from aggregation.result import Result
 from aggregation.text import clean_text, shorten
 from aggregation.version import VERSION
-from verdicts.models import Case, Policy, Project, VerificationResult
+from verdicts.models import Case, Hold, Policy, Project, VerificationResult
 from verdicts.models.bulk import insert_rows, update_rows
 from verdicts.usecases.counting import census, update_counts
 from verdicts.usecases.learning.audit import draw_for_audit
+from verdicts.usecases.learning.watching import watch_changed
 from verdicts.usecases.loading import BATCH_CASES, in_batches, load_values
 from verdicts.usecases.reopening import reconsider
+from verdicts.usecases.turns import note_turn, projects_in_turn
 from verdicts.usecases.webhooks.messages import announce
 
 logger = logging.getLogger(__name__)
@@ -35,14 +34,16 @@ class _Attempt:
 
 
 def decide_batch(*, project: Project | None = None) -> int:
-    """Aggregate some of the cases that have waited longest. Gives how many it took: 0 when none was left."""
-    # PostgreSQL's workers share out cases by row locks, which a crash frees at once. SQLite has a single
-    # write lock, so there the computing is done outside any transaction.
-    with transaction.atomic() if connection.features.has_select_for_update_skip_locked else nullcontext():
-        cases = _next_batch(project)
-        if cases:
-            _settle(list(_attempts(cases)))
-    return len(cases)
+    """Aggregate some pending cases of the project whose turn it is. Gives how many: 0 when none was left."""
+    for row in [project.pk] if project else projects_in_turn():
+        # PostgreSQL's workers share out cases by row locks, which a crash frees at once. SQLite has a single
+        # write lock, so there the computing is done outside any transaction.
+        with transaction.atomic() if connection.features.has_select_for_update_skip_locked else nullcontext():
+            if cases := _next_batch(row):
+                note_turn(row)
+                _decide(row, cases)
+                return len(cases)
+    return 0
 
 
 def decide_all(*, project: Project | None = None) -> None:
@@ -55,20 +56,20 @@ def settle_as_failed(case: Case, failure: str) -> None:
     _settle([_Attempt(case.pk, case.revision, case.project.policy, failure=failure)])
 
 
-def _next_batch(project: Project | None) -> list[Case]:
-    pending = (project.cases if project else Case.objects).pending().order_by("updated_at")
+def _next_batch(project_row: int) -> list[Case]:
+    pending = Case.objects.filter(project=project_row).pending().order_by("is_rerun", "updated_at")
     pending = pending.select_for_update(skip_locked=True, no_key=True).defer("search_text")
-    return next(in_batches(pending[:BATCH_CASES]), [])
+    cases = list(pending[:BATCH_CASES])
+    # A new case does not wait for the old ones that would fill up its batch.
+    return next(in_batches(case for case in cases if case.is_rerun == cases[0].is_rerun), [])
 
 
-def _attempts(cases: list[Case]) -> Iterator[_Attempt]:
-    project_of = attrgetter("project_id")
-    for row, group in groupby(sorted(cases, key=project_of), project_of):
-        members = list(group)
-        # Read afresh, since the policy may have changed while the caller held the project.
-        project = Project.with_deleted.get(pk=row)
-        for case, value in zip(members, load_values(project, members), strict=True):
-            yield _attempt(case, value, project.policy)
+def _decide(project_row: int, cases: list[Case]) -> None:
+    # Read afresh, since the policy may have changed while the caller held the project.
+    project = Project.with_deleted.get(pk=project_row)
+    loaded = zip(cases, load_values(project, cases), strict=True)
+    _settle([_attempt(case, value, project.policy) for case, value in loaded])
+    watch_changed(project, (case for case in cases if not case.is_rerun))
 
 
 def _attempt(case: Case, value: values.Case, policy: Policy) -> _Attempt:
@@ -105,9 +106,14 @@ def _settle(attempts: list[_Attempt]) -> None:
     )
     reconsider([(case, attempt.result) for case, attempt in fresh if attempt.result])
     for case, attempt in fresh:
+        before = case.verdict
         case.take_result(attempt.revision, attempt.result)
+        if any(case.edits.values()) and not case.review_id and case.verdict != before:
+            # Neither the policy nor an error budget vouches for a verdict that an analyst's edit has a part in.
+            case.hold(Hold.EDITED)
+        case.is_rerun = False
         draw_for_audit(case, attempt.policy)
         case.update_standing()
-    update_rows(settled, ("holds", "is_audited", "first_review", *Case.RESULT_FIELDS, *Case.STANDING_FIELDS))
+    update_rows(settled, ("holds", "is_audited", "is_rerun", *Case.RESULT_FIELDS, *Case.STANDING_FIELDS))
     announce(settled)
     update_counts(counted, census(settled), aggregated=True)

@@ -81,6 +81,7 @@ class Draft:
     current: dict[str, Held] = field(default_factory=dict)
     added: list[Held] = field(default_factory=list)
     replaced: list[Held] = field(default_factory=list)
+    has_new_gold: bool = False
     # How a conflict names the place of what is here.
     whereabouts: str = "already stored"
 
@@ -102,11 +103,13 @@ class Draft:
             self._refuse_conflicts(sent)
             self._refuse_too_many(sent)
         previous = self._take_fields(sent, replace=replace)
+        self.has_new_gold |= "gold" in previous
         revision = self.case.revision + 1
         counts = self._replace(sent, revision) if replace else self._append(sent, revision)
         judgments_differ = bool(counts[Outcome.ADDED] or counts[Outcome.REPLACED])
         # Another text leaves the result as it is, but a reviewer who read the old one has to look again.
-        if is_new or judgments_differ or previous.keys() & _AFFECT_THE_RESULT or previous.get("text"):
+        is_reworded = bool(previous.get("text")) or ("text" in previous and self.case.was_reviewed)
+        if is_new or judgments_differ or previous.keys() & _AFFECT_THE_RESULT or is_reworded:
             self.case.revision = revision
             # Where the sender has given the judgments after all, the judge finds nothing to do and hands it on.
             if is_unjudged or self.case.awaits_judge:

@@ -7,7 +7,7 @@ from typing import Any
 from aggregation.errors import InvalidInput
 from aggregation.labels import Kind
 from aggregation.text import quote
-from verdicts.models import Case, EventKind, User, judgment_model
+from verdicts.models import Case, EventKind, Hold, User, judgment_model
 from verdicts.usecases.changing import changing, refuse_if_held
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.events import record, required_text
@@ -66,6 +66,9 @@ def _editing(case: Case, by: User, kind: EventKind, **details: Any) -> Iterator[
     with changing(case) as case:
         refuse_if_held(case, by)
         yield case
+        if case.review_reasons or (case.is_pending and not case.review_id):
+            # It waits for a decision, and counting it otherwise is none.
+            case.hold(Hold.EDITED)
         case.revision += 1
         record([case], kind, by=by, **details)
         wake_worker()

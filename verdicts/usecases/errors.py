@@ -2,6 +2,8 @@
 
 from aggregation.errors import InvalidInput
 
+DELETED = "This case has just been deleted."
+
 
 class Conflict(InvalidInput):
     """The request is well formed, but does not fit what is stored."""

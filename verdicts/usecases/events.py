@@ -4,13 +4,21 @@ from collections.abc import Iterable
 from typing import Any
 
 from aggregation.errors import InvalidInput
+from aggregation.limits import MAX_TEXT_LENGTH
 from aggregation.text import clean_text
 from verdicts.models import Case, Event, EventKind, User
 from verdicts.models.bulk import insert_rows
 
 
+def read_text(text: str, path: str) -> str:
+    """What a person wrote, as it can be stored, exported and imported again."""
+    if len(text := clean_text(text).strip()) > MAX_TEXT_LENGTH:
+        raise InvalidInput.at(path, f"is too long: the limit is {MAX_TEXT_LENGTH:,} characters")
+    return text
+
+
 def required_text(text: str, path: str, purpose: str) -> str:
-    if cleaned := clean_text(text).strip():
+    if cleaned := read_text(text, path):
         return cleaned
     raise InvalidInput.at(path, f"is required: {purpose}")
 

@@ -1,12 +1,18 @@
 """What people add to cases short of deciding them: flags, comments and assignments."""
 
-from django.db.models import QuerySet
+from typing import NamedTuple
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
 
 from aggregation.errors import InvalidInput
 from verdicts.models import Case, EventKind, Hold, Project, Skip, User
 from verdicts.usecases.access import Action, may
-from verdicts.usecases.changing import changing, changing_all
+from verdicts.usecases.changing import changing, changing_all, locked
 from verdicts.usecases.events import record, required_text
+from verdicts.usecases.stages import closed_to
+
+_HANDED_BACK = Q(holds__has=Hold.HANDED_BACK)
 
 
 def flag_cases(*, cases: QuerySet[Case], reason: str, by: User) -> list[Case]:
@@ -30,19 +36,32 @@ def _flag(cases: list[Case], reason: str, by: User) -> None:
     record(cases, EventKind.FLAGGED, by=by, note=reason)
 
 
+@transaction.atomic
 def comment_on(*, case: Case, text: str, by: User) -> None:
-    record([case], EventKind.COMMENTED, by=by, note=required_text(text, "text", "a comment cannot be empty"))
+    note = required_text(text, "text", "a comment cannot be empty")
+    record([locked(case)], EventKind.COMMENTED, by=by, note=note)
 
 
-def assign_cases(*, project: Project, cases: QuerySet[Case], to: User | None, by: User) -> list[Case]:
+class Assignment(NamedTuple):
+    changed: int
+    # Left as they were, since the person may not decide them.
+    passed_over: int
+
+
+def assign_cases(*, project: Project, cases: QuerySet[Case], to: User | None, by: User) -> Assignment:
     """Keep cases for one reviewer, queueing those that were not. With nobody, undo that."""
     if to and not may(to, Action.REVIEW, project):
         raise InvalidInput.at("assignee", f"{to} cannot review in this project")
-    with changing_all(cases) as assigned:
-        if to:
-            Skip.objects.filter(case__in=cases.values("pk"), user=to).delete()
+    # A case that is already so gets no line in its history.
+    cases = cases.exclude(assignee=to) if to else cases.filter(Q(assignee__isnull=False) | _HANDED_BACK)
+    with changing_all(cases) as found:
+        barred = closed_to(to, project, found) if to else set()
+        assigned = [case for case in found if case.pk not in barred]
+        Skip.objects.filter(case__in=assigned, user=to).delete()
         for case in assigned:
             case.assignee = to
-            (case.hold if to else case.lift)(Hold.ASSIGNED)
+            case.lift(Hold.ASSIGNED, Hold.HANDED_BACK)
+            if to:
+                case.hold(Hold.ASSIGNED)
         record(assigned, EventKind.ASSIGNED, by=by, to=str(to) if to else None)
-    return assigned
+    return Assignment(len(assigned), len(barred))

@@ -1,25 +1,16 @@
 """A case's history as one list."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
-from itertools import takewhile
 from operator import attrgetter
 from typing import Any
 
+from django.db.models import F
+
 from aggregation.parsing import judgment_to_json
-from verdicts.models import (
-    Case,
-    Event,
-    EventKind,
-    Hold,
-    Review,
-    Stage,
-    User,
-    VerificationResult,
-    judgment_model,
-    load_results,
-)
+from verdicts.models import Case, Event, EventKind, Hold, Review, VerificationResult, judgment_model
+from verdicts.usecases.blindness import Sight
 
 RESULT = "result"
 REVIEW = "review"
@@ -37,45 +28,39 @@ class Entry:
     details: dict[str, Any] = field(default_factory=dict)
 
 
-def history_of(case: Case, *, viewer: User | None = None, with_replaced: bool = False) -> list[Entry]:
-    """Oldest first. `with_replaced` lists the judgments that a post replaced in its details.
-
-    Until the second review is in, what a first review says is shown only to its author.
-    """
-    events = [_event(event) for event in case.events.select_related("by").order_by("pk")]
-    if with_replaced:
-        _add_replaced(case, events)
-    # Reviews first, so that the result that each was made on is among those read next.
-    reviews = list(case.reviews.select_related("by").order_by("pk"))
-    results = {result.pk: _result(result) for result in load_results(case)}
-    hidden = blind_reviews(case, reviews, viewer)
-    decisions = (_review(each, results[each.result_id].revision, hidden=each in hidden) for each in reviews)
-    return sorted([*events, *results.values(), *decisions], key=attrgetter("at"))
-
-
-def blind_history(entries: Sequence[Entry]) -> list[Entry]:
-    """What an auditor may see: nothing that tells the machine's verdict, or a decision made with it in view."""
-    return [
-        replace(entry, details=entry.details | {"overrules": False}) if entry.kind == REVIEW else entry
-        for entry in entries
-        if entry.kind not in (RESULT, EventKind.REOPENED)
-        and (entry.kind != REVIEW or Hold.AUDIT in entry.details["reasons"])
+def history_of(case: Case, sight: Sight) -> list[Entry]:
+    """Oldest first, without what is hidden from the viewer. Results are large, so `fill_in` reads them."""
+    is_blind = sight.hides_verdict(case)
+    events = (_event(event) for event in case.events.select_related("by").order_by("pk"))
+    reviews = list(case.reviews.select_related("by").annotate(revision=F("result__revision")).order_by("pk"))
+    earlier, unseen = sight.earlier_reviews(case, reviews), sight.unseen_reviews(case, reviews)
+    decisions = (
+        _review(each, hidden=each in unseen, is_blind=is_blind) for each in reviews if each not in earlier
+    )
+    results = case.results.select_related("policy").defer("data", "policy__settings")
+    entries = [
+        *(entry for entry in events if not (is_blind and entry.kind == EventKind.REOPENED)),
+        *map(_result, () if is_blind else results),
+        *decisions,
     ]
+    return sorted(entries, key=attrgetter("at"))
 
 
-def blind_reviews(case: Case, in_order: Sequence[Review], viewer: User | None) -> list[Review]:
-    """The first review that awaits its second, and the earlier tries that it corrected."""
-    if case.first_review_id is None:
-        return []
-    waiting = takewhile(lambda review: review.stage == Stage.FIRST, reversed(in_order))
-    return [review for review in waiting if viewer is None or review.by_id != viewer.pk]
-
-
-def _add_replaced(case: Case, events: list[Entry]) -> None:
-    posts = {entry.revision: entry for entry in events if entry.details.get("replaced")}
-    if posts:
-        rows = judgment_model(case.project.kind).objects.filter(case=case, replaced_in__isnull=False)
-        for (revision,), value in rows.order_by("position").with_values("replaced_in"):
+def fill_in(case: Case, entries: Sequence[Entry], *, with_replaced: bool = False) -> None:
+    """Add the results to these entries. `with_replaced` also lists the judgments that a post replaced."""
+    results = {entry.revision: entry for entry in entries if entry.kind == RESULT}
+    if case.decided_revision in results and case.latest_result:
+        results.pop(case.decided_revision).details["result"] = case.latest_result.data
+    if results:
+        rows = case.results.filter(revision__range=(min(results), max(results)))
+        for revision, data in rows.values_list("revision", "data"):
+            if revision in results:
+                results[revision].details["result"] = data
+    if posts := {
+        entry.revision: entry for entry in entries if with_replaced and entry.details.get("replaced")
+    }:
+        judgments = judgment_model(case.project.kind).objects.filter(case=case, replaced_in__in=posts)
+        for (revision,), value in judgments.order_by("position").with_values("replaced_in"):
             posts[revision].details.setdefault("replaced_judgments", []).append(judgment_to_json(value))
 
 
@@ -84,21 +69,20 @@ def _event(event: Event) -> Entry:
 
 
 def _result(result: VerificationResult) -> Entry:
-    details = {
-        "policy_version": result.policy.version,
-        "engine_version": result.engine_version,
-        "result": result.data,
-    }
+    details = {"policy_version": result.policy.version, "engine_version": result.engine_version}
     return Entry(RESULT, result.created_at, result.revision, note=result.failure, details=details)
 
 
-def _review(review: Review, revision: int, *, hidden: bool) -> Entry:
-    details: dict[str, Any] = {"stage": review.stage, "reasons": list(review.reasons), "hidden": hidden}
+def _review(review: Review, *, hidden: bool, is_blind: bool) -> Entry:
+    details: dict[str, Any] = {"id": review.pk, "stage": review.stage, "hidden": hidden}
+    details["reasons"] = [each for each in review.reasons if not is_blind or each in Hold.values]
     details["imported"] = bool(review.imported_name)
     if not hidden:
         details |= {
             "verdict": review.verdict or None,
+            "typed": review.typed or None,
             "rating": review.rating or None,
-            "overrules": review.overrules,
+            "overrules": review.overrules and not is_blind,
         }
-    return Entry(REVIEW, review.created_at, revision, review.author, "" if hidden else review.note, details)
+    note = "" if hidden else review.note
+    return Entry(REVIEW, review.created_at, vars(review)["revision"], review.author, note, details)

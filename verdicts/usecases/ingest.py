@@ -8,19 +8,19 @@ from django.db import transaction
 
 from aggregation import cases as values
 from aggregation.errors import MAX_PROBLEMS, InvalidInput, Problem
-from verdicts.models import Case, Event, EventKind, Hold, Project, User, judgment_model
+from verdicts.models import Case, Event, EventKind, Project, User, judgment_model
 from verdicts.models.bulk import insert_rows
 from verdicts.usecases.counting import census, update_counts
 from verdicts.usecases.drafts import Draft, Held, Outcome, Post
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.events import record
 from verdicts.usecases.projects import lock_project
+from verdicts.usecases.reopening import REWORDED, start_review_again
 from verdicts.usecases.storing import save_drafts
 from verdicts.usecases.wake import RUN_JUDGES, wake_worker
 
 # With more keys than this, reading a case's judgments whole is cheaper than naming them.
 _MAX_NAMED_KEYS = 1_000
-_REWORDED = "Its text was replaced after it was decided."
 
 
 @dataclass(frozen=True)
@@ -51,12 +51,12 @@ def ingest(
         posts = _post_all(project, drafts, cases, replace=replace)
         if changes := [post for post in posts if post.outcome is not Outcome.UNCHANGED]:
             changed = [drafts[id_] for id_ in dict.fromkeys(post.case.external_id for post in changes)]
-            reworded = {post.case for post in changes if post.case.review_id and post.previous.get("text")}
+            reworded = {post.case for post in changes if "text" in post.previous and post.case.was_reviewed}
             for case in reworded:
-                case.hold(Hold.FLAGGED)
+                start_review_again(case)
             save_drafts(project, changed)
             _record(changes, by)
-            record(reworded, EventKind.FLAGGED, by=by, note=_REWORDED)
+            record(reworded, EventKind.FLAGGED, by=by, note=REWORDED)
             update_counts(counted, census(draft.case for draft in drafts.values()))
             wake_worker()
             if any(draft.case.awaits_judge for draft in changed):

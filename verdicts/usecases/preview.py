@@ -11,8 +11,9 @@ from aggregation.limits import MAX_NAME_LENGTH
 from aggregation.policy import Policy
 from aggregation.result import Result
 from aggregation.text import shorten
-from verdicts.models import Case, Hold, Project, Review
-from verdicts.usecases.loading import load_values
+from verdicts.models import Case, Hold, Project, Review, Status
+from verdicts.usecases.blindness import UNDER_AUDIT
+from verdicts.usecases.loading import BATCH_CASES, in_batches, load_values
 from verdicts.usecases.reopening import reopens
 
 MAX_CASES = 2_000
@@ -50,18 +51,35 @@ class Preview:
 
 
 def preview_policy(*, project: Project, rules: Policy) -> Preview:
-    rows = list(project.cases.filter(judge_due_at=None).order_by("pk").values_list("pk", flat=True))
+    """Cases under audit are left out, since the lists would tell their verdicts. They stay in the queue anyway."""
+    shown = project.cases.filter(judge_due_at=None).exclude(UNDER_AUDIT)
+    rows = list(shown.order_by("pk").values_list("pk", flat=True))
     cases = _sample(project, rows)
-    preview = Preview(total=max(len(rows) - project.cases.pending().count(), len(cases)), tried=len(cases))
+    preview = Preview(total=max(len(rows) - shown.pending().count(), len(cases)), tried=len(cases))
     reviews = Review.objects.select_related("result").in_bulk([c.review_id for c in cases if c.review_id])
     for case, value in zip(cases, load_values(project, cases), strict=True):
         _compare(preview, case, _attempt(case, value, rules), reviews.get(case.review_id))
     return preview
 
 
+def count_reopened(*, project: Project, rules: Policy) -> int:
+    """How many of the cases that people have decided would go back to them. It reads them all, so a job asks."""
+    decided, count, last = project.cases.filter(status=Status.REVIEWED).defer("search_text"), 0, 0
+    while rows := list(
+        decided.filter(pk__gt=last).select_related("review__result").order_by("pk")[:BATCH_CASES]
+    ):
+        for cases in in_batches(rows):
+            for case, value in zip(cases, load_values(project, cases), strict=True):
+                result = _attempt(case, value, rules)
+                count += bool(result and case.review and reopens(case.review, result, case))
+        last = rows[-1].pk
+    return count
+
+
 def try_on_a_case(*, project: Project, rules: Policy) -> tuple[Case, Result] | None:
     """One of the first cases, with the result that it would have."""
-    case = project.cases.filter(judgment_count__lte=1_000, has_failed=False).order_by("pk").first()
+    cases = project.cases.filter(judgment_count__lte=1_000, has_failed=False).exclude(UNDER_AUDIT)
+    case = cases.order_by("pk").first()
     if case is None:
         return None
     [value] = load_values(project, [case])
@@ -112,4 +130,4 @@ def _compare(preview: Preview, case: Case, result: Result | None, review: Review
 def _would_wait(case: Case, review: Review, result: Result | None) -> bool:
     if result is None or set(case.holds) - {Hold.REOPENED}:
         return bool(case.holds)
-    return reopens(review, result)
+    return reopens(review, result, case)

@@ -1,5 +1,7 @@
 """Creating projects and changing their policies."""
 
+from datetime import datetime
+
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.db.models import F, QuerySet
@@ -14,11 +16,10 @@ from verdicts.models import Case, JobKind, Policy, Project, Status, User
 from verdicts.usecases.counting import stored_census, update_counts
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.jobs import start_once
+from verdicts.usecases.learning.thresholds import as_it_would_stand, note_alarm
 from verdicts.usecases.wake import wake_worker
 
 _AT_A_TIME = 5_000
-_GOLD_WITHDRAWN = "The gold that helped to certify the threshold is no longer declared a random sample."
-_COUNTED_OTHERWISE = "The policy no longer counts judgments as it did when the threshold was certified."
 
 
 def create_project(*, slug: str, kind: str, name: str = "", by: User | None) -> Project:
@@ -39,24 +40,30 @@ def create_project(*, slug: str, kind: str, name: str = "", by: User | None) -> 
 
 def lock_project(project: Project) -> None:
     """Wait for other transactions that add to the project."""
-    Project.with_deleted.select_for_update(no_key=True).get(pk=project.pk)
+    locked = Project.with_deleted.select_for_update(no_key=True).get(pk=project.pk)
+    project.alarm, project.alarmed_at = locked.alarm, locked.alarmed_at
 
 
 @transaction.atomic
-def set_policy(*, project: Project, settings: object, by: User | None) -> Policy:
+def set_policy(
+    *, project: Project, settings: object, by: User | None, certified_at: datetime | None = None
+) -> Policy:
     """Put a policy in force, as a new version if it differs. Stored cases keep their results."""
     rules = parse_policy(settings, Kind(project.kind))
     lock_project(project)
     policy: Policy | None = project.own_policies.order_by("version").last()
     if policy:
-        rules = as_it_would_stand(rules, policy.rules)
+        rules = as_it_would_stand(project, rules, policy.rules)
     if policy and _audits_more(rules, policy.rules):
         start_once(project=project, kind=JobKind.DRAW_AUDITS)
     if policy is None or policy.rules != rules:
-        version = policy.version + 1 if policy else 1
         policy = project.policies.create(
-            version=version, settings=rules.model_dump(mode="json"), created_by=by
+            version=policy.version + 1 if policy else 1,
+            settings=rules.model_dump(mode="json"),
+            created_by=by,
+            certified_at=certified_at,
         )
+        note_alarm(project, policy)
     project.policy = policy
     return policy
 
@@ -64,15 +71,6 @@ def set_policy(*, project: Project, settings: object, by: User | None) -> Policy
 def _audits_more(rules: Rules, current: Rules) -> bool:
     needs_those_with_gold = rules.learning and current.gold_is_random and not rules.gold_is_random
     return needs_those_with_gold or rules.audit_share > current.audit_share
-
-
-def as_it_would_stand(rules: Rules, current: Rules) -> Rules:
-    """A model's threshold does not survive a change in how judgments are counted, or the loss of its labels."""
-    if rules.model == current.model and current.gold_is_random and not rules.gold_is_random:
-        return rules.clearing_nothing(_GOLD_WITHDRAWN)
-    if rules.model == current.model and not rules.counts_like(current):
-        return rules.clearing_nothing(_COUNTED_OTHERWISE)
-    return rules
 
 
 def aggregate_again(*, project: Project, only_failed: bool = False) -> int:
@@ -94,7 +92,8 @@ def _make_pending(cases: QuerySet[Case]) -> list[int]:
     )
     chunk = Case.objects.filter(pk__in=rows)
     counted = stored_census(chunk)
-    chunk.update(revision=F("revision") + 1, status=Status.PENDING, due_at=None, updated_at=timezone.now())
+    chunk.exclude(status=Status.PENDING).update(is_rerun=True, updated_at=timezone.now())
+    chunk.update(revision=F("revision") + 1, status=Status.PENDING, due_at=None)
     update_counts(counted, stored_census(chunk))
     wake_worker()
     return rows

@@ -9,9 +9,12 @@ from django.utils import timezone
 
 from verdicts.models import Case, EventKind, Facet, Hold, Project, Skip, Status, User
 from verdicts.usecases.access import Action, may
-from verdicts.usecases.changing import changing, refuse_if_held
+from verdicts.usecases.blindness import enlist
+from verdicts.usecases.changing import changing, changing_all, locked, refuse_if_held
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.events import record, required_text
+from verdicts.usecases.loading import BATCH_CASES
+from verdicts.usecases.stages import reviews_by
 from verdicts.usecases.stats import counts_of
 
 LEASE = timedelta(minutes=5)
@@ -39,7 +42,7 @@ def _obstacles(project: Project, user: User) -> dict[str, Q]:
         & ~Q(lease_holder=user),
         "for_a_lead": Q(is_for_a_lead=True),
         "for_a_second_reviewer": Q(first_review__isnull=False, is_for_a_lead=False)
-        & Q(Exists(user.reviews.filter(pk=OuterRef("first_review")))),
+        & Q(Exists(reviews_by(user).filter(pk=OuterRef("first_review")))),
         "assigned_to_others": Q(assignee__isnull=False, is_for_a_lead=False) & ~Q(assignee=user),
         "skipped": Q(pk__in=user.skips.values("case")),
     }
@@ -84,7 +87,7 @@ def queue_state(*, project: Project, user: User) -> QueueState:
 @transaction.atomic
 def renew_lease(*, case: Case, user: User) -> Case:
     """Renew the reviewer's lease, or take the case if nobody holds it."""
-    case = Case.objects.locked().get(pk=case.pk)
+    case = locked(case)
     refuse_if_held(case, user)
     _lease(case, user)
     return case
@@ -112,6 +115,8 @@ def escalate_case(*, case: Case, reason: str, by: User) -> Case:
         case.lift(Hold.SECOND_REVIEW)
         case.hold(Hold.ESCALATED)
         _pass_on(case, by)
+        if case.assignee and not may(case.assignee, Action.MANAGE, case.project):
+            case.hand_back()
         record([case], EventKind.ESCALATED, by=by, note=reason)
     return case
 
@@ -123,16 +128,22 @@ def bring_back_skipped(*, project: Project, user: User) -> None:
 def release_work(*, project: Project, user: User) -> None:
     """Give back what someone who can no longer review was holding or had been assigned."""
     project.cases.filter(lease_holder=user).update(lease_holder=None, lease_expires_at=None)
-    project.cases.filter(assignee=user).update(assignee=None)
+    assigned = project.cases.filter(assignee=user)
+    while rows := list(assigned.values_list("pk", flat=True)[:BATCH_CASES]):
+        with changing_all(assigned.filter(pk__in=rows)) as cases:
+            for case in cases:
+                case.hand_back()
 
 
 def _lease(case: Case, user: User) -> None:
     case.lease_holder, case.lease_expires_at = user, timezone.now() + LEASE
     case.save(update_fields=_LEASE_FIELDS)
+    enlist(case, user)
 
 
 def _pass_on(case: Case, user: User) -> None:
     Skip.objects.get_or_create(case=case, user=user)
     case.lease_holder = case.lease_expires_at = None
     if case.assignee_id == user.pk:
-        case.assignee = None
+        case.hand_back()
+    enlist(case, user)

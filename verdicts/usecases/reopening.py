@@ -3,20 +3,26 @@
 from collections.abc import Sequence
 
 from aggregation.result import Result
-from aggregation.sameness import same_verdict
+from aggregation.sameness import counted_as, same_verdict
 from verdicts.models import Case, EventKind, Hold, Review
 from verdicts.usecases.events import record
 
+REWORDED = "Its text was replaced after it was decided."
 
-def reopens(review: Review, result: Result) -> bool:
+
+def reopens(review: Review, result: Result, case: Case) -> bool:
     """Whether the new verdict is neither the person's nor the one that they saw."""
-    return not any(
-        same_verdict(result["verdict"], known, result) for known in (review.verdict, _seen(review))
-    )
+    known = (counted_as(each, case.edits.get("merged", {})) for each in (review.verdict, review.seen_verdict))
+    return not any(same_verdict(result["verdict"], each, result) for each in known)
 
 
-def _seen(review: Review) -> str | None:
-    return review.result.data["verdict"] if review.result.data else None
+def start_review_again(case: Case) -> None:
+    """What people said of another text counts towards no decision on this one, and is no label for it."""
+    case.first_review = None
+    case.lift(Hold.SECOND_REVIEW, Hold.DISAGREEMENT)
+    case.hold(Hold.FLAGGED)
+    if case.is_audited:
+        case.hold(Hold.AUDIT)
 
 
 def reconsider(results: Sequence[tuple[Case, Result]]) -> None:
@@ -24,7 +30,7 @@ def reconsider(results: Sequence[tuple[Case, Result]]) -> None:
     reviews = Review.objects.select_related("result").in_bulk([case.review_id for case, _ in reviewed])
     for case, result in reviewed:
         review = reviews[case.review_id]
-        if not reopens(review, result):
+        if not reopens(review, result, case):
             case.lift(Hold.REOPENED)
         elif Hold.REOPENED not in case.holds:
             case.hold(Hold.REOPENED)
@@ -32,7 +38,7 @@ def reconsider(results: Sequence[tuple[Case, Result]]) -> None:
                 [case],
                 EventKind.REOPENED,
                 by=None,
-                was=_seen(review),
+                was=review.seen_verdict,
                 now=result["verdict"],
                 decided=review.verdict or None,
             )

@@ -1,17 +1,18 @@
 """A person decides a case."""
 
-from django.core.exceptions import PermissionDenied
-
 from aggregation.errors import InvalidInput
 from aggregation.labels import Kind
 from aggregation.result import Result
-from aggregation.sameness import read_verdict, same_verdict
-from aggregation.text import clean_text, quote
-from verdicts.models import Case, Hold, JobKind, Project, Review, Stage, User, VerificationResult
+from aggregation.sameness import counted_as, plainly_same, read_verdict, same_verdict
+from aggregation.text import quote
+from verdicts.models import Case, Hold, Project, Review, Stage, User, VerificationResult
 from verdicts.usecases.access import Action, may
+from verdicts.usecases.blindness import enlist
 from verdicts.usecases.changing import changing, refuse_if_held
 from verdicts.usecases.errors import Conflict
-from verdicts.usecases.jobs import start_once
+from verdicts.usecases.events import read_text
+from verdicts.usecases.learning.watching import watch_changed
+from verdicts.usecases.stages import stage_for
 
 
 def review_case(
@@ -22,44 +23,89 @@ def review_case(
     rating: str = "",
     note: str = "",
     revision: int | None = None,
+    last_review: int | None = None,
 ) -> Case:
-    """Record a decision, or a correction of one. `revision` is the case's as the reviewer saw it."""
-    note = clean_text(note).strip()
+    """Record a decision, or a correction of one. Sending the same one again changes nothing.
+
+    `revision` is the case's as the reviewer saw it, and `last_review` the id of its newest review then, or 0.
+    """
+    written, note = read_text(verdict or "", "verdict"), read_text(note, "note")
     with changing(case) as case:
+        reviews = list(case.reviews.order_by("pk"))
+        if _is_a_repeat(case, reviews, by, (written, rating, note), revision, last_review):
+            if case.lease_holder_id == by.pk:
+                case.lease_holder = case.lease_expires_at = None
+            return case
+        refuse_if_reviewed_since(reviews[-1] if reviews else None, last_review, by)
         refuse_if_held(case, by)
         seen = _seen_result(case, revision)
         stage = stage_for(case, by)
-        verdict, rating = _read(case.project, verdict, rating, seen.data)
+        verdict, rating = _read(case.project, written, rating, seen.data)
         machine = seen.data["verdict"] if seen.data else None
-        overrules = machine is not None and not same_verdict(verdict, machine, seen.data)
-        if overrules and not note and not case.is_blind:
+        counted = counted_as(verdict, case.edits.get("merged", {}))
+        if (
+            machine is not None
+            and not same_verdict(counted, machine, seen.data)
+            and not (note or case.is_blind)
+        ):
             raise InvalidInput.at("note", "is required to overrule: say why", case=case.external_id)
         review = case.reviews.create(
             result=seen,
             by=by,
             stage=stage,
             reasons=case.review_reasons,
-            overrules=overrules,
+            overrules=machine is not None and not plainly_same(counted, machine, seen.data),
             verdict=verdict or "",
+            typed=written if case.project.kind == Kind.QUESTION and verdict and written != verdict else "",
             rating=rating,
             note=note,
         )
+        enlist(case, by)
         _apply(case, review)
-        if case.is_audited and case.project.policy.rules.budget:
-            start_once(project=case.project, kind=JobKind.WATCH_BUDGET)
+        watch_changed(case.project, [case])
     return case
 
 
-def stage_for(case: Case, user: User) -> Stage:
-    """What this person's review would be. Raises PermissionDenied where only a lead may decide."""
-    settled_by_a_lead = case.review is not None and case.review.stage == Stage.LEAD and not case.holds
-    if settled_by_a_lead or case.is_for_a_lead:
-        if not may(user, Action.MANAGE, case.project):
-            raise PermissionDenied("This case went to a lead, and only a lead can decide it.")
-        return Stage.LEAD
-    if case.first_review:
-        return Stage.FIRST if case.first_review.by_id == user.pk else Stage.SECOND
-    return Stage.FIRST if case.project.policy.rules.second_review else Stage.SINGLE
+def refuse_if_reviewed_since(newest: Review | None, last_review: int | None, user: User) -> None:
+    if newest and last_review not in (None, newest.pk):
+        who = "You have" if newest.by_id == user.pk else f"{newest.author} has"
+        raise Conflict.at("last_review", f"{who} reviewed this case since you opened it")
+
+
+def _is_a_repeat(
+    case: Case,
+    reviews: list[Review],
+    by: User,
+    sent: tuple[str, str, str],
+    revision: int | None,
+    last_review: int | None,
+) -> bool:
+    """Whether this is the reviewer's newest review once more, and not an answer to something that came after it."""
+    own = next((review for review in reversed(reviews) if review.by_id == by.pk), None)
+    if own is None or not _says(own, case.project, *sent):
+        return False
+    if last_review is not None and own.pk > last_review:
+        return True
+    if own.result.revision != (revision or case.revision):
+        return False
+    later = [review.stage for review in reviews if review.pk > own.pk]
+    is_newest_round = not later or (own.stage == Stage.FIRST and later == [Stage.SECOND])
+    return is_newest_round and _asks_nothing_of(case, by)
+
+
+def _asks_nothing_of(case: Case, user: User) -> bool:
+    """A flagged case may well be decided again in the same words, and so may a lead settle their own dispute."""
+    if case.is_for_a_lead:
+        return not may(user, Action.MANAGE, case.project)
+    return not case.holds or case.first_review_id is not None
+
+
+def _says(review: Review, project: Project, written: str, rating: str, note: str) -> bool:
+    try:
+        verdict, rating = _read(project, written, rating, review.result.data)
+    except InvalidInput:
+        return False
+    return (verdict or "", rating, note) == (review.verdict, review.rating, review.note)
 
 
 def _seen_result(case: Case, revision: int | None) -> VerificationResult:
@@ -86,7 +132,7 @@ def _read(
             "rating", f"{quote(rating)} is not one of this project's ratings, which are: {known}"
         )
     if not word:
-        return read_verdict(kind, clean_text(verdict or ""), result), ""
+        return read_verdict(kind, verdict, result), ""
     if rating and verdict and read_verdict(kind, verdict, result) != ratings[word]:
         raise InvalidInput.at("rating", f"{quote(word)} stands for {ratings[word]}, not {quote(verdict)}")
     return ratings[word], word
@@ -95,19 +141,21 @@ def _read(
 def _apply(case: Case, review: Review) -> None:
     first, case.first_review = case.first_review, None
     case.lease_holder = case.lease_expires_at = case.assignee = None
-    case.lift(Hold.ASSIGNED, Hold.SECOND_REVIEW)
+    case.lift(Hold.ASSIGNED, Hold.HANDED_BACK, Hold.SECOND_REVIEW)
     case.skips.all().delete()
     if review.stage == Stage.FIRST:
         case.first_review = review
+        case.lift(Hold.ESCALATED)
         case.hold(Hold.SECOND_REVIEW)
-    elif first and review.stage == Stage.SECOND and not _agree(first, review):
+    elif first and review.stage == Stage.SECOND and not _agree(first, review, case):
         case.hold(Hold.DISAGREEMENT)
     else:
         case.adopt(review)
 
 
-def _agree(first: Review, second: Review) -> bool:
+def _agree(first: Review, second: Review, case: Case) -> bool:
     """A rating is what a desk publishes, so two of them differ even if they stand for one verdict."""
     if first.rating and second.rating and first.rating != second.rating:
         return False
-    return same_verdict(first.verdict, second.verdict, second.result.data)
+    one, other = (counted_as(each.verdict, case.edits.get("merged", {})) for each in (first, second))
+    return plainly_same(one, other, second.result.data)

@@ -13,11 +13,13 @@ from aggregation.flags import OVER_BUDGET, Flag
 from aggregation.labels import Kind, verdict_named
 from aggregation.limits import MAX_NAME_LENGTH
 from aggregation.text import shorten
-from verdicts.models import Case, Hold, Project, Status, judgment_model
+from verdicts.models import Case, Hold, Project, Status, User, judgment_model
 from verdicts.models.trigrams import narrow
+from verdicts.usecases.blindness import hidden_from
 
 FLAG_CHOICES = [(flag.value, flag.replace("_", " ").capitalize()) for flag in Flag] + Hold.choices
 REASON_CHOICES = [*FLAG_CHOICES, (OVER_BUDGET, "Over budget")]
+_OF_THE_VERDICT = ("verdict", "machine_verdict", "seen_verdict", "has_conflict", "rating", "overruled")
 _YES_OR_NO = [(spelling, spelling) for spelling in ("true", "false", "True", "False", "1", "0")]
 # Further out, a time with an offset may not fit in UTC.
 _STORABLE = [
@@ -62,6 +64,9 @@ class CaseFilter(filters.FilterSet):  # type: ignore[misc]
     machine_verdict = filters.CharFilter(
         "verdict", method="by_verdict", help_text="The machine's latest verdict, whatever a person decided."
     )
+    seen_verdict = filters.CharFilter(
+        method="by_verdict", help_text="The machine's verdict when the decision that stands was made."
+    )
     rating = filters.CharFilter(
         "review__rating", "iexact", help_text="The rating of the decision that stands."
     )
@@ -74,9 +79,18 @@ class CaseFilter(filters.FilterSet):  # type: ignore[misc]
         help_text="Whether a decision stands that overruled the machine.",
     )
 
-    def __init__(self, data: Any = None, *, project: Project) -> None:
+    def __init__(self, data: Any = None, *, project: Project, viewer: User | None = None) -> None:
         super().__init__(data, queryset=project.cases.defer("search_text"))
-        self.project = project
+        self.project, self.viewer = project, viewer
+
+    def filter_queryset(self, cases: QuerySet[Case]) -> QuerySet[Case]:
+        """A case whose verdict is hidden from the viewer matches no filter that would tell of it."""
+        asked = self.form.cleaned_data
+        tells = any(asked.get(name) for name in _OF_THE_VERDICT) or any(
+            asked.get(name) in (*Flag, OVER_BUDGET, Hold.REOPENED) for name in ("flag", "reason")
+        )
+        found: QuerySet[Case] = super().filter_queryset(cases)
+        return found.exclude(hidden_from(self.viewer)) if tells and self.viewer else found
 
     def by_verdict(self, cases: QuerySet[Case], field: str, verdict: str) -> QuerySet[Case]:
         if self.project.kind != Kind.QUESTION:

@@ -1,5 +1,6 @@
 """Writing drafts to the database, in a fixed number of queries."""
 
+from datetime import datetime
 from operator import attrgetter
 
 from django.utils import timezone
@@ -17,23 +18,31 @@ _SAVED = (
     "revision",
     "judgment_count",
     "updated_at",
+    "is_rerun",
+    "judged_at",
+    "gold_at",
     "judge_due_at",
     *Case.STANDING_FIELDS,
 )
 
 
 def save_drafts(project: Project, drafts: list[Draft]) -> None:
-    _save_cases(project, [draft.case for draft in drafts])
+    now = timezone.now()
+    for draft in drafts:
+        if draft.case.pk and (draft.added or draft.replaced):
+            draft.case.judged_at = now
+        if draft.case.pk and draft.has_new_gold:
+            draft.case.gold_at = now
+    _save_cases(project, [draft.case for draft in drafts], now)
     _save_judgments(project, drafts)
 
 
-def _save_cases(project: Project, cases: list[Case]) -> None:
-    now = timezone.now()
+def _save_cases(project: Project, cases: list[Case], now: datetime) -> None:
     for case in cases:
         case.search_text = fold(f"{case.external_id}\n{case.text}")
-        case.updated_at = now
+        case.updated_at, case.is_rerun = now, False
         case.update_standing()
-    update_rows([case for case in cases if case.pk], _SAVED)
+    update_rows([case for case in cases if case.pk], (*_SAVED, "first_review"))
     if new := {case.external_id: case for case in cases if not case.pk}:
         for case in new.values():
             case.created_at = now

@@ -51,7 +51,7 @@ class Backlog:
 
 @dataclass(frozen=True)
 class Overruling:
-    """The decisions that stand, by the machine's latest verdict."""
+    """The decisions that stand, by the machine's verdict that the reviewer saw."""
 
     decided: Counter[str]
     overruled: Counter[str]

@@ -6,10 +6,11 @@ from functools import wraps
 from typing import Any, TypeAlias, cast
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, render
 
-from verdicts.models import Project, User
+from verdicts.models import Case, Project, User
 from verdicts.usecases.access import Action, open_project
+from verdicts.usecases.operating.deleting import explained
 
 View: TypeAlias = Callable[..., HttpResponseBase]
 
@@ -19,13 +20,18 @@ def person(request: HttpRequest) -> User:
     return cast(User, request.user)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Visit:
     """A member's request for a page of a project."""
 
     request: HttpRequest
     project: Project
     actions: frozenset[Action]
+    opened: Case | None = None
+
+    def case(self, pk: int) -> Case:
+        self.opened = get_object_or_404(self.project.cases.defer("search_text"), pk=pk)
+        return self.opened
 
     def render(self, template: str, context: dict[str, Any], status: int = 200) -> HttpResponse:
         shared = {"project": self.project, "may": self.actions}
@@ -39,7 +45,13 @@ def in_project(action: Action) -> Callable[[View], View]:
         @wraps(view)
         def opened(request: HttpRequest, slug: str, **arguments: Any) -> HttpResponseBase:
             project, actions = open_project(slug=slug, user=person(request), action=action)
-            return view(Visit(request, project, actions), **arguments)
+            visit = Visit(request, project, actions)
+            try:
+                return view(visit, **arguments)
+            except Exception as error:
+                if (cause := explained(error, visit.opened)) is error:
+                    raise
+                raise cause from None
 
         return opened
 

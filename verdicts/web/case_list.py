@@ -3,14 +3,16 @@
 from typing import Any
 
 from django import forms
-from django.db.models import F, OrderBy, QuerySet
+from django.db.models import Case as Choice
+from django.db.models import F, OrderBy, QuerySet, When
 from django.http import HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from aggregation.labels import VERDICTS, Kind
-from verdicts.models import Case, attach_results
+from verdicts.models import Case, Hold, attach_results
 from verdicts.usecases.access import Action
+from verdicts.usecases.blindness import UNDER_AUDIT
 from verdicts.usecases.bulk import BULK_LIMIT, reviewers
 from verdicts.usecases.exporting import formats_of
 from verdicts.usecases.saved_filters import saved_filters_of
@@ -24,13 +26,15 @@ from verdicts.web.wording import verdict_words
 
 PAGE_SIZE = 50
 
+# An audited case's place in the order would tell what the list hides.
+_CONFIDENCE = Choice(When(~UNDER_AUDIT, then="confidence"))
 _SORTS: dict[str, tuple[str, OrderBy]] = {
     "newest": ("Newest first", F("pk").desc()),
     "oldest": ("Oldest first", F("pk").asc()),
     "waiting": ("Longest waiting", F("queued_at").asc(nulls_last=True)),
     "changed": ("Last changed", F("updated_at").desc()),
-    "confidence": ("Lowest confidence", F("confidence").asc(nulls_last=True)),
-    "-confidence": ("Highest confidence", F("confidence").desc(nulls_last=True)),
+    "confidence": ("Lowest confidence", _CONFIDENCE.asc(nulls_last=True)),
+    "-confidence": ("Highest confidence", _CONFIDENCE.desc(nulls_last=True)),
     "id": ("Id", F("external_id").asc()),
 }
 _SORT_CHOICES = [(name, words) for name, (words, _) in _SORTS.items()]
@@ -49,7 +53,7 @@ def case_list(visit: Visit) -> HttpResponse:
 def render_list(visit: Visit, refusal: dict[str, Any] | None = None) -> HttpResponse:
     """`refusal` says what was wrong with one of the list's forms, which then shows what was sent."""
     query, kind = visit.request.GET, Kind(visit.project.kind)
-    search, sorting = CaseFilter(query, project=visit.project), SortForm(query)
+    search, sorting = CaseFilter(query, project=visit.project, viewer=person(visit.request)), SortForm(query)
     problems = {name: found for form in (search.form, sorting) for name, found in form.errors.items()}
     found = Case.objects.none() if problems else _sorted(search.qs, sorting.cleaned_data["sort"])
     stats = project_stats(visit.project, most_verdicts=0)
@@ -92,6 +96,6 @@ def _known_total(filters: dict[str, Any], stats: Stats) -> int | None:
             return stats.total
         case [("status", status)]:
             return stats.statuses[status]
-        case [("flag", flag)]:
+        case [("flag", flag)] if not stats.flags[Hold.AUDIT]:
             return stats.flags.get(flag)
     return None

@@ -3,18 +3,24 @@
 from http import HTTPStatus
 
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
 
 from aggregation.labels import Kind
 from verdicts.models import Case, EventKind
 from verdicts.usecases.access import Action
-from verdicts.usecases.history import blind_history, history_of
+from verdicts.usecases.blindness import Sight
+from verdicts.usecases.history import fill_in, history_of
 from verdicts.usecases.judging.again import can_be_judged_again
 from verdicts.web.access import Visit, in_project, person
 from verdicts.web.paging import page_of
 from verdicts.web.presenters import claims, questions, videos
-from verdicts.web.presenters.verdict import disagreeing_reviews, review_reasons, summarise, without_verdict
+from verdicts.web.presenters.verdict import (
+    last_look,
+    review_reasons,
+    reviews_for_the_lead,
+    summarise,
+    without_verdict,
+)
 from verdicts.web.reviewing.choices import Draft
 from verdicts.web.reviewing.panel import IN_QUEUE, panel_for
 
@@ -32,18 +38,20 @@ def case_page(visit: Visit, pk: int) -> HttpResponse:
 
 
 def find_case(visit: Visit, pk: int) -> Case:
-    return get_object_or_404(visit.project.cases.defer("search_text"), pk=pk)
+    return visit.case(pk)
 
 
 def show_case(
     visit: Visit, case: Case, draft: Draft, refusal: str = "", status: int = HTTPStatus.OK
 ) -> HttpResponse:
     query, kind, user = visit.request.GET, Kind(visit.project.kind), person(visit.request)
-    history = history_of(case, viewer=user)[::-1]
+    history = history_of(case, Sight(user))[::-1]
+    shown = page_of(query, "history", history, _HISTORY_PAGE)
+    fill_in(case, shown.items)
     stored = case.latest_result
     result = stored.data if stored else None
     if case.is_blind:
-        result, history = result and without_verdict(result), blind_history(history)
+        result = result and without_verdict(result)
     present = _PRESENTERS[kind] if case.judgment_count or kind is not Kind.VIDEO else videos.present_no_frames
     context = {
         "case": case,
@@ -51,9 +59,10 @@ def show_case(
         "result": result,
         "summary": summarise(result) if result and not case.is_blind else None,
         "reasons": review_reasons(case, history),
-        "disagreeing": disagreeing_reviews(case, history),
+        "disagreeing": reviews_for_the_lead(case, history),
+        "last_look": last_look(case, history),
         "comments": [entry for entry in history if entry.kind == EventKind.COMMENTED],
-        "history": page_of(query, "history", history, _HISTORY_PAGE),
+        "history": shown,
         "panel": panel_for(case, result, user, draft) if Action.REVIEW in visit.actions else None,
         "in_queue": IN_QUEUE in query,
         "hides_gold": case.is_blind or bool(case.review_reasons and Action.REVIEW in visit.actions),

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_safe
 
 from verdicts.models import Status
 from verdicts.usecases.access import Action, projects_of
-from verdicts.usecases.learning.watching import alarm_of
+from verdicts.usecases.learning.thresholds import budget_warning
 from verdicts.usecases.stats import project_stats, statuses_by_project
 from verdicts.usecases.trends import arrivals, backlog, overruling
 from verdicts.web.access import Visit, in_project, person
@@ -40,7 +40,7 @@ def overview(visit: Visit) -> HttpResponse:
     periods = arrivals(project=project, now=now, span=chosen.span)
     queue = backlog(project=project, now=now)
     context = {
-        "alarm": alarm_of(project.policy),
+        "warning": budget_warning(project.policy.rules),
         "stats": stats,
         "statuses": figures.status_figures(stats),
         "verdicts": figures.verdict_figures(stats),

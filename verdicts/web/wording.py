@@ -29,6 +29,8 @@ FLAG_MEANINGS: dict[str, str] = {
     OVER_BUDGET: "Its probability is not high enough for the error budget to clear it.",
     Hold.FLAGGED: "Someone asked for a closer look.",
     Hold.ASSIGNED: "It was given to one reviewer.",
+    Hold.HANDED_BACK: "It was assigned to someone who has skipped it or left, so anyone can review it.",
+    Hold.EDITED: "An analyst changed how it is counted, so it still needs a decision.",
     Hold.REOPENED: "The machine's verdict changed after it was decided, and now differs from the decision.",
     Hold.SECOND_REVIEW: "The policy asks for a second opinion. The first stays hidden until then.",
     Hold.DISAGREEMENT: "The two reviewers disagree, so a lead decides.",

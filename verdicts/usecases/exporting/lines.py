@@ -10,11 +10,20 @@ from typing import Any, TypeVar
 
 from aggregation import cases as values
 from aggregation.parsing import case_to_json, judgment_to_json
-from verdicts.formats.history import FORMAT, digest_of
-from verdicts.models import Case, Event, Policy, Project, Review, VerificationResult, judgment_model
+from verdicts.formats.history import FORMAT, digest_of, seal
+from verdicts.models import (
+    Case,
+    Event,
+    EventKind,
+    Policy,
+    Project,
+    Review,
+    VerificationResult,
+    judgment_model,
+)
 from verdicts.usecases.access import Action, may
-from verdicts.usecases.exporting.selection import Selection
-from verdicts.usecases.history import blind_reviews
+from verdicts.usecases.blindness import Sight
+from verdicts.usecases.exporting.selection import MARKS, Selection, marks_of
 from verdicts.usecases.loading import in_batches, value_of
 
 Row = TypeVar("Row", Event, Review, VerificationResult)
@@ -60,14 +69,15 @@ class _Policies:
 
 
 def json_lines(selection: Selection) -> Iterator[bytes]:
-    sees_all = selection.by is None or may(selection.by, Action.MANAGE, selection.project)
+    is_lead = selection.by is None or may(selection.by, Action.MANAGE, selection.project)
     policies = _Policies(selection.project)
     for batch in selection.batches():
         for cases in in_batches(batch):
             lines = []
             for case, past in zip(cases, _pasts(selection, cases), strict=True):
-                hidden = [] if sees_all else blind_reviews(case, past.reviews, selection.by)
-                lines.append(_encode(_line(selection, case, past, hidden, policies)) + "\n")
+                line = _line(selection, case, past, policies)
+                _withhold(line, selection.sight, case, past.reviews, keep_first_reviews=is_lead)
+                lines.append(_encode(line) + "\n")
             text = "".join(lines)
             for mark, escape in _LINE_BREAKS.items():
                 text = text.replace(mark, escape)
@@ -83,10 +93,12 @@ def _pasts(selection: Selection, cases: list[Case]) -> Iterator[_Past]:
     reviews = _by_case(Review.objects.filter(case__in=cases).select_related("by").order_by("pk"))
     events = _by_case(Event.objects.filter(case__in=cases).select_related("by").order_by("pk"))
     for case in cases:
+        known = [result for result in results[case.pk] if result.revision <= case.decided_revision]
+        rows_known = {result.pk for result in known}
         yield _Past(
             sorted((each for each in judgments[case.pk] if each[1] <= case.revision), key=itemgetter(0, 1)),
-            [result for result in results[case.pk] if result.revision <= case.decided_revision],
-            reviews[case.pk],
+            known,
+            [review for review in reviews[case.pk] if review.result_id in rows_known],
             [event for event in events[case.pk] if event.revision <= case.revision],
         )
 
@@ -98,9 +110,7 @@ def _by_case(rows: Iterable[Row]) -> dict[int, list[Row]]:
     return grouped
 
 
-def _line(
-    selection: Selection, case: Case, past: _Past, hidden: list[Review], policies: _Policies
-) -> dict[str, Any]:
+def _line(selection: Selection, case: Case, past: _Past, policies: _Policies) -> dict[str, Any]:
     current, replaced = [], []
     for position, added_in, replaced_in, value in past.judgments:
         if replaced_in is None or replaced_in > case.revision:
@@ -118,21 +128,39 @@ def _line(
         "created_at": case.created_at,
         "queued_at": case.queued_at,
         "holds": case.holds,
+        **dict(zip(MARKS, marks_of(case), strict=True)),
         "left_out": case.edits.get("left_out", {}),
         "merged": case.edits.get("merged", {}),
         "added_in": {value.key: added_in for added_in, value in current if added_in > 1},
         "replaced": replaced,
         **policies.introduce(past.results),
         "results": [_result(result, policies) for result in past.results],
-        "reviews": [
-            _review(review, case, revisions[review.result_id])
-            for review in past.reviews
-            if review.result_id in revisions and review not in hidden
-        ],
+        "reviews": [_review(review, case, revisions[review.result_id]) for review in past.reviews],
         "events": [_event(event) for event in past.events],
     }
     sent = case_to_json(value_of(selection.project, case, (value for _, value in current)))
     return sent | {"history": history}
+
+
+def _withhold(
+    line: dict[str, Any], sight: Sight, case: Case, reviews: list[Review], *, keep_first_reviews: bool
+) -> None:
+    """What the reader may not see yet is sealed, so that the file still restores whole.
+
+    Other people's waiting first reviews are in it at all only for a lead.
+    """
+    history, unseen = line["history"], sight.unseen_reviews(case, reviews)
+    written = list(zip(reviews, history["reviews"], strict=True))
+    sealed = {"reviews": [fields for review, fields in written if keep_first_reviews or review not in unseen]}
+    if sight.hides_verdict(case):
+        sealed |= {"results": history["results"], "events": history["events"], "gold": line.pop("gold", None)}
+        events = [event for event in history["events"] if event["kind"] != EventKind.REOPENED]
+        history |= {"final_verdict": None, "results": [], "reviews": [], "events": events}
+        history["sealed"] = seal(sealed)
+    elif unseen:
+        history["reviews"] = [fields for review, fields in written if review not in unseen]
+        if keep_first_reviews:
+            history["sealed"] = seal(sealed)
 
 
 def _final_verdict(case: Case, past: _Past) -> str | None:
@@ -159,6 +187,7 @@ def _review(review: Review, case: Case, revision: int) -> dict[str, Any]:
         "stage": review.stage,
         "reasons": review.reasons,
         "verdict": review.verdict or None,
+        **({"typed": review.typed} if review.typed else {}),
         "rating": review.rating,
         "overrules": review.overrules,
         "note": review.note,

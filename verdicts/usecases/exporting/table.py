@@ -6,7 +6,7 @@ from typing import Any
 
 from verdicts.formats.spreadsheets import Cell
 from verdicts.models import Case, attach_results
-from verdicts.usecases.exporting.selection import Selection
+from verdicts.usecases.exporting.selection import MARKS, Selection, marks_of
 
 _OF_THE_RESULT = (
     *("verdict", "confidence", "confidence_basis", "agreement", "probability"),
@@ -17,17 +17,20 @@ HEADER = (
     *("id", "text", "status", "final_verdict", *_OF_THE_RESULT, "gold", "flags", "review_reasons"),
     *("rating", "note", "overruled", "reviewed_by", "reviewed_at"),
     *("judgments", "revision", "policy_version", "created_at", "page", "metadata"),
+    *MARKS,
 )
 
 
 def table_rows(selection: Selection) -> Iterator[list[Cell]]:
     for batch in selection.batches():
         attach_results(batch)
-        yield from (_row(case, selection.page_of(case)) for case in batch)
+        yield from (_row(case, selection) for case in batch)
 
 
-def _row(case: Case, page: str) -> list[Cell]:
-    stored, review = case.latest_result, case.review
+def _row(case: Case, selection: Selection) -> list[Cell]:
+    is_hidden = selection.sight.hides_verdict(case)
+    stored, review = (None, None) if is_hidden else (case.latest_result, case.review)
+    flags, reasons = ((), case.holds) if is_hidden else (case.flags, case.review_reasons)
     result: dict[str, Any] = stored.data if stored and stored.data else {}
     decision = (
         (review.rating, review.note, review.overrules, review.author, review.created_at)
@@ -35,16 +38,17 @@ def _row(case: Case, page: str) -> list[Cell]:
         else [None] * 5
     )
     return [
-        *(case.external_id, case.text, case.status, case.full_verdict),
+        *(case.external_id, case.text, case.status, None if is_hidden else case.full_verdict),
         *map(result.get, _OF_THE_RESULT),
-        *(case.gold, ", ".join(case.flags), ", ".join(case.review_reasons)),
+        *(None if is_hidden else case.gold, ", ".join(flags), ", ".join(reasons)),
         *decision,
         *(
             case.judgment_count,
             case.revision,
             stored.policy.version if stored else None,
             case.created_at,
-            page,
+            selection.page_of(case),
         ),
         json.dumps(case.metadata, ensure_ascii=False) if case.metadata else None,
+        *marks_of(case),
     ]

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from types import NoneType
 from typing import Any
@@ -72,6 +72,9 @@ def check_history(case: values.Case, history: History, *, as_lead: bool) -> Expo
         for place, event in enumerate(history.events):
             with _under(f"events[{place}]"):
                 _check_event(case.kind, event)
+        if history.gold and case.gold is None:
+            _check_verdicts("gold", [history.gold], case.kind)
+            case = replace(case, gold=history.gold)
         return Exported(case, history, list(_replaced(case, history)))
 
 

@@ -16,6 +16,7 @@ from verdicts.models import (
     VerificationResult,
 )
 from verdicts.models.bulk import insert_rows, update_rows
+from verdicts.usecases.bulk import reviewers
 from verdicts.usecases.counting import Census, census, update_counts
 from verdicts.usecases.drafts import Draft
 from verdicts.usecases.events import record
@@ -30,6 +31,7 @@ _SAVED = (
     "holds",
     "is_audited",
     "first_review",
+    "assignee",
     *Case.RESULT_FIELDS,
     *Case.REVIEW_FIELDS,
     *Case.STANDING_FIELDS,
@@ -55,16 +57,30 @@ def restore_cases(
     _restore_results(project, restored, policies)
     _restore_reviews(restored)
     _restore_events(restored)
+    members = {str(user): user for user in reviewers(project)}
     for case, history in restored:
         case.created_at, case.queued_at = history.created_at, history.queued_at
         case.holds = tuple(history.holds)
-        case.is_audited = case.is_blind or any(Hold.AUDIT in each.reasons for each in history.reviews)
+        case.is_audited = (
+            history.is_audited or case.is_blind or any(Hold.AUDIT in each.reasons for each in history.reviews)
+        )
+        if Hold.ASSIGNED in case.holds:
+            _assign_again(case, history, members)
         case.update_standing()
     update_rows([case for case, _ in restored], _SAVED)
     record([case for case, _ in restored], EventKind.IMPORTED, by=by)
     update_counts(Census(), census(case for case, _ in restored))
     wake_worker()
     return others
+
+
+def _assign_again(case: Case, history: History, members: dict[str, User]) -> None:
+    """To the reviewer of the same name, if the project has one and they may decide it."""
+    names = [event.details["to"] for event in history.events if event.kind == EventKind.ASSIGNED]
+    case.assignee = members.get(names[-1]) if names else None
+    first = case.first_review
+    if case.assignee is None or (first and first.is_by(case.assignee)):
+        case.hand_back()
 
 
 def _draft(project: Project, exported: Exported) -> Draft:
@@ -106,15 +122,15 @@ def _restore_results(project: Project, restored: list[tuple[Case, History]], pol
 def _restore_reviews(restored: list[tuple[Case, History]]) -> None:
     pasts = [(case, past) for case, history in restored for past in history.reviews]
     results = VerificationResult.objects.filter(case__in={case for case, _ in pasts})
-    rows = {(case, revision): row for case, revision, row in results.values_list("case", "revision", "pk")}
+    seen = {(result.case_id, result.revision): result for result in results}
     reviews = Review.objects.bulk_create(
         Review(
             case=case,
-            result_id=rows[case.pk, past.revision],
+            result=seen[case.pk, past.revision],
             imported_name=past.by or "unknown",
             created_at=past.at,
             verdict=past.verdict or "",
-            **past.model_dump(include={"stage", "reasons", "rating", "overrules", "note"}),
+            **past.model_dump(include={"stage", "reasons", "rating", "typed", "overrules", "note"}),
         )
         for case, past in pasts
     )

@@ -1,17 +1,22 @@
 """Putting a fitted model in force, and taking it back. Each is a new policy version, so old results keep theirs."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from django.db import transaction
 
+from aggregation.labels import Kind
 from aggregation.learning.model import Model, parse_model
-from aggregation.policy import LEARNED
+from aggregation.policy import LEARNED, OTHER_CONDITIONS
 from verdicts.models import Job, JobKind, JobStatus, Policy, Project, User
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.jobs import last_job, start_once
-from verdicts.usecases.learning.refitting import still_fits
+from verdicts.usecases.learning.refitting import labels_read_at, still_fits
 from verdicts.usecases.projects import lock_project, set_policy
+
+# Weights that are fitted on fewer say more about chance than about the judges.
+MIN_LABELS = 20
 
 
 @dataclass(frozen=True)
@@ -19,30 +24,43 @@ class Proposal:
     job: Job
     model: Model
     comparison: dict[str, Any] | None
+    # How many decided cases would go back to the queue if they were aggregated again, as of the fit.
+    reopens: int | None
 
 
 def proposal_for(project: Project) -> Proposal | None:
-    """The newest model, unless it is in force or the policy has moved on since it was fitted."""
+    """The newest model, unless it is in force, was dismissed, rests on too little or has been overtaken."""
     job = last_job(project, JobKind.FIT, JobStatus.DONE)
-    if job is None or not still_fits(job, project):
+    if job is None or job.outcome.get("dismissed") or not still_fits(job, project):
         return None
     model, rules = parse_model(job.outcome["model"]), project.policy.rules
-    is_in_force = rules.strategy == LEARNED and rules.model == model
-    # Its threshold may have been withdrawn since, and adopting it again would bring that back.
-    was_withdrawn = any(
-        model.weighs_like(policy.rules.model)
-        for policy in project.own_policies.filter(version__gt=job.outcome["version"], created_by=None)
-    )
-    return None if is_in_force or was_withdrawn else Proposal(job, model, job.outcome["comparison"])
+    if model.labels < MIN_LABELS or (rules.strategy == LEARNED and rules.model == model):
+        return None
+    return Proposal(job, model, job.outcome["comparison"], job.outcome.get("reopens"))
+
+
+def _on_offer(project: Project, proposal: int) -> Proposal:
+    found = proposal_for(project)
+    if found is None or found.job.pk != proposal:
+        raise Conflict.at("", "that model is no longer the one on offer; look at the page or the route again")
+    return found
 
 
 @transaction.atomic
 def adopt_model(*, project: Project, proposal: int, by: User) -> Policy:
     _lock(project)
-    found = proposal_for(project)
-    if found is None or found.job.pk != proposal:
-        raise Conflict.at("", "that model is no longer the one on offer; look at the page or the route again")
-    return _put_in_force(project, LEARNED, found.model, by)
+    found = _on_offer(project, proposal)
+    return _put_in_force(project, LEARNED, found.model, by, labels_read_at(found.job))
+
+
+@transaction.atomic
+def dismiss_model(*, project: Project, proposal: int) -> None:
+    """Nothing is on offer until the next fit. Dismissing twice is harmless."""
+    _lock(project)
+    job = project.jobs.filter(kind=JobKind.FIT, pk=proposal).first()
+    if job is None or not job.outcome.get("dismissed"):
+        job = _on_offer(project, proposal).job
+        project.jobs.filter(pk=job.pk).update(outcome=job.outcome | {"dismissed": True})
 
 
 def earlier_policy(project: Project) -> Policy | None:
@@ -59,14 +77,17 @@ def earlier_policy(project: Project) -> Policy | None:
 
 
 @transaction.atomic
-def roll_back(*, project: Project, by: User) -> Policy:
-    """Only the strategy and the model go back. What else was changed since stays."""
+def roll_back(*, project: Project, by: User, to: int | None = None) -> Policy:
+    """Only the strategy and the model go back. With `to`, only if they are that version's."""
     _lock(project)
     if (earlier := earlier_policy(project)) is None:
         raise Conflict.at("", "no fitted model is in force, so there is nothing to roll back")
+    if to not in (None, earlier.version):
+        message = f"rolling back would now restore version {earlier.version}, not {to}; nothing was changed"
+        raise Conflict.at("", message)
     rules = earlier.rules
-    if not rules.counts_like(project.policy.rules):
-        rules = rules.clearing_nothing("Its threshold was certified when judgments were counted otherwise.")
+    if not rules.clears_like(project.policy.rules, Kind(project.kind)):
+        rules = rules.clearing_nothing(OTHER_CONDITIONS)
     return _put_in_force(project, rules.strategy, rules.model, by)
 
 
@@ -75,9 +96,17 @@ def _lock(project: Project) -> None:
     project.policy = project.own_policies.latest("version")
 
 
-def _put_in_force(project: Project, strategy: str | None, model: Model | None, by: User) -> Policy:
+def _put_in_force(
+    project: Project,
+    strategy: str | None,
+    model: Model | None,
+    by: User,
+    certified_at: datetime | None = None,
+) -> Policy:
     rules = project.policy.rules.model_copy(update={"strategy": strategy, "model": model})
     if rules.budget:
-        # A model that comes back may have been contradicted meanwhile.
+        # Labels that have come since it was fitted may already contradict it.
         start_once(project=project, kind=JobKind.WATCH_BUDGET)
-    return set_policy(project=project, settings=rules.model_dump(mode="json"), by=by)
+    return set_policy(
+        project=project, settings=rules.model_dump(mode="json"), by=by, certified_at=certified_at
+    )

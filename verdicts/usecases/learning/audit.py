@@ -22,9 +22,6 @@ def draw_for_audit(case: Case, policy: Policy) -> None:
             # Its gold is a random label already, and would stand before a review.
             return
         case.is_audited = True
-        # A first review that waits for its second was given with the verdict in view.
-        case.first_review = None
-        case.lift(Hold.SECOND_REVIEW)
         case.hold(Hold.AUDIT)
 
 

@@ -2,11 +2,15 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import Any
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Case as Choice
+from django.db.models import Count, Q, QuerySet, When, prefetch_related_objects
+from django.db.models.functions import Coalesce, Greatest
 
 from aggregation.learning.examples import Example
-from verdicts.models import Case, Hold, Project
+from aggregation.sameness import lookalike
+from verdicts.models import Case, Hold, Project, Review
 from verdicts.models.cases import LABELLED
 from verdicts.usecases.loading import in_batches, load_values
 
@@ -32,9 +36,19 @@ def random_ones(project: Project) -> Q:
     return AUDITED | ~Q(gold="") if project.policy.rules.gold_is_random else AUDITED
 
 
-def newer_than(moment: datetime) -> Q:
-    """Gold comes with its case, and a review later."""
-    return Q(created_at__gt=moment) | Q(review__created_at__gt=moment)
+def _judged_at() -> Coalesce:
+    return Coalesce("judged_at", "created_at")
+
+
+def judged_after(moment: datetime, cases: QuerySet[Case]) -> QuerySet[Case]:
+    return cases.alias(judged=_judged_at()).filter(judged__gt=moment)
+
+
+def with_times(cases: QuerySet[Case]) -> QuerySet[Any]:
+    """`labelled_at` is when the case last told something new: its label or its judgments changed."""
+    label = When(gold="", then="review__created_at")
+    labelled_at = Greatest(_judged_at(), Choice(label, default=Coalesce("gold_at", "created_at")))
+    return cases.annotate(labelled_at=labelled_at)
 
 
 def count_labels(project: Project) -> Labels:
@@ -44,17 +58,29 @@ def count_labels(project: Project) -> Labels:
 
 
 def load_examples(project: Project, cases: QuerySet[Case], *, most: int) -> list[Example]:
-    """The newest of these labelled cases."""
-    newest = cases.annotate(is_random=random_ones(project)).select_related("review").order_by("-pk")
+    """Of these labelled cases, those with the newest labels, from the newest back."""
+    newest = with_times(cases).annotate(is_random=random_ones(project)).select_related("review")
+    newest = newest.order_by("-labelled_at", "-pk")
     examples: list[Example] = []
     judgments = 0
     for batch in in_batches(newest.defer("search_text", "text", "metadata")[:most]):
+        # Only an overruling can be a lookalike, so the results that the others saw are not read.
+        prefetch_related_objects(
+            [case.review for case in batch if case.review and case.is_overruled], "result"
+        )
         for case in batch:
             case.text, case.metadata = "", {}
         for case, value in zip(batch, load_values(project, batch), strict=True):
-            truth = case.gold or (case.review.verdict if case.review else "")
+            truth = case.gold or _truth(case.review)
             examples.append(Example(replace(value, gold=truth), is_random=vars(case)["is_random"]))
             judgments += case.judgment_count
         if judgments > MAX_JUDGMENTS:
             break
     return examples
+
+
+def _truth(review: Review | None) -> str:
+    """Gold is read leniently, so `64 cents` would pass for the `64` that it overruled. No candidate had it."""
+    if review is None or (review.overrules and lookalike(review.verdict, review.result.data)):
+        return ""
+    return review.verdict

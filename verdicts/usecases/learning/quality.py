@@ -10,6 +10,7 @@ from django.utils import timezone
 from aggregation.learning.examples import is_held_out
 from aggregation.learning.report import Report
 from verdicts.models import Case, Job, JobKind, JobStatus, Project
+from verdicts.usecases.blindness import UNDER_AUDIT
 from verdicts.usecases.heartbeat import Progress
 from verdicts.usecases.jobs import last_job, start_once
 from verdicts.usecases.learning.labels import count_labels, labelled, load_examples, random_ones
@@ -37,13 +38,22 @@ def quality_of(project: Project) -> Quality:
         last = start_once(project=project, kind=JobKind.EVALUATE)
     outcome = done.outcome if done else {}
     return Quality(
-        random=outcome.get("random"),
-        all_labels=outcome.get("all_labels"),
+        random=_without_audits(outcome.get("random"), project),
+        all_labels=_without_audits(outcome.get("all_labels"), project),
         policy_version=outcome.get("version"),
         measured_at=done.finished_at if done else None,
         is_measuring=last is not None and not last.is_over,
         failure=last.failure if last else "",
     )
+
+
+def _without_audits(report: Report | None, project: Project) -> Report | None:
+    """A case with gold may also wait for its audit, and listing it would give away both verdicts."""
+    if report and (listed := [each["id"] for each in report["outvoted"]]):
+        waiting = project.cases.filter(UNDER_AUDIT, external_id__in=listed)
+        hidden = set(waiting.values_list("external_id", flat=True))
+        report["outvoted"] = [each for each in report["outvoted"] if each["id"] not in hidden]
+    return report
 
 
 def _is_outdated(job: Job, project: Project) -> bool:
@@ -82,6 +92,9 @@ def _report(project: Project, cases: QuerySet[Case]) -> Report | None:
     if not examples:
         return None
     report = evaluate(examples, rules)
+    report["notes"].append(
+        "The judgments are counted as they arrived, without analysts’ edits, since cleared cases have none."
+    )
     if rules.model:
         report["notes"].append(
             "These are the held-out half of the labels, which the desk never fits a model on."

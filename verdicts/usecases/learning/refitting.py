@@ -1,19 +1,22 @@
 """Fitting a new model when enough labels have arrived. It is only proposed: a lead puts it in force."""
 
 from dataclasses import asdict, replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.utils import timezone
 
+from aggregation.labels import Kind
 from aggregation.learning.examples import Example
-from aggregation.policy import LEARNED, Policy
+from aggregation.learning.model import parse_model
+from aggregation.policy import LEARNED, OTHER_CONDITIONS, Policy
 from verdicts.models import Job, JobKind, JobStatus, Project, User
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.heartbeat import Progress
 from verdicts.usecases.jobs import last_job, start_once
-from verdicts.usecases.learning.labels import count_labels, labelled, load_examples, newer_than, random_ones
-from verdicts.usecases.learning.watching import drifted_since, watch_new_gold
+from verdicts.usecases.learning.labels import count_labels, judged_after, labelled, load_examples, random_ones
+from verdicts.usecases.learning.watching import watch_new_labels
+from verdicts.usecases.preview import count_reopened
 
 NEW_LABELS = 20
 _GROWTH = 1.1
@@ -31,7 +34,7 @@ def start_fit(*, project: Project, by: User) -> Job:
 
 def start_due_fits() -> None:
     for project in Project.objects.all():
-        watch_new_gold(project)
+        watch_new_labels(project)
         if project.policy.rules.learning and _is_due(project):
             start_once(project=project, kind=JobKind.FIT)
 
@@ -50,19 +53,29 @@ def _is_due(project: Project) -> bool:
     return has_grown or (labels.total > 0 and not still_fits(last, project))
 
 
+def labels_read_at(fit: Job) -> datetime:
+    return datetime.fromisoformat(fit.outcome["read_at"]) if "read_at" in fit.outcome else fit.created_at
+
+
 def still_fits(job: Job, project: Project) -> bool:
-    """Whether the policy in force asks for what this fit was given."""
+    """Whether the policy in force asks for what this fit was given, and no alarm has come since."""
     then, now = project.own_policies.get(version=job.outcome["version"]).rules, project.policy.rules
-    return now.counts_like(then) and (now.max_error, now.gold_is_random) == (
-        then.max_error,
-        then.gold_is_random,
+    fitted = now.model_copy(update={"strategy": LEARNED, "model": parse_model(job.outcome["model"])})
+    return (
+        not (project.alarmed_at and labels_read_at(job) <= project.alarmed_at)
+        and now.clears_like(then, Kind(project.kind))
+        and (now.max_error, now.gold_is_random) == (then.max_error, then.gold_is_random)
+        and not (fitted.budget and fitted.budget.reason == OTHER_CONDITIONS)
     )
 
 
 def run_fit_job(job: Job, progress: Progress) -> dict[str, Any]:
     from aggregation.learning.fitting import fit
 
-    project, rules = job.project, job.project.policy.rules
+    # Taken first: an alarm that this fit does not know of is then later.
+    read_at = timezone.now()
+    project = Project.with_deleted.get(pk=job.project_id)
+    rules = project.policy.rules
     progress("Reading the labels", 0.1)
     labels, cases, random = count_labels(project), labelled(project), random_ones(project)
     # Apart, so that a flood of ordinary reviews cannot crowd out the few that can certify.
@@ -71,9 +84,9 @@ def run_fit_job(job: Job, progress: Progress) -> dict[str, Any]:
         for part in (cases.filter(random), cases.exclude(random))
         for example in load_examples(project, part, most=_MAX_LABELS)
     ]
-    if since := drifted_since(project):
-        recent = cases.filter(newer_than(since))
-        ids = set(recent.values_list("external_id", flat=True))
+    if project.alarmed_at:
+        # Nobody knows when the judges drifted, so a long good past must not outvote what came after.
+        ids = set(judged_after(project.alarmed_at, cases).values_list("external_id", flat=True))
         examples = [replace(each, is_random=each.is_random and each.case.id in ids) for each in examples]
     progress("Fitting", 0.3)
     fitted = fit(examples, rules, max_error=rules.max_error, hold_out=True)
@@ -81,9 +94,11 @@ def run_fit_job(job: Job, progress: Progress) -> dict[str, Any]:
     proposed = rules.model_copy(update={"strategy": LEARNED, "model": fitted.model})
     return {
         "version": project.policy.version,
+        "read_at": read_at.isoformat(),
         "labels": asdict(labels),
         "model": fitted.model.model_dump(mode="json"),
         "comparison": _compare(fitted.held_out, rules, proposed),
+        "reopens": count_reopened(project=project, rules=proposed),
     }
 
 

@@ -5,20 +5,23 @@ from typing import Any
 
 from verdicts.models import Job, JobKind, JobStatus, Policy, Project
 from verdicts.usecases.jobs import last_job
-from verdicts.usecases.learning.adopting import Proposal, earlier_policy, proposal_for
+from verdicts.usecases.learning.adopting import MIN_LABELS, Proposal, earlier_policy, proposal_for
 from verdicts.usecases.learning.labels import Labels, count_labels
-from verdicts.usecases.learning.watching import alarm_of
+from verdicts.usecases.learning.thresholds import budget_warning
 
 
 @dataclass(frozen=True)
 class Standing:
     labels: Labels
     alarm: str
+    warning: str
     # How many audited cases the threshold in force has `cleared` since, and their `errors`.
     audits: dict[str, Any] | None
     fitting: Job | None
     failure: str
     proposal: Proposal | None
+    # Why the last fit is not on offer, if it was on too few labels.
+    too_few: str
     earlier: Policy | None
 
 
@@ -26,12 +29,27 @@ def standing_of(project: Project) -> Standing:
     fit = last_job(project, JobKind.FIT)
     return Standing(
         labels=count_labels(project),
-        alarm=alarm_of(project.policy),
+        alarm=project.alarm,
+        warning=budget_warning(project.policy.rules),
         audits=_later_audits(project),
         fitting=fit if fit and not fit.is_over else None,
         failure=fit.failure if fit else "",
         proposal=proposal_for(project),
+        too_few=_too_few(fit),
         earlier=earlier_policy(project),
+    )
+
+
+def _too_few(fit: Job | None) -> str:
+    if (
+        fit is None
+        or fit.status != JobStatus.DONE
+        or (taught := fit.outcome["model"]["labels"]) >= MIN_LABELS
+    ):
+        return ""
+    return (
+        f"No model is offered yet. One needs {MIN_LABELS} labels to learn from, and the last fit had {taught}. "
+        f"About half of all labels are kept aside to test it, so it takes about {2 * MIN_LABELS} in all."
     )
 
 

@@ -5,12 +5,15 @@ import shutil
 from contextlib import suppress
 
 from django.conf import settings
+from django.core.exceptions import ObjectDoesNotExist
 from django.core.files.storage import default_storage
-from django.db import transaction
+from django.db import IntegrityError, transaction
+from django.http import Http404
 from django.utils import timezone
 
-from verdicts.models import Case, Media, Project, User
+from verdicts.models import Case, JobKind, Media, Project, User
 from verdicts.usecases.counting import Census, census, update_counts
+from verdicts.usecases.errors import DELETED
 from verdicts.usecases.keys import keys_of, revoke_key
 from verdicts.usecases.loading import BATCH_CASES
 from verdicts.usecases.projects import lock_project
@@ -21,7 +24,17 @@ logger = logging.getLogger(__name__)
 
 def delete_case(*, case: Case, by: User) -> None:
     _delete_cases(case.project, [case.pk])
+    if case.gold or case.review_id:
+        # Their figures and proposals rest on its label, and are made again without it.
+        case.project.jobs.filter(kind__in=(JobKind.EVALUATE, JobKind.FIT)).delete()
     logger.warning("%s deleted case %s of project %s.", by, case.pk, case.project.slug)
+
+
+def explained(error: Exception, case: Case | None) -> Exception:
+    """Showing a case takes many queries and no lock. If it was deleted in between, that is what went wrong."""
+    is_unexpected = isinstance(error, ObjectDoesNotExist | IntegrityError | LookupError | FileNotFoundError)
+    is_gone = is_unexpected and case is not None and not Case.objects.filter(pk=case.pk).exists()
+    return Http404(DELETED) if is_gone else error
 
 
 @transaction.atomic
@@ -58,7 +71,8 @@ def _delete_cases(project: Project, rows: list[int]) -> None:
     cases = Case.objects.filter(pk__in=rows)
     with transaction.atomic():
         lock_project(project)
-        counted = census(cases.without_texts().locked())
+        # The full lock, so that nothing new can come to refer to them meanwhile.
+        counted = census(cases.without_texts().locked().select_for_update(of=["self"]))
         files = list(Media.objects.filter(case__in=cases).values_list("file", flat=True))
         cases.delete()
         update_counts(counted, Census())

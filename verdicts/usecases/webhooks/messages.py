@@ -98,6 +98,7 @@ def _standing(case: Case, review: Review | None) -> dict[str, Any]:
 def _review(review: Review) -> dict[str, Any]:
     return {
         "verdict": _bounded(review.verdict) or None,
+        "typed": _bounded(review.typed) or None,
         "rating": review.rating or None,
         "note": _bounded(review.note),
         "overrules": review.overrules,

@@ -16,7 +16,7 @@ from verdicts.web.case_list import render_list
 def download(visit: Visit, format: str) -> HttpResponseBase:
     if format not in formats_of(visit.project):
         raise Http404
-    search = CaseFilter(visit.request.GET, project=visit.project)
+    search = CaseFilter(visit.request.GET, project=visit.project, viewer=person(visit.request))
     if not search.is_valid():
         return render_list(visit)
     return export_response(visit.request, visit.project, search.qs, format, person(visit.request))

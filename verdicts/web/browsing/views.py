@@ -53,10 +53,13 @@ def flag(visit: Visit) -> str:
 @_list_form("bulk_error")
 def assign(visit: Visit) -> str:
     to = None if "unassign" in visit.request.POST else _assignee(visit)
-    changed = assign_many(project=visit.project, cases=_selected(visit), to=to, by=person(visit.request))
-    return (
-        f"Assigned {counted(changed, 'case')} to {to}." if to else f"Unassigned {counted(changed, 'case')}."
-    )
+    done = assign_many(project=visit.project, cases=_selected(visit), to=to, by=person(visit.request))
+    if to is None:
+        return f"Unassigned {counted(done.changed, 'case')}."
+    if done.passed_over:
+        why = f"{to} gave the first review, or only a lead can decide"
+        messages.warning(visit.request, f"Not assigned: {counted(done.passed_over, 'case')} where {why}.")
+    return f"Assigned {counted(done.changed, 'case')} to {to}."
 
 
 @in_project(Action.READ)
@@ -91,7 +94,7 @@ def _numbers(visit: Visit, name: str) -> list[int]:
 def _selected(visit: Visit) -> QuerySet[Case]:
     if visit.request.POST.get("scope") != "matching":
         return visit.project.cases.filter(pk__in=_numbers(visit, "case"))
-    search = CaseFilter(visit.request.GET, project=visit.project)
+    search = CaseFilter(visit.request.GET, project=visit.project, viewer=person(visit.request))
     if not search.is_valid():
         raise InvalidInput.at("filters", "remove those that are not valid first")
     matching: QuerySet[Case] = search.qs

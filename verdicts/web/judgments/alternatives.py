@@ -8,14 +8,13 @@ from verdicts.models import Case
 from verdicts.usecases.access import Action
 from verdicts.usecases.alternatives import alternatives_for
 from verdicts.web.access import Visit, in_project
-from verdicts.web.judgments.cases import case_of
 
 
 @require_safe
 @in_project(Action.READ)
 def alternatives(visit: Visit, pk: int) -> HttpResponse:
     """The same for every reader, and seconds of work for the longest video, so it is kept for each revision."""
-    case = case_of(visit, pk)
+    case = visit.case(pk)
     if case.is_blind:
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
     name = f"alternatives:{case.pk}:{case.created_at.timestamp()}:{case.revision}:{case.decided_revision}"

@@ -17,7 +17,6 @@ from verdicts.usecases.access import Action
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.media import add_media
 from verdicts.web.access import Visit, in_project, person
-from verdicts.web.judgments.cases import case_of
 
 
 def _hidden(*, required: bool = True) -> forms.CharField:
@@ -94,13 +93,13 @@ class UploadForm(EditForm):
 @require_http_methods(["GET", "POST"])
 @in_project(Action.REVIEW)
 def submit(visit: Visit, pk: int, shape: type[EditForm]) -> HttpResponse:
-    return _handle(visit, case_of(visit, pk), shape)
+    return _handle(visit, visit.case(pk), shape)
 
 
 @require_http_methods(["GET", "POST"])
 @in_project(Action.INGEST)
 def upload(visit: Visit, pk: int) -> HttpResponse:
-    return _handle(visit, case_of(visit, pk), UploadForm)
+    return _handle(visit, visit.case(pk), UploadForm)
 
 
 def _handle(visit: Visit, case: Case, shape: type[EditForm]) -> HttpResponse:

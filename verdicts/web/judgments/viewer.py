@@ -16,7 +16,6 @@ from verdicts.formats.byte_ranges import send_file
 from verdicts.models import Case, Frame
 from verdicts.usecases.access import Action
 from verdicts.web.access import Visit, in_project
-from verdicts.web.judgments.cases import case_of
 from verdicts.web.presenters.moments import moment_of
 from verdicts.web.presenters.remote import remote_at
 
@@ -30,7 +29,7 @@ class MomentQuery(forms.Form):
 @require_safe
 @in_project(Action.READ)
 def media_file(visit: Visit, pk: int, media_id: int) -> HttpResponse:
-    media = get_object_or_404(case_of(visit, pk).media, pk=media_id)
+    media = get_object_or_404(visit.case(pk).media, pk=media_id)
     sent = send_file(visit.request, Path(media.file.path), content_type=media.content_type, name=media.name)
     return cast(HttpResponse, sent)
 
@@ -74,7 +73,7 @@ def remote(visit: Visit, pk: int) -> HttpResponse:
 def _video(visit: Visit, pk: int) -> Case:
     if visit.project.kind != Kind.VIDEO:
         raise Http404("Only a video has frames.")
-    return case_of(visit, pk)
+    return visit.case(pk)
 
 
 def _asked(visit: Visit) -> dict[str, Any]:

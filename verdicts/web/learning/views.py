@@ -12,13 +12,13 @@ from aggregation.explanations.estimates import describe_budget
 from verdicts.models import Policy
 from verdicts.usecases.access import Action
 from verdicts.usecases.errors import Conflict
-from verdicts.usecases.learning.adopting import adopt_model, roll_back
+from verdicts.usecases.learning.adopting import MIN_LABELS, adopt_model, dismiss_model, roll_back
 from verdicts.usecases.learning.quality import quality_of
 from verdicts.usecases.learning.refitting import NEW_LABELS, start_fit
 from verdicts.usecases.learning.standing import standing_of
 from verdicts.usecases.projects import aggregate_again
 from verdicts.web.access import View, Visit, in_project, person
-from verdicts.web.presenters.policy import budget_caution, describe_model
+from verdicts.web.presenters.policy import describe_model
 from verdicts.web.presenters.quality import present_report
 from verdicts.web.wording import counted
 
@@ -34,12 +34,11 @@ def quality(visit: Visit) -> HttpResponse:
     context = {
         "quality": found,
         "standing": standing,
-        "alarm": standing.alarm,
         "rules": rules,
         "model": describe_model(rules.model),
         "budget": rules.budget and describe_budget(rules.budget),
         "offered_budget": offered and describe_budget(offered),
-        "caution": budget_caution(rules),
+        "can_fit": standing.labels.total >= MIN_LABELS and not standing.fitting,
         "new_labels": NEW_LABELS,
         "is_biased": is_biased,
         "report": report,
@@ -68,16 +67,25 @@ def fit(visit: Visit) -> str:
 
 @_button
 def adopt(visit: Visit) -> str:
-    seen = visit.request.POST.get("proposal", "")
-    proposal = int(seen) if seen.isascii() and seen.isdigit() and len(seen) < 20 else 0
-    return _now_in_force(
-        visit, adopt_model(project=visit.project, proposal=proposal, by=person(visit.request))
-    )
+    policy = adopt_model(project=visit.project, proposal=_seen(visit, "proposal"), by=person(visit.request))
+    return _now_in_force(visit, policy)
+
+
+@_button
+def dismiss(visit: Visit) -> str:
+    dismiss_model(project=visit.project, proposal=_seen(visit, "proposal"))
+    return "The model is dismissed. The next fit will offer another."
 
 
 @_button
 def go_back(visit: Visit) -> str:
-    return _now_in_force(visit, roll_back(project=visit.project, by=person(visit.request)))
+    to = _seen(visit, "to") if "to" in visit.request.POST else None
+    return _now_in_force(visit, roll_back(project=visit.project, by=person(visit.request), to=to))
+
+
+def _seen(visit: Visit, name: str) -> int:
+    seen = visit.request.POST.get(name, "")
+    return int(seen) if seen.isascii() and seen.isdigit() and len(seen) < 19 else 0
 
 
 def _now_in_force(visit: Visit, policy: Policy) -> str:

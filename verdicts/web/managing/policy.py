@@ -12,14 +12,15 @@ from aggregation.labels import Kind
 from aggregation.policy import Policy
 from aggregation.template import PLACEHOLDERS
 from verdicts.usecases.access import Action
+from verdicts.usecases.learning.thresholds import as_it_would_stand, budget_warning
 from verdicts.usecases.policies import draft_policy, known_sources, revise_policy
 from verdicts.usecases.preview import preview_policy, try_on_a_case
-from verdicts.usecases.projects import aggregate_again, as_it_would_stand
+from verdicts.usecases.projects import aggregate_again
 from verdicts.web.access import Visit, in_project, person
 from verdicts.web.managing.forms import explained, form_page, posted, refusals_on
 from verdicts.web.managing.policy_form import PolicyForm
 from verdicts.web.managing.policy_words import PLACEHOLDER_MEANINGS, STRATEGY_MEANINGS
-from verdicts.web.presenters.policy import budget_caution, describe_changes
+from verdicts.web.presenters.policy import describe_changes
 from verdicts.web.wording import FLAG_MEANINGS
 
 _MOVES_SHOWN = 6
@@ -80,7 +81,7 @@ def _outcome(visit: Visit, form: PolicyForm) -> dict[str, Any]:
 
 def _tried(visit: Visit, rules: Policy) -> dict[str, Any]:
     current = visit.project.policy.rules
-    rules = as_it_would_stand(rules, current)
+    rules = as_it_would_stand(visit.project, rules, current)
     found = preview_policy(project=visit.project, rules=rules)
     moves = sorted(found.verdicts.items(), key=lambda move: -len(move[1]))
     return {
@@ -88,7 +89,7 @@ def _tried(visit: Visit, rules: Policy) -> dict[str, Any]:
         "moves": moves[:_MOVES_SHOWN],
         "other_moves": sum(len(cases) for _, cases in moves[_MOVES_SHOWN:]),
         "changes": describe_changes(current, rules),
-        "caution": budget_caution(rules),
+        "caution": budget_warning(rules),
         "new_audits": round(max(rules.audit_share - current.audit_share, 0) * found.total),
         "example": try_on_a_case(project=visit.project, rules=rules),
     }

@@ -20,6 +20,7 @@ _LABELS = {
     "reason": "Waiting because",
     "assignee": "Assigned to",
     "machine_verdict": "Machine's verdict",
+    "seen_verdict": "Machine said",
     "has_decision": "Decided by a person",
     "overruled": "Overruled",
 }
@@ -44,6 +45,6 @@ def chips(query: QueryDict, cleaned: dict[str, Any], kind: str) -> list[Chip]:
 def _shown(name: str, value: str | datetime, kind: str) -> str:
     if isinstance(value, datetime):
         return f"{format_date(value.astimezone(UTC), 'j M Y, H:i')} UTC"
-    if name == "machine_verdict" and kind != Kind.QUESTION:
+    if name in ("machine_verdict", "seen_verdict") and kind != Kind.QUESTION:
         return verdict_words(value)
     return words(value) if name == "reason" else value

@@ -136,18 +136,3 @@ def _factors(weights: dict[str, float]) -> str:
     shown = ", ".join(f"{name} × {weight:g}" for name, weight in list(weights.items())[:_WEIGHTS_SHOWN])
     more = len(weights) - _WEIGHTS_SHOWN
     return f"{shown} and {more:,} more" if more > 0 else shown
-
-
-def budget_caution(rules: Policy) -> str:
-    """Where a budget is named, but is not being kept or checked."""
-    if rules.max_error and not rules.budget:
-        return (
-            "The error budget is not in force: that takes the learned strategy, with a model fitted for it."
-        )
-    if (
-        rules.budget
-        and rules.budget.threshold is not None
-        and not (rules.audit_share or rules.gold_is_random)
-    ):
-        return "Cases are cleared under the error budget, but with audits off, nothing checks that it still holds."
-    return ""

@@ -103,8 +103,8 @@ def overruling_rows(found: Overruling, kind: str, cases_url: str) -> list[Rate]:
     return [
         Rate(
             verdict,
-            Cell(overruled, _link(cases_url, overruled="true", machine_verdict=verdict)),
-            Cell(decided, _link(cases_url, has_decision="true", machine_verdict=verdict)),
+            Cell(overruled, _link(cases_url, overruled="true", seen_verdict=verdict)),
+            Cell(decided, _link(cases_url, has_decision="true", seen_verdict=verdict)),
         )
         for verdict, (overruled, decided) in counts.items()
         if decided

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from aggregation.flags import Flag
 from aggregation.labels import Kind
 from aggregation.result import Result, Share
-from verdicts.models import Case, Hold
+from verdicts.models import Case, EventKind, Hold, Stage
 from verdicts.usecases.history import REVIEW, Entry
 from verdicts.web.wording import BASES, FLAG_MEANINGS, JUDGMENT_NOUNS, counted, percent, verdict_text, words
 
 _BARS_SHOWN = 6
 _EVENTS_TOLD = 3
+_CHANGES = {EventKind.RECEIVED, EventKind.JUDGED, EventKind.LEFT_OUT, EventKind.COUNTED_AGAIN}
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,14 @@ class Summary:
 class ReviewReason:
     title: str
     text: str
+
+
+@dataclass(frozen=True)
+class LastLook:
+    name: str
+    revision: int
+    # The case has changed between its first review and now.
+    is_outdated: bool
 
 
 def summarise(result: Result) -> Summary:
@@ -81,10 +90,32 @@ def review_reasons(case: Case, newest_first: Sequence[Entry]) -> list[ReviewReas
     ]
 
 
-def disagreeing_reviews(case: Case, newest_first: Sequence[Entry]) -> list[Entry]:
-    if Hold.DISAGREEMENT not in case.holds:
-        return []
-    return [entry for entry in newest_first if entry.kind == REVIEW][1::-1]
+def reviews_for_the_lead(case: Case, newest_first: Sequence[Entry]) -> list[Entry]:
+    """The two that disagree, or the first review of a case that was escalated before its second."""
+    reviews = [entry for entry in newest_first if entry.kind == REVIEW]
+    if Hold.DISAGREEMENT in case.holds:
+        return reviews[1::-1]
+    is_escalated = case.is_for_a_lead and case.first_review_id
+    return [entry for entry in reviews[:1] if is_escalated and not entry.details["hidden"]]
+
+
+def last_look(case: Case, newest_first: Sequence[Entry]) -> LastLook | None:
+    """The earliest review that still counts, so that whatever came after it can be marked."""
+    reviews = [entry for entry in newest_first if entry.kind == REVIEW]
+    if case.first_review_id or Hold.DISAGREEMENT in case.holds:
+        name, seen = (
+            "first review",
+            next((each for each in reviews if each.details["stage"] == Stage.FIRST), None),
+        )
+    else:
+        name, seen = (
+            "decision",
+            next((each for each in reviews if each.details["id"] == case.review_id), None),
+        )
+    if seen is None:
+        return None
+    changes = (entry for entry in newest_first if entry.kind in _CHANGES and entry.revision > seen.revision)
+    return LastLook(name, seen.revision, is_outdated=name == "first review" and any(changes))
 
 
 def _told(reason: str, case: Case, newest_first: Sequence[Entry]) -> list[ReviewReason]:

@@ -1,6 +1,7 @@
 """What the review panel's buttons do. A refusal draws the case again, with all that was entered."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import wraps
 from http import HTTPStatus
 
@@ -13,13 +14,17 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST
 
 from aggregation.errors import InvalidInput
-from aggregation.wording import excerpt
+from aggregation.sameness import lookalike
+from aggregation.wording import excerpt, quoted
+from aggregation.written import as_written
 from verdicts.models import Case, Hold, Review
 from verdicts.usecases.access import Action
+from verdicts.usecases.changing import locked
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.flag import comment_on, flag_case
 from verdicts.usecases.queue import escalate_case, release_lease, renew_lease, skip_case
-from verdicts.usecases.review import review_case, stage_for
+from verdicts.usecases.review import refuse_if_reviewed_since, review_case
+from verdicts.usecases.stages import stage_for
 from verdicts.web.access import View, Visit, in_project, person
 from verdicts.web.case_page import find_case, show_case
 from verdicts.web.reviewing.choices import Draft
@@ -28,6 +33,7 @@ from verdicts.web.reviewing.queue import next_case
 from verdicts.web.wording import verdict_text
 
 _CHANGED = "This case has changed since you opened it. Look at it again before you decide."
+_LOOKALIKE = "lookalike"
 _NOTE_NEEDED = "Say in the note why you overrule the machine."
 
 
@@ -46,6 +52,8 @@ def _button(*, moves_on: bool) -> Callable[[Callable[[Visit, Case, Draft], str]]
             try:
                 messages.success(request, act(visit, case, draft))
             except (InvalidInput, PermissionDenied) as error:
+                if isinstance(error, InvalidInput) and error.problems[0].path == _LOOKALIKE:
+                    draft = replace(draft, told=draft.answer.strip())
                 return show_case(visit, find_case(visit, pk), draft, _refusal(error), _status(error))
             return next_case(visit) if moves_on and IN_QUEUE in request.GET else redirect(address)
 
@@ -55,11 +63,11 @@ def _button(*, moves_on: bool) -> Callable[[Callable[[Visit, Case, Draft], str]]
 
 
 @_button(moves_on=True)
-@transaction.atomic
 def decide(visit: Visit, case: Case, draft: Draft) -> str:
     form = visit.request.POST
-    _refuse_if_reviewed_since(visit, case)
     verdict, rating = (form["confirm"], "") if form.get("confirm") else draft.decision()
+    if not form.get("confirm") and draft.is_typed:
+        _say_how_it_is_read(case, draft.answer.strip(), told=draft.told)
     decided = review_case(
         case=case,
         by=person(visit.request),
@@ -67,11 +75,24 @@ def decide(visit: Visit, case: Case, draft: Draft) -> str:
         rating=rating,
         note=draft.note,
         revision=_number(visit, "revision"),
+        last_review=_number(visit, "last_review"),
     )
-    return _confirmation(decided, decided.reviews.latest("pk"))
+    return _confirmation(decided, decided.reviews.filter(by=person(visit.request)).latest("pk"))
+
+
+def _say_how_it_is_read(case: Case, typed: str, *, told: str) -> None:
+    """Once, before saving: the reviewer may have meant the listed answer, or may mean that its unit is wrong."""
+    listed = lookalike(typed, case.latest_result.data if case.latest_result else None)
+    if listed and told != typed:
+        message = (
+            f"{quoted(typed)} is kept as you typed it, and counts as a different answer from {quoted(listed)}. "
+            f"If you mean that, save again. If they are the same, choose {quoted(listed)}"
+        )
+        raise InvalidInput.at(_LOOKALIKE, message)
 
 
 @_button(moves_on=True)
+@transaction.atomic
 def skip(visit: Visit, case: Case, draft: Draft) -> str:
     """A note that was typed is left as a comment, for whoever gets the case next."""
     skip_case(case=case, by=person(visit.request))
@@ -121,10 +142,7 @@ def lease(visit: Visit, pk: int) -> HttpResponse:
 
 def _refuse_if_reviewed_since(visit: Visit, case: Case) -> None:
     """Also locks the case until the transaction ends, so that no review can come in between."""
-    last = last_review(visit.project.cases.without_texts().locked().get(pk=case.pk))
-    if last and last.pk != _number(visit, "last_review"):
-        who = "You have" if last.by_id == visit.request.user.pk else f"{last.author} has"
-        raise Conflict.at("", f"{who} reviewed this case since you opened it")
+    refuse_if_reviewed_since(last_review(locked(case)), _number(visit, "last_review"), person(visit.request))
 
 
 def _number(visit: Visit, name: str) -> int:
@@ -136,7 +154,9 @@ def _number(visit: Visit, name: str) -> int:
 
 
 def _confirmation(case: Case, review: Review) -> str:
-    verdict = review.rating or verdict_text(review.verdict, case.project.kind)
+    verdict = review.rating or verdict_text(
+        review.typed or as_written(review.result.data, review.verdict), case.project.kind
+    )
     overruled = review.overrules and not case.is_blind
     done = f"{'Overruled' if overruled else 'Decided'} {excerpt(case.external_id)}: {verdict}."
     if Hold.SECOND_REVIEW in case.holds:
@@ -150,8 +170,12 @@ def _refusal(error: InvalidInput | PermissionDenied) -> str:
     if isinstance(error, PermissionDenied):
         return str(error)
     problem = error.problems[0]
-    if known := {"revision": _CHANGED, "note": _NOTE_NEEDED}.get(problem.path):
-        return known
+    if problem.path == "revision":
+        return _CHANGED
+    if problem.message.startswith("is too long"):
+        return f"The {'answer' if problem.path == 'verdict' else 'note'} {problem.message}."
+    if problem.path == "note":
+        return _NOTE_NEEDED
     if isinstance(error, Conflict):
         # It may start with a username, whose letter case is kept.
         return f"{problem.message.replace('this', 'This', problem.message.startswith('this '))}."

@@ -11,6 +11,7 @@ from aggregation.errors import InvalidInput
 from aggregation.labels import VERDICTS, Kind
 from aggregation.result import Result
 from aggregation.text import shorten
+from aggregation.written import as_written
 from verdicts.models import Case
 from verdicts.web.wording import verdict_text
 
@@ -37,13 +38,19 @@ class Draft:
     choice: str = ""
     answer: str = ""
     note: str = ""
+    # The typed answer of which they have been told how it will count.
+    told: str = ""
+
+    @property
+    def is_typed(self) -> bool:
+        return self.choice == _TYPED
 
     @classmethod
     def read(cls, form: QueryDict) -> "Draft":
-        choice, answer, note = (
-            form.get(name, "").replace("\r\n", "\n") for name in ("choice", "answer", "note")
+        choice, answer, note, told = (
+            form.get(name, "").replace("\r\n", "\n") for name in ("choice", "answer", "note", "told")
         )
-        return cls(choice or (_TYPED if answer.strip() else ""), answer, note)
+        return cls(choice or (_TYPED if answer.strip() else ""), answer, note, told)
 
     def among(self, choices: list[Choice]) -> "Draft":
         """An answer that the case no longer lists is kept as a typed one."""
@@ -71,7 +78,9 @@ def choices_for(case: Case, result: Result | None) -> list[Choice]:
     meanings = _listed_options(case.text) if kind is Kind.QUESTION else {}
     if kind is Kind.QUESTION:
         answers = [share["label"] for share in result["breakdown"][: len(_KEYS)]] if result else []
-        options = [(f"answer:{answer}", verdict_text(answer, kind), answer) for answer in answers]
+        options = [
+            (f"answer:{answer}", verdict_text(as_written(result, answer), kind), answer) for answer in answers
+        ]
     else:
         ratings = project.policy.rules.ratings
         # A rating that is spelled like a verdict takes its place.

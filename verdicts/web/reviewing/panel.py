@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from django.core.exceptions import PermissionDenied
 
 from aggregation.result import Result
+from aggregation.written import as_written
 from verdicts.models import Case, Facet, Project, Review, Stage, Status, User
-from verdicts.usecases.review import stage_for
+from verdicts.usecases.stages import stage_for
 from verdicts.usecases.stats import counts_of
 from verdicts.web.reviewing.choices import Choice, Draft, choices_for
 from verdicts.web.wording import verdict_text
@@ -36,12 +37,12 @@ class Panel:
 def panel_for(case: Case, result: Result | None, user: User, draft: Draft) -> Panel:
     stage, choices = _stage(case, user), choices_for(case, result)
     holder = case.lease_holder if case.is_leased else None
-    first = case.first_review if case.first_review and case.first_review.by_id == user.pk else None
+    first = case.first_review if case.first_review and case.first_review.is_by(user) else None
     last, machine = last_review(case), result["verdict"] if result else None
     return Panel(
         stage=stage,
         machine=machine,
-        machine_words=verdict_text(machine, case.project.kind),
+        machine_words=verdict_text(as_written(result, machine), case.project.kind),
         choices=choices,
         draft=draft.among(choices),
         last_review=last.pk if last else 0,

@@ -102,6 +102,7 @@ def delivery(visit: Visit, pk: int, number: int) -> HttpResponse:
         "attempts": [
             each | {"at": datetime.fromisoformat(each["at"])} for each in reversed(delivery.attempts)
         ],
+        "hides_body": delivery.case is not None and delivery.case.is_blind,
         "body": json.dumps(json.loads(delivery.body), indent=2, ensure_ascii=False),
         "expects_news": _expects_news(webhook, pk=number),
     }
