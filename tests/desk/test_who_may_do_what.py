@@ -27,10 +27,13 @@ def each(names, allowed):
 
 # Who may use each route, or each of its methods.
 ALLOWED = {
-    **each("api-schema api-docs healthz readyz sso sso-callback sign-in sign-out join", EVERYONE),
+    **each(
+        "api-schema api-docs healthz readyz sso sso-callback sign-in sign-out join new-password", EVERYONE
+    ),
     **each("api-aggregate home password", ANY_ACCOUNT),
     **each("new-project administration set-active api-metrics delete-project", ADMINISTRATORS),
     **each("revoke-administrator-invitation revoke-administrator-key", ADMINISTRATORS),
+    **each("set-administrator password-link revoke-password-link", ADMINISTRATORS),
     "api-projects": {"GET": ANY_ACCOUNT, "POST": ADMINISTRATORS},
     "api-policy": {"GET": READERS, "PUT": LEADS},
     "api-cases": {"GET": READERS, "POST": SENDERS},

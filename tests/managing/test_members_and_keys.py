@@ -1,4 +1,8 @@
+import re
+from functools import partial
+
 import pytest
+from django.core.management import call_command
 from django.test import Client
 
 from tests.builders import PASSWORD, claim, make_person, store
@@ -6,7 +10,8 @@ from tests.pages.reading import text_of
 from verdicts.models import ApiKey, Invitation, Role, User
 from verdicts.usecases.access import role_in
 from verdicts.usecases.invitations import find_invitation, invite
-from verdicts.usecases.keys import user_of_key
+from verdicts.usecases.keys import create_key, user_of_key
+from verdicts.usecases.members import change_role, deactivate, demote, remove_member
 from verdicts.usecases.queue import renew_lease
 
 SETTINGS = "/projects/claims/settings/"
@@ -87,3 +92,45 @@ def test_a_person_changes_their_password(lead):
     new = "quite another passphrase"
     lead.post("/account/", {"old_password": PASSWORD, "new_password1": new, "new_password2": new})
     assert User.objects.get().check_password(new)
+
+
+def test_keys_say_where_they_came_from(lead):
+    call_command("create_key", "old", project="claims")
+    ApiKey.objects.update(is_from_command_line=False)
+    call_command("create_key", "cron", project="claims")
+    page = text_of(lead.post(f"{SETTINGS}keys/", {"name": "nightly", "role": "viewer"}))
+    assert re.search(
+        "nightly .* Made by lea.* cron .* Made on the command line.* old .* Maker not recorded", page
+    )
+    assert "Its maker" not in page
+
+
+@pytest.mark.parametrize(
+    ("change", "warning"),
+    [
+        (deactivate, "is deactivated"),
+        (remove_member, "has left this project"),
+        (partial(change_role, role=Role.ANALYST), "is no longer a lead"),
+    ],
+)
+def test_a_key_outlasts_its_maker_and_says_so(lead, claims, videos, change, warning):
+    maker = make_person("maker", claims, Role.LEAD)
+    maker.memberships.create(project=videos, role=Role.LEAD)
+    key = create_key(name="nightly", project=claims, by=maker)
+    change(user=maker, by=make_person("admin"), **({} if change is deactivate else {"project": claims}))
+    assert f"Its maker {warning}" in text_of(lead.get(f"{SETTINGS}keys/"))
+    assert user_of_key(key)
+
+
+def test_an_administrators_key_says_when_its_maker_is_demoted(browser_as):
+    page = text_of(browser_as(username="maker").post("/administration/", {"name": "ops"}))
+    assert ("Made by maker" in page, "Its maker" in page) == (True, False)
+    admin = browser_as(username="admin")
+    demote(user=User.objects.get(username="maker"), by=User.objects.get(username="admin"))
+    assert "Its maker is no longer an administrator" in text_of(admin.get("/administration/"))
+
+
+def test_a_lead_is_told_who_can_delete_the_project(lead):
+    deactivate(user=make_person("gone"), by=make_person("admin"))
+    create_key(name="ops", project=None)
+    assert "Only an administrator can delete this project: admin." in text_of(lead.get(SETTINGS))

@@ -1,3 +1,5 @@
+from collections.abc import Iterator
+
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 
@@ -18,6 +20,9 @@ class User(AbstractUser):
         editable=False,
         help_text="A digest of who they are to single sign-on.",
     )
+    reactivations = models.PositiveIntegerField(
+        default=0, editable=False, help_text="A sign-in holds only while this is what it was."
+    )
 
     def __str__(self) -> str:
         return self.key_name or self.username
@@ -25,3 +30,13 @@ class User(AbstractUser):
     @property
     def is_key(self) -> bool:
         return bool(self.key_name)
+
+    def get_session_auth_hash(self) -> str:
+        return self._with_reactivations(super().get_session_auth_hash())
+
+    def get_session_auth_fallback_hash(self) -> Iterator[str]:
+        return map(self._with_reactivations, super().get_session_auth_fallback_hash())
+
+    def _with_reactivations(self, session_hash: str) -> str:
+        """Without any it is Django's own hash, which is what stored sessions carry."""
+        return f"{session_hash}:{self.reactivations}" if self.reactivations else session_hash

@@ -9,8 +9,12 @@ from pythonjsonlogger.json import JsonFormatter
 
 _HIDDEN = "[hidden]"
 _SHORTEST_SECRET = 8
-# Our own keys and webhook secrets, invitation links, and the password in any URL.
-_SECRET_SHAPES = r"\b(?:vd|whsec)_[\w+/=-]{20,}|(?<=/join/)[\w-]+|(?<=:)[^\s:/@\"\\]+(?=@[\w\[])"
+# Our own keys and webhook secrets, one-time links, and the password in any URL.
+_SECRET_SHAPES = (
+    r"\b(?:vd|whsec)_[\w+/=-]{20,}",
+    r"(?:(?<=/join/)|(?<=/new-password/))[\w-]+",
+    r"(?<=:)[^\s:/@\"\\]+(?=@[\w\[])",
+)
 
 
 @cache
@@ -21,7 +25,7 @@ def _secrets() -> re.Pattern[str]:
         if name == "SECRET_KEY" or (name.startswith("VERDICTS_") and name.endswith(("_KEY", "_SECRET")))
     )
     known = [re.escape(value) for value in values if len(value) >= _SHORTEST_SECRET]
-    return re.compile("|".join([*known, _SECRET_SHAPES]))
+    return re.compile("|".join([*known, *_SECRET_SHAPES]))
 
 
 def without_secrets(text: str) -> str:

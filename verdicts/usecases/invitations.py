@@ -72,10 +72,13 @@ def accept(*, invitation: Invitation, user: User) -> None:
     deleted, _ = Invitation.objects.filter(pk=invitation.pk).delete()
     if not deleted:
         raise Conflict.at("", "This link has already been used.")
+    # Saving an account that exists could undo a demotion or a deactivation made since it was read.
+    if user.pk is None:
+        user.save()
     if invitation.project is None:
         user.is_superuser = True
-    user.save()
-    if invitation.project:
+        user.save(update_fields=["is_superuser"])
+    else:
         Membership.objects.get_or_create(
             project=invitation.project, user=user, defaults={"role": invitation.role}
         )

@@ -18,8 +18,11 @@ _USER_OF_KEY = (
 
 
 @transaction.atomic
-def create_key(*, name: str, project: Project | None, role: Role = Role.LEAD) -> str:
-    """The new key, which cannot be shown again. With no project it is an administrator's."""
+def create_key(*, name: str, project: Project | None, role: Role = Role.LEAD, by: User | None = None) -> str:
+    """The new key, which cannot be shown again. With no project it is an administrator's.
+
+    Only the command line makes a key with nobody signed in.
+    """
     # No person's username can have a colon.
     user = User.objects.create_user(
         f"key:{secrets.token_hex(12)}", key_name=read_name(name), is_superuser=project is None
@@ -27,16 +30,23 @@ def create_key(*, name: str, project: Project | None, role: Role = Role.LEAD) ->
     if project:
         Membership.objects.create(project=project, user=user, role=role)
     key = f"vd_{secrets.token_urlsafe(32)}"
-    ApiKey.objects.create(user=user, digest=digest_of(key), hint=key[:8])
+    ApiKey.objects.create(
+        user=user, digest=digest_of(key), hint=key[:8], created_by=by, is_from_command_line=by is None
+    )
     return key
 
 
 def keys_of(project: Project | None) -> QuerySet[ApiKey]:
     """A project's keys, each with its `role`, or with no project the administrators'. Revoked ones come last."""
-    keys = ApiKey.objects.select_related("user").order_by(F("revoked_at").desc(nulls_first=True), "-pk")
+    keys = ApiKey.objects.select_related("user", "created_by")
+    keys = keys.order_by(F("revoked_at").desc(nulls_first=True), "-pk")
     if project is None:
         return keys.filter(user__is_superuser=True)
     return keys.filter(user__memberships__project=project).annotate(role=F("user__memberships__role"))
+
+
+def live_keys_made_by(user: User) -> QuerySet[ApiKey]:
+    return ApiKey.objects.filter(created_by=user, revoked_at=None, user__is_active=True)
 
 
 @transaction.atomic

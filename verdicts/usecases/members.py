@@ -1,11 +1,12 @@
 """Who is in a project, and who may sign in at all."""
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 
 from aggregation.errors import InvalidInput
 from aggregation.text import quote
-from verdicts.models import Invitation, Membership, Project, Role, User
+from verdicts.models import Case, Invitation, Membership, Project, Role, User
+from verdicts.models.access import PasswordLink
 from verdicts.usecases.access import Action, may, projects_of
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.projects import lock_project
@@ -22,6 +23,19 @@ def require_a_persons_role(role: str) -> None:
 
 def people() -> QuerySet[User]:
     return User.objects.filter(key_name="").order_by("-is_active", "username")
+
+
+def administrators() -> QuerySet[User]:
+    """Those who can act as one now. A key is not among them: it could open no page."""
+    return people().filter(is_superuser=True, is_active=True)
+
+
+def lock_administrators(by: User) -> list[User]:
+    """Makes administrators act in turn, so that two cannot remove each other at once and leave none."""
+    found = list(administrators().order_by("pk").select_for_update(no_key=True))
+    if by not in found:
+        raise Conflict.at("", "you are no longer an administrator")
+    return found
 
 
 def members_of(project: Project) -> QuerySet[Membership]:
@@ -49,22 +63,52 @@ def remove_member(*, project: Project, user: User, by: User) -> None:
 @transaction.atomic
 def deactivate(*, user: User, by: User) -> None:
     """They are signed out and cannot sign in. Their roles, and all that they did, stay."""
-    # Locked, so that two administrators cannot deactivate each other at once and leave none.
-    administrators = people().filter(is_superuser=True, is_active=True).select_for_update(no_key=True)
-    if user == by or by not in administrators:
+    lock_administrators(by)
+    if user == by:
         raise Conflict.at("", "only another administrator can deactivate this account")
     switch_off(user)
 
 
 def reactivate(*, user: User) -> None:
-    User.objects.filter(pk=user.pk).update(is_active=True)
+    """They must sign in again: a browser that stayed signed in may be why they were deactivated."""
+    people().filter(pk=user.pk, is_active=False).update(is_active=True, reactivations=F("reactivations") + 1)
+
+
+@transaction.atomic
+def promote(*, user: User, by: User) -> None:
+    lock_administrators(by)
+    if not people().filter(pk=user.pk, is_active=True).update(is_superuser=True):
+        raise Conflict.at("", "only a person who can sign in can be made an administrator")
+
+
+@transaction.atomic
+def demote(*, user: User, by: User) -> None:
+    """They are left with the roles that they have in projects."""
+    if lock_administrators(by) == [user]:
+        raise Conflict.at("", "the desk needs an administrator: make someone else one first")
+    if people().filter(pk=user.pk, is_superuser=True).update(is_superuser=False):
+        user.is_superuser = False
+        _withdraw_links(user)
+        for project in Project.objects.order_by("pk"):
+            _give_back(project, user)
+
+
+def give_back_leases(*, user: User) -> None:
+    """For someone who is leaving their desk. What was assigned to them waits for their return."""
+    Case.objects.filter(lease_holder=user).update(lease_holder=None, lease_expires_at=None)
 
 
 def switch_off(user: User) -> None:
     User.objects.filter(pk=user.pk).update(is_active=False)
-    Invitation.objects.filter(created_by=user).delete()
+    _withdraw_links(user)
+    PasswordLink.objects.filter(user=user).delete()
     for project in projects_of(user):
         release_work(project=project, user=user)
+
+
+def _withdraw_links(maker: User) -> None:
+    Invitation.objects.filter(created_by=maker).delete()
+    PasswordLink.objects.filter(created_by=maker).delete()
 
 
 def _keep_a_lead(project: Project, leaving: User, by: User) -> None:

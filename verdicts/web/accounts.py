@@ -1,14 +1,16 @@
-"""Signing in, and joining by a link that works once."""
+"""Signing in and out, and the links that work once: to join, and to choose a new password."""
 
+from contextlib import suppress
 from math import ceil
 from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.forms import PasswordChangeForm, UserCreationForm
-from django.contrib.auth.views import LoginView, PasswordChangeView
+from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm, UserCreationForm
+from django.contrib.auth.views import LoginView, LogoutView, PasswordChangeView
 from django.db import IntegrityError
+from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
@@ -20,12 +22,15 @@ from verdicts.models import Invitation, User
 from verdicts.models.access import digest_of
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.invitations import accept, find_invitation, has_people
+from verdicts.usecases.members import give_back_leases
 from verdicts.usecases.operating.rates import spend, wait_before
+from verdicts.usecases.passwords import find_password_link, use_password_link
 from verdicts.usecases.search import fold
 
 _FAILURES_OF_A_NAME = RateLimitItemPerMinute(10, 5)
 _FAILURES_OF_AN_ADDRESS = RateLimitItemPerMinute(100, 5)
 _PASSWORD_RULES = "At least 8 characters, not a common one, and not only digits."
+_PASSWORD_CHANGED = "Your password is changed, and you are signed out everywhere else."
 
 
 class SignInView(LoginView):
@@ -58,6 +63,16 @@ class SignInView(LoginView):
         return response
 
 
+class SignOutView(LogoutView):
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        user = request.user
+        # In this order, so that another tab cannot renew a lease afterwards.
+        response = super().post(request, *args, **kwargs)
+        if user.is_authenticated:
+            give_back_leases(user=user)
+        return response
+
+
 class AccountForm(UserCreationForm[User]):
     class Meta:
         model = User
@@ -72,13 +87,24 @@ class AccountForm(UserCreationForm[User]):
         self.fields["password2"].help_text = ""
 
 
+def _word_new_password(form: Form) -> None:
+    form.fields["new_password1"].help_text = _PASSWORD_RULES
+    form.fields["new_password2"].label = "New password again"
+    form.fields["new_password2"].help_text = ""
+
+
 class PasswordForm(PasswordChangeForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["old_password"].label = "Current password"
-        self.fields["new_password1"].help_text = _PASSWORD_RULES
-        self.fields["new_password2"].label = "New password again"
-        self.fields["new_password2"].help_text = ""
+        _word_new_password(self)
+
+    def save(self, commit: bool = True) -> User:
+        """Saving the whole account could undo a demotion or a deactivation made since it was read."""
+        user = super().save(commit=False)
+        if commit:
+            user.save(update_fields=["password"])
+        return user
 
 
 class PasswordView(PasswordChangeView):
@@ -87,7 +113,7 @@ class PasswordView(PasswordChangeView):
     success_url = reverse_lazy("home")
 
     def form_valid(self, form: PasswordChangeForm) -> HttpResponse:
-        messages.success(self.request, "Your password is changed, and you are signed out everywhere else.")
+        messages.success(self.request, _PASSWORD_CHANGED)
         return super().form_valid(form)
 
 
@@ -118,3 +144,20 @@ def _admit(request: HttpRequest, invitation: Invitation, form: AccountForm) -> H
 
 def _spent(request: HttpRequest) -> HttpResponse:
     return render(request, "accounts/spent_link.html", {"has_people": has_people()}, status=410)
+
+
+@login_not_required
+@never_cache
+@sensitive_post_parameters()
+def new_password(request: HttpRequest, token: str) -> HttpResponse:
+    """Only a POST uses the link up, since chat programs open links to preview them."""
+    if link := find_password_link(token):
+        form = SetPasswordForm(link.user, request.POST if request.method == "POST" else None)
+        _word_new_password(form)
+        if not form.is_valid():
+            return render(request, "accounts/new_password.html", {"owner": link.user, "form": form})
+        with suppress(Conflict):
+            login(request, use_password_link(link=link, password=form.cleaned_data["new_password1"]))
+            messages.success(request, _PASSWORD_CHANGED)
+            return redirect("home")
+    return render(request, "accounts/spent_password_link.html", status=410)

@@ -1,4 +1,3 @@
-from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
 from verdicts.web import accounts, case_list, case_page, projects, single_sign_on
@@ -6,10 +5,11 @@ from verdicts.web import accounts, case_list, case_page, projects, single_sign_o
 urlpatterns = [
     path("", projects.home, name="home"),
     path("sign-in/", accounts.SignInView.as_view(), name="sign-in"),
-    path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("sign-out/", accounts.SignOutView.as_view(), name="sign-out"),
     path("sso/", single_sign_on.start, name="sso"),
     path("sso/callback/", single_sign_on.callback, name="sso-callback"),
     path("join/<str:token>/", accounts.join, name="join"),
+    path("new-password/<str:token>/", accounts.new_password, name="new-password"),
     path("projects/<slug:slug>/", projects.overview, name="overview"),
     path("projects/<slug:slug>/cases/", case_list.case_list, name="case-list"),
     path("projects/<slug:slug>/cases/<int:pk>/", case_page.case_page, name="case"),

@@ -11,10 +11,11 @@ from aggregation.limits import MAX_NAME_LENGTH
 from verdicts.models import Role
 from verdicts.usecases.access import ACTIONS, Action
 from verdicts.usecases.keys import create_key, keys_of, revoke_key
-from verdicts.web.access import Visit, in_project
+from verdicts.web.access import Visit, in_project, person
 from verdicts.web.managing.addresses import curl_line
 from verdicts.web.managing.forms import explained, form_page, posted
 from verdicts.web.managing.members import ROLE_MEANINGS
+from verdicts.web.managing.rows import key_rows
 
 
 class KeyNameForm(forms.Form):
@@ -38,7 +39,7 @@ class KeyForm(KeyNameForm):
 def keys(visit: Visit) -> HttpResponse:
     form, secret, curl = KeyForm(posted(visit.request)), None, None
     if form.is_valid():
-        secret = create_key(project=visit.project, **form.cleaned_data)
+        secret = create_key(project=visit.project, by=person(visit.request), **form.cleaned_data)
         if Action.INGEST in ACTIONS[form.cleaned_data["role"]]:
             curl = curl_line(visit.request, visit.project, secret)
         form = KeyForm()
@@ -47,7 +48,7 @@ def keys(visit: Visit) -> HttpResponse:
         "secret": secret,
         "curl": curl,
         "roles": explained(form["role"], ROLE_MEANINGS),
-        "keys": keys_of(visit.project),
+        "keys": key_rows(visit.project),
     }
     return visit.render("managing/keys.html", context)
 

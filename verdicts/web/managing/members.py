@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from verdicts.models import Project, Role
 from verdicts.usecases.access import Action, may
 from verdicts.usecases.invitations import invite, pending_invitations, revoke_invitation
-from verdicts.usecases.members import PEOPLES_ROLES, change_role, members_of, people, remove_member
+from verdicts.usecases.members import PEOPLES_ROLES, administrators, change_role, members_of, remove_member
 from verdicts.web.access import Visit, in_project, person
 from verdicts.web.managing.addresses import join_link
 from verdicts.web.managing.forms import explained, form_page, posted, reporting
@@ -44,7 +44,7 @@ def members(visit: Visit) -> HttpResponse:
         "link": link,
         "roles": explained(form["role"], ROLE_MEANINGS),
         "members": members_of(project),
-        "administrators": people().filter(is_superuser=True, is_active=True),
+        "administrators": administrators(),
         "invitations": pending_invitations(project),
     }
     return visit.render("managing/members.html", context)

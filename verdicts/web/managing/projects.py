@@ -8,6 +8,7 @@ from django.utils.text import slugify
 
 from aggregation.labels import Kind
 from verdicts.usecases.access import Action, require_administrator
+from verdicts.usecases.members import administrators
 from verdicts.usecases.projects import create_project
 from verdicts.usecases.renaming import rename_project
 from verdicts.web.access import Visit, in_project, person
@@ -62,4 +63,4 @@ def general(visit: Visit) -> HttpResponse:
         rename_project(project=visit.project, name=form.cleaned_data["name"])
         messages.success(visit.request, "The name is saved.")
         return redirect("settings", visit.project.slug)
-    return visit.render("managing/general.html", {"form": form})
+    return visit.render("managing/general.html", {"form": form, "administrators": administrators()})

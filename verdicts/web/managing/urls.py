@@ -29,6 +29,11 @@ _settings = [
 _administration = [
     path("", administration.administration, name="administration"),
     path("people/<int:pk>/active/", administration.set_active, name="set-active"),
+    path("people/<int:pk>/administrator/", administration.set_administrator, name="set-administrator"),
+    path("people/<int:pk>/password-link/", administration.password_link, name="password-link"),
+    path(
+        "people/<int:pk>/password-link/revoke/", administration.revoke_password, name="revoke-password-link"
+    ),
     path("invitations/<int:pk>/revoke/", administration.revoke_link, name="revoke-administrator-invitation"),
     path("keys/<int:pk>/revoke/", administration.revoke, name="revoke-administrator-key"),
 ]
