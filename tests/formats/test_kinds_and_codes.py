@@ -63,6 +63,10 @@ def test_numbers_are_labels_only_once_it_is_said_which_is_which(content):
     assert values("label", content, label_numbers="0=fake, 1=real") == ["AI_GENERATED", "AUTHENTIC"]
 
 
+def test_a_total_of_numbered_labels_is_no_case():
+    assert len(read(example("label-01.csv") + "Total,1,1", label_numbers="0=real,1=fake")) == 1
+
+
 @pytest.mark.parametrize("numbers", ["real,fake", "0=real,0.0=fake", "0=reel"])
 def test_bad_label_numbers_are_refused(numbers):
     with pytest.raises(InvalidInput, match=r"^label_numbers"):

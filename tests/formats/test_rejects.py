@@ -89,6 +89,12 @@ def test_what_the_other_rows_or_the_options_settled_holds_for_the_rejects(table,
         assert read(as_csv(rows_of(text.replace("oops", "7")), delimiter=";")) == wanted
 
 
+def test_rejects_are_known_under_headers_in_another_letter_case():
+    header, rows = rejected("id,label,confidence\na,fake,90\na,fake,80\nb,oops,1")[1].split("\n", 1)
+    [case] = read(f"{header.upper()}\n{rows.replace('oops', 'fake')}")
+    assert (case.judgments[0].confidence, case.judgments[0].metadata) == (0.01, {})
+
+
 def test_a_row_with_a_cell_too_many_stays_bad_until_it_is_mended():
     text = rejected("id,claim,label,confidence\na,A,supports,90\na,A,supports,80\nb,One, two,refutes,1")[1]
     assert "cells under" in problems(text)[0]

@@ -24,6 +24,7 @@ from verdicts.formats.tables.truth import check_truth, check_unjudged
 from verdicts.formats.tables.values import Values
 
 _CARRIED = ("label_order", "label_numbers", "score_as", "decimal")
+_OWN_NAMES = {fold(name): name for name in OWN_FIELDS}
 _SAMPLE_ROWS = 20
 _END: Row = (0, [])
 _TOTAL = re.compile(r"(?:grand |sub)?totals?:?|sum:?|average:?|mean:?", re.IGNORECASE)
@@ -33,6 +34,8 @@ class TableCases(CaseFile):
     def __init__(
         self, table: Table, options: ReadOptions, stack: ExitStack, recall: Recall | None = None
     ) -> None:
+        # Tidying a sheet's headers must not turn the rejects' own columns into the user's.
+        table.header[1][:] = (_OWN_NAMES.get(fold(str(cell)), cell) for cell in table.header[1])
         self._table = table
         self._done = 0
         self._skipped = {"repeated header": 0, "comment row": 0, "total row": 0}
@@ -165,6 +168,10 @@ class TableCases(CaseFile):
         # Above the last row, "mean" or "sum" is as likely a case's id.
         if _TOTAL.fullmatch(first) and (is_last or "total" in first.lower()):
             worded = set(self._placement.places.values()) - self._values.typed.keys() - {0}
+            if self._options.label_numbers or self._options.label_order:
+                # Labels that are numbers get added up with the rest.
+                labels = (place for name in ("label", "gold") if (place := self._placement.places.get(name)))
+                worded -= {place for place in labels if not any(map(str.isalpha, str(cells[place])))}
             if all(cells[place] == "" for place in worded):
                 return "total row"
         return None

@@ -16,7 +16,7 @@ from verdicts.formats.entries import OWN_FIELDS
 from verdicts.formats.options import ReadOptions
 from verdicts.formats.recoding import from_logits
 from verdicts.formats.tables.dates import ORDER_NAMES, Dates
-from verdicts.formats.tables.fields import TEXT_FIELDS
+from verdicts.formats.tables.fields import TEXT_FIELDS, fold
 from verdicts.formats.tables.numbers import Amounts, Fractions, Times, spelled
 from verdicts.formats.tables.placing import Placement
 from verdicts.formats.tables.rows import Cell
@@ -150,6 +150,10 @@ class Values:
         columns = list(dict.fromkeys(self.typed.values()))
         marks = {mark for column in columns if not isinstance(column, Dates) for mark in column.marks}
         notes = self._settle_answers(options, marks, delimiter)
+        loosely = {fold(header): how for header, how in carried.items()}
+        carried = {
+            each.header: carried.get(each.header) or loosely.get(fold(each.header), "") for each in columns
+        }
         for column in columns:
             earlier = carried.get(column.header)
             if isinstance(column, Amounts):

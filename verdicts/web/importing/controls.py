@@ -2,14 +2,15 @@
 
 import json
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import permutations
-from typing import Any
+from typing import Any, Self
 
 from django import forms
 from django.http import QueryDict
 
 from aggregation.labels import Kind, NLILabel
+from verdicts.formats.entries import OWN_FIELDS
 from verdicts.formats.options import DELIMITERS
 from verdicts.formats.reading import FIELDS, Column, ReadOptions, parse_read_options
 from verdicts.formats.tables.fields import METADATA
@@ -46,7 +47,9 @@ CHOICES: dict[str, dict[str, str]] = {
     "date_order": {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"},
     "delimiter": {name: name.capitalize() for name in DELIMITERS},
 }
-_BLANKS = {"label_numbers": "Not declared", "label_order": "Not declared", "score_as": "Is not used"}
+# These are never worked out from a file.
+_DECLARED = {"label_numbers", "label_order", "score_as"}
+FIELD_WORDS = {"gold": "gold (the truth)"}
 _LABEL_SETS = {
     Kind.CLAIM: (
         ("refutes", "supports"),
@@ -107,7 +110,8 @@ def _field(name: str, label: str, choices: dict[str, str] | None, chosen: str) -
         widget = forms.TextInput({"placeholder": "Such as windows-1251"})
         return forms.CharField(label=label, required=False, widget=widget)
     # The route takes values that the page does not offer.
-    offered = {"": _BLANKS.get(name, "From the file")} | ({chosen: chosen} if chosen else {}) | choices
+    blank = "Not declared" if name in _DECLARED else "From the file"
+    offered = {"": blank} | ({chosen: chosen} if chosen else {}) | choices
     return forms.ChoiceField(label=label, required=False, choices=offered)
 
 
@@ -118,20 +122,28 @@ class ColumnControl:
     column: Column
     choices: list[tuple[str, str]]
     chosen: str
+    is_pointed_at: bool = False
+
+    def pointed_at(self, *, is_a_question: bool) -> Self:
+        """A column that is asked about has no automatic field."""
+        choices = [("", "Choose…"), *self.choices[1:]] if is_a_question else self.choices
+        return replace(self, choices=choices, is_pointed_at=True)
 
 
 def column_controls(columns: Sequence[Column], chosen: dict[str, str], kind: Kind) -> list[ColumnControl]:
     """A choice that was made stays open to change, also when it is why the columns cannot be read."""
     headers = {column.header for column in columns}
     unseen = [Column(header, field) for header, field in chosen.items() if header not in headers]
-    return [
-        _control(column, chosen.get(column.header), kind) for column in [*unseen, *columns][:_MAX_COLUMNS]
-    ]
+    shown = [column for column in (*unseen, *columns) if column.header not in OWN_FIELDS]
+    return [_control(column, chosen.get(column.header), kind) for column in shown[:_MAX_COLUMNS]]
 
 
 def _control(column: Column, chosen: str | None, kind: Kind) -> ColumnControl:
     found = "Automatic" if chosen else f"{column.field or METADATA} (automatic)"
-    choices = [(json.dumps({column.header: field}), field) for field in (*FIELDS[kind], METADATA)]
+    choices = [
+        (json.dumps({column.header: field}), FIELD_WORDS.get(field, field))
+        for field in (*FIELDS[kind], METADATA)
+    ]
     return ColumnControl(
         column, [("", found), *choices], json.dumps({column.header: chosen}) if chosen else ""
     )

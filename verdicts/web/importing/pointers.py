@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from verdicts.web.importing.controls import CHOICES, LABELS
+from verdicts.web.importing.controls import CHOICES, FIELD_WORDS, LABELS
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _NAMES = "|".join(name.replace("_", "-") for name in LABELS)
@@ -68,7 +68,7 @@ class Pointers:
             return None
         header = pairs[0][0]
         target = f"column-{self.headers.index(header) + 1}" if header in self.headers else "columns"
-        fields = " or ".join(field for _, _, field in pairs)
+        fields = " or ".join(FIELD_WORDS.get(field, field) for _, _, field in pairs)
         return format_html("set {} to {}", self._link(target, f"the column “{header}”"), fields)
 
     def _link(self, target: str, words: str) -> SafeString:

@@ -152,7 +152,10 @@ def _preview(visit: Visit, upload: Upload, values: dict[str, Any], refusals: lis
         "preview": preview,
         "report": report,
         "faults": faults,
-        "columns": [(each, f"column-{n}" in pointers.targets) for n, each in enumerate(columns, 1)],
+        "columns": [
+            each.pointed_at(is_a_question=bool(faults)) if f"column-{n}" in pointers.targets else each
+            for n, each in enumerate(columns, 1)
+        ],
         "form": form,
         "shows_options": any(form.initial.values())
         or any(each.startswith("id_") for each in pointers.targets),
