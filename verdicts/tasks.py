@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Callable
+from datetime import timedelta
 from functools import partial
 
 from celery import shared_task
@@ -31,6 +32,7 @@ from verdicts.usecases.webhooks import send_due
 
 REFIT_DUE = "verdicts.refit_due"
 _TURN_SECONDS = 5
+_WATCH_WAITS = timedelta(seconds=3)
 
 logger = logging.getLogger(__name__)
 
@@ -45,7 +47,9 @@ HANDLERS: dict[str, Handler] = {
 
 @shared_task(name=AGGREGATE_PENDING)
 def aggregate_pending() -> None:
-    _take_a_turn(AGGREGATE_PENDING, decide_batch)
+    """Cases must not go on being cleared while the budget's watch waits behind a long import or a fit."""
+    watch = partial(run_next_job, {JobKind.WATCH_BUDGET: watch_budget}, waited=_WATCH_WAITS)
+    _take_a_turn(AGGREGATE_PENDING, lambda: decide_batch() + watch())
 
 
 @shared_task(name=RUN_JOBS)

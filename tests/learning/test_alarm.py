@@ -1,15 +1,18 @@
 """The error budget on a desk, after it was certified."""
 
 import csv
+from datetime import timedelta
 from io import StringIO
 
 import pytest
+from django.db.models import F
 
 from tests.builders import make_person, store, url_of
 from tests.learning import worlds
 from tests.learning.desk import change, work
 from tests.pages.reading import case_url, text_of
 from verdicts.models import Role, Status
+from verdicts.tasks import aggregate_pending
 from verdicts.usecases.decide import decide_all
 from verdicts.usecases.review import review_case
 
@@ -229,3 +232,23 @@ def test_the_quality_pages_accuracy_can_be_checked_from_an_export(adopted, api):
         report["cases"],
         pytest.approx(score["accuracy"], abs=1e-5),
     )
+
+
+def test_the_watch_does_not_wait_for_a_busy_jobs_worker(adopted, api):
+    work(adopted)
+    store(adopted, *worlds.videos(30, prefix="drift", skills=BROKEN))
+    adopted.jobs.filter(status="queued").update(due_at=F("due_at") - timedelta(seconds=5))
+
+    aggregate_pending()
+
+    assert learning(api)["alarm"]
+
+
+def test_stored_cases_that_are_judged_anew_after_the_alarm_bring_a_new_model_by_themselves(adopted, api):
+    drift(adopted, 100, prefix="v")
+    work(adopted)
+
+    store(adopted, *worlds.videos(200, seed=7), replace=True)
+    work(adopted)
+
+    assert learning(api)["proposal"]["budget"]["threshold"]

@@ -37,11 +37,18 @@ def test_a_judge_that_is_just_over_the_budget_everywhere_seldom_passes():
     assert sum(certify(list(each), 0.05).threshold is not None for each in outcomes) <= runs * 0.125
 
 
-def test_the_promise_holds_from_fitting_to_new_cases():
+@pytest.mark.parametrize("always", [[], ["conflict"]])
+def test_the_promise_holds_from_fitting_to_new_cases(always):
     unseen, errors = worlds.examples(worlds.questions(1500, seed=99)), []
     for seed in range(10):
-        model = fit(worlds.examples(worlds.questions(300, seed=seed)), Policy(), max_error=0.1).model
-        errors.append(score_policy(unseen, Policy(strategy="learned", model=model))["review"]["error"])
+        model = fit(
+            worlds.examples(worlds.questions(300, seed=seed)), Policy(always_review=always), max_error=0.1
+        ).model
+        errors.append(
+            score_policy(unseen, Policy(strategy="learned", model=model, always_review=always))["review"][
+                "error"
+            ]
+        )
 
     assert None not in errors
     assert sum(error > 0.1 for error in errors) <= 1

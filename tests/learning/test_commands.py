@@ -82,3 +82,14 @@ def test_the_cases_are_not_overwritten_by_their_model(write):
 
     with pytest.raises(CommandError, match="the file of cases itself"):
         run("fit", path, "--out", path)
+
+
+def test_a_model_under_another_rule_clears_nothing_and_the_command_says_why(desk, write):
+    cases = write(worlds.videos(200))
+    run("fit", cases, "--out", desk.folder / "model.json", "--max-error", "0.15")
+    (desk.folder / "policy.json").write_text('{"always_review": ["conflict"]}')
+
+    done = desk.run("aggregate", cases, "--model", "model.json", "--policy", "policy.json")
+
+    assert {json.loads(line)["needs_review"] for line in done.stdout.splitlines()} == {True}
+    assert "other flags were always reviewed" in done.stderr

@@ -1,5 +1,6 @@
 """The flags that give a policy to the commands that need no database."""
 
+import sys
 from argparse import ArgumentParser
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
@@ -8,7 +9,7 @@ from django.core.management.base import CommandError
 
 from aggregation.errors import InvalidInput
 from aggregation.learning.model import parse_model
-from aggregation.policy import LEARNED, Policy, parse_policy
+from aggregation.policy import LEARNED, OTHER_CONDITIONS, Policy, parse_policy
 from verdicts.formats.json_text import decode_json
 from verdicts.management.base import open_input
 
@@ -27,7 +28,10 @@ def policy_from(options: Mapping[str, Any]) -> Policy:
         settings |= {"strategy": LEARNED, "model": _read(options["model"], parse_model)}
     if options.get("strategy"):
         settings["strategy"] = options["strategy"]
-    return parse_policy(settings)
+    policy = parse_policy(settings)
+    if policy.budget and policy.budget.reason == OTHER_CONDITIONS:
+        print(f"The model clears nothing here. {OTHER_CONDITIONS} `fit` takes --policy.", file=sys.stderr)
+    return policy
 
 
 def _read(path: str, parse: Callable[[object], Parsed]) -> Parsed:

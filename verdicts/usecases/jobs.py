@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Mapping
+from datetime import timedelta
 from typing import Any, TypeAlias
 
 from django.db import InterfaceError, OperationalError
@@ -43,9 +44,11 @@ def last_job(project: Project, kind: JobKind, status: JobStatus | None = None) -
     return (jobs.filter(status=status) if status else jobs).last()
 
 
-def run_next_job(handlers: Mapping[str, Handler]) -> bool:
-    """Run the job of these kinds that has waited longest. False when none is due."""
-    job = Job.objects.filter(kind__in=handlers, due_at__lte=timezone.now()).order_by("due_at").first()
+def run_next_job(handlers: Mapping[str, Handler], *, waited: timedelta = timedelta(0)) -> bool:
+    """Run the job of these kinds that has waited longest, and at least so long. False when there is none."""
+    job = (
+        Job.objects.filter(kind__in=handlers, due_at__lte=timezone.now() - waited).order_by("due_at").first()
+    )
     if job is None:
         return False
     taken = Job.objects.filter(pk=job.pk, due_at=job.due_at, attempts=job.attempts).update(

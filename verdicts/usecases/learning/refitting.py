@@ -43,14 +43,23 @@ def _is_due(project: Project) -> bool:
     last = last_job(project, JobKind.FIT)
     if last and last.status != JobStatus.DONE:
         return last.finished_at is not None and last.finished_at < timezone.now() - _RETRY_AFTER
-    labels = count_labels(project)
+    labels = _counts(project)
     if last is None:
-        return labels.total >= NEW_LABELS
+        return labels["total"] >= NEW_LABELS
     before = last.outcome["labels"]
     has_grown = any(
-        now >= max(before[name] + NEW_LABELS, before[name] * _GROWTH) for name, now in asdict(labels).items()
+        now >= max(before.get(name, 0) + NEW_LABELS, before.get(name, 0) * _GROWTH)
+        for name, now in labels.items()
     )
-    return has_grown or (labels.total > 0 and not still_fits(last, project))
+    return has_grown or (labels["total"] > 0 and not still_fits(last, project))
+
+
+def _counts(project: Project) -> dict[str, int]:
+    counts = asdict(count_labels(project))
+    if project.alarmed_at:
+        random = labelled(project).filter(random_ones(project))
+        counts["since_alarm"] = judged_after(project.alarmed_at, random).count()
+    return counts
 
 
 def labels_read_at(fit: Job) -> datetime:
@@ -77,7 +86,7 @@ def run_fit_job(job: Job, progress: Progress) -> dict[str, Any]:
     project = Project.with_deleted.get(pk=job.project_id)
     rules = project.policy.rules
     progress("Reading the labels", 0.1)
-    labels, cases, random = count_labels(project), labelled(project), random_ones(project)
+    labels, cases, random = _counts(project), labelled(project), random_ones(project)
     # Apart, so that a flood of ordinary reviews cannot crowd out the few that can certify.
     examples = [
         example
@@ -95,7 +104,7 @@ def run_fit_job(job: Job, progress: Progress) -> dict[str, Any]:
     return {
         "version": project.policy.version,
         "read_at": read_at.isoformat(),
-        "labels": asdict(labels),
+        "labels": labels,
         "model": fitted.model.model_dump(mode="json"),
         "comparison": _compare(fitted.held_out, rules, proposed),
         "reopens": count_reopened(project=project, rules=proposed),

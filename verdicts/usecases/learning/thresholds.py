@@ -66,4 +66,7 @@ def budget_warning(rules: Rules) -> str:
     if budget.threshold is None or rules.audit_share:
         return ""
     check = "only new gold can show" if rules.gold_is_random else "nothing checks"
-    return f"Cases are cleared under the error budget, but with audits off, {check} that it still holds."
+    return (
+        f"Cases are cleared under the error budget, but with audits off, {check} that it still holds. "
+        "A lead can switch them on in the policy’s Learning settings."
+    )
