@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple, cast
 
 from aggregation.answers import Answer, Reading, is_cut_off, matches_gold, read_answers
+from aggregation.answers.measures import clashing, unit_at
 from aggregation.assembly import assemble
 from aggregation.ballots import STRATEGIES, Ballot, Choice, Poll
 from aggregation.cases import Candidate, Case, Edits
@@ -54,6 +55,14 @@ class Count(NamedTuple):
         # Answers that an analyst merged are known to differ, and were found to mean the same.
         return len({(answer.key, answer.sentence) for answer in read}) > len({answer.key for answer in read})
 
+    def clashing_units(self, voters: Collection[str]) -> list[str]:
+        """Units are dropped from numbers, so `3 hours` and `3 minutes` vote together."""
+        return clashing(
+            unit_at(candidate.text or "", read.span) if read.span else unit_at(candidate.answer or "", (0, 1))
+            for read, (candidate, counted_as, _) in zip(self.reading.answers, self.rows, strict=True)
+            if read and counted_as and read.key == counted_as.key and candidate.key in voters
+        )
+
 
 def count_candidates(case: Case, policy: Policy, edits: Edits) -> Count:
     candidates = cast(Sequence[Candidate], case.judgments)
@@ -85,7 +94,9 @@ def aggregate_question(case: Case, policy: Policy, edits: Edits) -> Result:
         ballot for ballot in poll.ballots if ballot.candidate.score is not None or not strategy.needs_scores
     )
     breakdown = _breakdown(tally, voters, winner)
-    guessed = winner is not None and count.is_guessed(set(breakdown[winner.answer.key]["keys"]))
+    backers = set(breakdown[winner.answer.key]["keys"]) if winner else set()
+    units = count.clashing_units(backers)
+    guessed = bool(units) or count.is_guessed(backers)
     conflict = _conflict(tally, policy)
     ruling = Ruling(
         name, strategy.basis, tally, pick, pick.label, conflict, error=choice.error, guessed=guessed
@@ -99,6 +110,7 @@ def aggregate_question(case: Case, policy: Policy, edits: Edits) -> Result:
         source_factors(counted, policy),
         breakdown=breakdown,
         members=members,
+        units=units,
         winner=winner.candidate if winner else None,
     )
     result = assemble(

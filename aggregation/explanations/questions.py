@@ -40,6 +40,7 @@ def explain_question(
     *,
     breakdown: Mapping[str, Share],
     members: Sequence[Member],
+    units: Sequence[str],
     winner: Candidate | None,
 ) -> str:
     """`breakdown` is by canonical key, largest share first."""
@@ -62,7 +63,7 @@ def explain_question(
         _tie(ruling) if ruling.pick.tie and not ruling.pick.estimate else "",
         *grounds(ruling, policy),
         _conflict(breakdown) if ruling.conflict else "",
-        _GUESSED if ruling.guessed else "",
+        _guess(units) if ruling.guessed else "",
         strength(ruling, policy, "candidate", advice),
         budget_outcome(ruling, policy),
     )
@@ -113,3 +114,9 @@ def _tie(ruling: Ruling) -> str:
 def _conflict(breakdown: Mapping[str, Share]) -> str:
     parts = [f"{percent(entry['share'])} for {_named(entry)}" for entry in islice(breakdown.values(), 2)]
     return f"WARNING: Conflicting answers, with {listing(parts)}."
+
+
+def _guess(units: Sequence[str]) -> str:
+    if not units:
+        return _GUESSED
+    return f"The candidates give this number in {listing(units)}, so check that they mean the same."

@@ -64,3 +64,27 @@ def test_a_policy_that_lists_only_the_other_flags_has_the_guard():
     assert aggregate({"candidates": [OWED, OWES]}, {"review_flags": SIX_FLAGS})["review_reasons"] == [
         "guessed"
     ]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "units"),
+    [
+        ("Answer: 3 hours", "It takes \\boxed{3} minutes.", "hours and minutes"),
+        ("Answer: 50 cents", "The answer is $50.", "cents and dollars"),
+        ("Answer: 5 km", "\\boxed{5 \\text{ m}}", "kilometres and metres"),
+        ("Answer: 30 degrees Celsius", "Answer: 30°F", "celsius and fahrenheit"),
+        ("Answer: 18 dollars", "Answer: $18 a day", None),
+        ("Answer: 50 cents", "The answer is $50$.", None),
+        ("Answer: 2 hrs", "Answer: 2 hours", None),
+        ("Answer: 9 cups", "Answer: 9 days", None),
+    ],
+)
+def test_one_number_in_units_that_clash_goes_to_review(one, other, units):
+    result = question({"text": one}, {"text": other})
+
+    assert (len(result["breakdown"]), result["review_reasons"]) == (1, ["guessed"] * bool(units))
+    assert (f"this number in {units}" in result["explanation"]) == bool(units)
+
+
+def test_given_answers_have_units_too():
+    assert question({"answer": "3 hours"}, {"answer": "3 days"})["flags"] == ["guessed"]
