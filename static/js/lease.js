@@ -1,16 +1,19 @@
-// Keeps the case for this reviewer while its page is open, and gives it back when they leave.
+// Keeps the case for this reviewer while its page is open. The desk takes it back when their last page has gone.
+
+import { randomName } from "./names.js";
 
 // A lease lasts five minutes, and a background tab's timers still fire once a minute.
 const RENEW_MS = 60_000;
 
 const form = document.getElementById("decision");
 const warning = document.getElementById("lease-warning");
-let isWanted = "held" in form.dataset;
-let staysOnCase = false;
+let isWanted = "wanted" in form.dataset;
+// Each showing has a name of its own, so that a late farewell from the one before cannot end it.
+let showing = randomName();
 
-function fields(extra = {}) {
+function fields(...extra) {
   const names = ["csrfmiddlewaretoken", "revision", "last_review"];
-  return new URLSearchParams({ ...Object.fromEntries(names.map((name) => [name, form[name].value])), ...extra });
+  return new URLSearchParams([...names.map((name) => [name, form[name].value]), ["page", showing], ...extra]);
 }
 
 function warn(text) {
@@ -19,7 +22,7 @@ function warn(text) {
 }
 
 async function renew() {
-  if (!isWanted || form.ariaBusy) return;
+  if (!isWanted || !showing || form.ariaBusy) return;
   try {
     const response = await fetch(form.dataset.lease, { method: "POST", body: fields() });
     warn((await response.json()).warning);
@@ -28,33 +31,31 @@ async function renew() {
   }
 }
 
+// Reading a case that the queue did not serve takes nothing. The first choice or keystroke does.
+function want() {
+  if (isWanted) return;
+  isWanted = true;
+  renew();
+}
+
 function keepLease() {
+  renew();
   setInterval(renew, RENEW_MS);
   document.addEventListener("visibilitychange", () => document.hidden || renew());
+  addEventListener("online", renew);
   // Browsers do not freeze a background tab that holds a lock.
   navigator.locks?.request("verdicts.lease", { mode: "shared" }, () => new Promise(() => {}));
+  for (const type of ["input", "draft-restored"]) form.addEventListener(type, want);
 
-  // Reading a case takes nothing. The first choice or keystroke does.
-  form.addEventListener("input", () => {
-    if (isWanted) return;
-    isWanted = true;
+  addEventListener("pagehide", () => {
+    if (isWanted) navigator.sendBeacon(form.dataset.lease, fields(["page", form.dataset.page], ["release", ""]));
+    showing = null;
+  });
+  addEventListener("pageshow", ({ persisted }) => {
+    if (!persisted) return;
+    showing = randomName();
     renew();
   });
-
-  const isThisCase = (address) => new URL(address, location).pathname.startsWith(form.dataset.case);
-  document.addEventListener("click", ({ target }) => {
-    const link = target.closest("a[href]");
-    if (link) staysOnCase = !link.getAttribute("href").startsWith("#") && isThisCase(link.href);
-  });
-  document.addEventListener("submit", ({ target, submitter, defaultPrevented }) => {
-    const address = submitter?.getAttribute("formaction") ?? target.getAttribute("action") ?? "";
-    if (!defaultPrevented) staysOnCase = isThisCase(address);
-  });
-  addEventListener("pagehide", () => {
-    if (isWanted && !staysOnCase) navigator.sendBeacon(form.dataset.lease, fields({ release: "" }));
-  });
-  // A reload looks like leaving, so the lease is taken again once the release has arrived.
-  if (performance.getEntriesByType("navigation")[0]?.type !== "navigate") setTimeout(renew, 500);
 }
 
 if (form.dataset.lease) keepLease();

@@ -62,7 +62,7 @@ for (const slug of document.querySelectorAll("[data-slug-of]")) {
   });
 }
 
-// A secret comes in the answer to a POST. Reloading should fetch the page, and not make another.
+// A secret comes in the answer to a POST. Reloading should fetch the page without it.
 if (document.querySelector("[data-shown-once]")) history.replaceState(null, "", location.href);
 
 document.querySelectorAll("[data-rows]").forEach(limitRows);

@@ -50,14 +50,16 @@ function isComplete(button) {
   return false;
 }
 
+function clearChoice() {
+  const choice = chosen();
+  choice.checked = false;
+  choice.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
 form.noValidate = true;
 form.addEventListener("submit", (event) => {
-  if (form.ariaBusy || !isComplete(event.submitter)) event.preventDefault();
-  else form.ariaBusy = "true";
+  if (!isComplete(event.submitter)) event.preventDefault();
 });
-addEventListener("pageshow", () => (form.ariaBusy = null));
-// Loading was stopped, so the form can be sent again.
-globalThis.navigation?.addEventListener("navigateerror", () => (form.ariaBusy = null));
 
 form.addEventListener("input", ({ target }) => {
   if (target.name === "answer") form.querySelector("[value=typed]").checked = true;
@@ -83,21 +85,9 @@ document.addEventListener("keydown", (event) => {
   } else if (key === "Escape") {
     askFor(null);
     if (target === note || target === form.answer) target.blur();
-    else if (chosen()) chosen().checked = false;
+    else if (chosen()) clearChoice();
   }
 });
-
-// A note outlasts a look at another page, until it is sent or the tab is closed.
-try {
-  const draft = `verdicts.note.${form.dataset.case}`;
-  note.value ||= sessionStorage.getItem(draft) ?? "";
-  note.addEventListener("input", () => sessionStorage.setItem(draft, note.value));
-  form.addEventListener("submit", (event) => {
-    if (!event.defaultPrevented && !("keepsNote" in event.submitter.dataset)) sessionStorage.removeItem(draft);
-  });
-} catch {
-  // Storage is blocked.
-}
 
 // On a phone, the button that leads to the panel gets out of the way once it is there.
 new IntersectionObserver(([{ isIntersecting }]) => {

@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.builders import PASSWORD, make_person
+from tests.browser.steps import sign_in
+from tests.builders import make_person
 
 expect.set_options(timeout=15_000)
 
@@ -47,8 +48,20 @@ def tab(page):
     """A tab in which an administrator has signed in."""
     make_person("admin")
     page.goto("/sign-in/")
-    page.get_by_label("Username").fill("admin")
-    page.get_by_label("Password").fill(PASSWORD)
-    page.get_by_role("button", name="Sign in").click()
-    page.wait_for_url("/")
+    sign_in(page, "admin")
     return page
+
+
+@pytest.fixture
+def other_tab(chromium, tab, live_server):
+    """Makes a signed-in tab whose console may log a refused request."""
+    contexts = []
+
+    def make(**options):
+        state = tab.context.storage_state()
+        contexts.append(chromium.new_context(base_url=live_server.url, storage_state=state, **options))
+        return contexts[-1].new_page()
+
+    yield make
+    for context in contexts:
+        context.close()

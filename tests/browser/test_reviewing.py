@@ -1,52 +1,12 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.steps import eventually, ready, send, start_reviewing
 from tests.builders import claim, make_project, question, store, video
 from tests.pages.reading import case_url
 from tests.pages.reviewing import doubtful
 from verdicts.models import Case, Review
 from verdicts.usecases.decide import decide_all
-
-
-def ready(tab):
-    tab.locator("html[data-keys=on]").wait_for()
-
-
-def send(tab, key):
-    """Press a key that leads to another page."""
-    with tab.expect_navigation():
-        tab.keyboard.press(key)
-    ready(tab)
-
-
-def start_reviewing(tab, project):
-    tab.goto(f"/projects/{project.slug}/queue/")
-    expect(tab.get_by_role("button", name="Start reviewing")).to_be_focused()
-    send(tab, "Enter")
-
-
-def eventually(tab, condition):
-    """Waits in Playwright, which must keep running for the page to go on."""
-    for _ in range(300):
-        if condition():
-            return
-        tab.wait_for_timeout(50)
-    pytest.fail("gave up waiting")
-
-
-@pytest.fixture
-def other_tab(chromium, tab, live_server):
-    """Makes a signed-in tab whose console may log a refused request."""
-    contexts = []
-
-    def make(**options):
-        state = tab.context.storage_state()
-        contexts.append(chromium.new_context(base_url=live_server.url, storage_state=state, **options))
-        return contexts[-1].new_page()
-
-    yield make
-    for context in contexts:
-        context.close()
 
 
 @pytest.mark.parametrize(

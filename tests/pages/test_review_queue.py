@@ -103,3 +103,17 @@ def test_a_viewer_has_no_queue_and_no_controls(claims):
     assert {viewer.post(url).status_code for url in (QUEUE, *(case_url(case, name) for name in actions))} == {
         403
     }
+
+
+def test_a_page_that_has_left_neither_ends_a_newer_hold_nor_takes_the_case_again(claims):
+    case, ana = store(claims, doubtful()), signed_in("ana", claims)
+    seen, older, newer = hidden_fields(ana.get(case_url(case))), "a" * 32, "b" * 32
+
+    def is_leased_after(page, **fields):
+        ana.post(case_url(case, "lease-case"), seen | {"page": page} | fields)
+        return claims.cases.get().is_leased
+
+    assert is_leased_after(newer)
+    assert is_leased_after(older, release="")
+    assert not is_leased_after(newer, release="")
+    assert not is_leased_after(newer)

@@ -6,9 +6,11 @@ from verdicts.models.jobs import Job, JobKind, JobStatus
 from verdicts.models.judging import Document, DocumentStatus, Judging, Passage
 from verdicts.models.judgments import Candidate, Evidence, Frame, Judgment, judgment_model
 from verdicts.models.media import Media
+from verdicts.models.open_pages import OpenPage
 from verdicts.models.projects import Policy, Project
 from verdicts.models.reviews import Auditor, Review, Skip, Stage
 from verdicts.models.saved_filters import SavedFilter
+from verdicts.models.submissions import Submission
 from verdicts.models.uploads import Upload
 from verdicts.models.users import User
 from verdicts.models.webhooks import Delivery, Webhook
@@ -37,6 +39,7 @@ __all__ = [
     "Judgment",
     "Media",
     "Membership",
+    "OpenPage",
     "Passage",
     "Policy",
     "Project",
@@ -47,6 +50,7 @@ __all__ = [
     "Skip",
     "Stage",
     "Status",
+    "Submission",
     "Upload",
     "User",
     "VerificationResult",

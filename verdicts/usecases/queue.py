@@ -1,13 +1,14 @@
 """The review queue. A lease keeps a case for one reviewer, and runs out unless it is renewed."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, Max, OuterRef, Q
 from django.utils import timezone
 
-from verdicts.models import Case, EventKind, Facet, Hold, Project, Skip, Status, User
+from verdicts.models import Case, EventKind, Facet, Hold, OpenPage, Project, Skip, Status, User
 from verdicts.usecases.access import Action, may
 from verdicts.usecases.blindness import enlist
 from verdicts.usecases.changing import changing, changing_all, locked, refuse_if_held
@@ -19,6 +20,8 @@ from verdicts.usecases.stats import counts_of
 
 LEASE = timedelta(minutes=5)
 
+# How long a page has, once it is drawn, to say that it is open.
+_TIME_TO_LOAD = timedelta(seconds=30)
 _LEASE_FIELDS = ["lease_holder", "lease_expires_at"]
 
 
@@ -85,16 +88,39 @@ def queue_state(*, project: Project, user: User) -> QueueState:
 
 
 @transaction.atomic
-def renew_lease(*, case: Case, user: User) -> Case:
-    """Renew the reviewer's lease, or take the case if nobody holds it."""
+def renew_lease(*, case: Case, user: User, page: str = "") -> Case:
+    """Renew the reviewer's lease, or take the case if nobody holds it. `page` names the open page that asks."""
     case = locked(case)
     refuse_if_held(case, user)
+    if page:
+        # A page's farewell can overtake its last renewal.
+        if case.open_pages.filter(user=user, name=page, has_left=True).exists():
+            return case
+        _note_page(case, user, page, LEASE)
     _lease(case, user)
     return case
 
 
-def release_lease(*, case: Case, user: User) -> None:
-    Case.objects.filter(pk=case.pk, lease_holder=user).update(lease_holder=None, lease_expires_at=None)
+def expect_page(*, case: Case, user: User, page: str) -> None:
+    """A browser leaves a page only once it has the next, so a reload or a comment never frees the case."""
+    OpenPage.objects.filter(expires_at__lte=timezone.now()).delete()
+    _note_page(case, user, page, _TIME_TO_LOAD)
+
+
+@transaction.atomic
+def release_lease(*, case: Case, user: User, pages: Collection[str] = ()) -> None:
+    """If it is only these `pages` that leave, the lease lasts as long as the reviewer's others do."""
+    # A case that has been deleted has no lease to give back.
+    for fresh in Case.objects.filter(pk=case.pk).without_texts().locked():
+        for page in pages:
+            _note_page(fresh, user, page, _TIME_TO_LOAD, has_left=True)
+        others = fresh.open_pages.filter(user=user, has_left=False, expires_at__gt=timezone.now())
+        until = others.aggregate(last=Max("expires_at"))["last"] if pages else None
+        held = Case.objects.filter(pk=case.pk, lease_holder=user)
+        if until:
+            held.filter(lease_expires_at__gt=until).update(lease_expires_at=until)
+        else:
+            held.update(lease_holder=None, lease_expires_at=None)
 
 
 def skip_case(*, case: Case, by: User) -> Case:
@@ -139,6 +165,11 @@ def _lease(case: Case, user: User) -> None:
     case.lease_holder, case.lease_expires_at = user, timezone.now() + LEASE
     case.save(update_fields=_LEASE_FIELDS)
     enlist(case, user)
+
+
+def _note_page(case: Case, user: User, name: str, length: timedelta, *, has_left: bool = False) -> None:
+    state = {"expires_at": timezone.now() + length, "has_left": has_left}
+    case.open_pages.update_or_create(user=user, name=name, defaults=state)
 
 
 def _pass_on(case: Case, user: User) -> None:

@@ -1,5 +1,6 @@
 """What the review panel's buttons do. A refusal draws the case again, with all that was entered."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import wraps
@@ -33,6 +34,7 @@ from verdicts.web.reviewing.queue import next_case
 from verdicts.web.wording import verdict_text
 
 _CHANGED = "This case has changed since you opened it. Look at it again before you decide."
+_NAME = re.compile("[0-9a-f]{32}")
 _LOOKALIKE = "lookalike"
 _NOTE_NEEDED = "Say in the note why you overrule the machine."
 
@@ -50,7 +52,7 @@ def _button(*, moves_on: bool) -> Callable[[Callable[[Visit, Case, Draft], str]]
                 return redirect(address)
             draft = Draft.read(request.POST)
             try:
-                messages.success(request, act(visit, case, draft))
+                messages.success(request, act(visit, case, draft), extra_tags=_receipt(visit, whole=moves_on))
             except (InvalidInput, PermissionDenied) as error:
                 if isinstance(error, InvalidInput) and error.problems[0].path == _LOOKALIKE:
                     draft = replace(draft, told=draft.answer.strip())
@@ -60,6 +62,11 @@ def _button(*, moves_on: bool) -> Callable[[Callable[[Visit, Case, Draft], str]]
         return require_http_methods(["GET", "POST"])(in_project(Action.REVIEW)(view))
 
     return decorate
+
+
+def _receipt(visit: Visit, *, whole: bool) -> str:
+    """Tells the browser which draft it can drop. A flag or a comment uses up the note, and leaves the choice."""
+    return "".join(f"saved-{'whole' if whole else 'note'}-{stamp}" for stamp in _names(visit, "draft")[:1])
 
 
 @_button(moves_on=True)
@@ -126,14 +133,16 @@ def comment(visit: Visit, case: Case, draft: Draft) -> str:
 def lease(visit: Visit, pk: int) -> HttpResponse:
     """Take, renew or release the lease. The answer has a warning for a page that is out of date."""
     case, user = find_case(visit, pk), person(visit.request)
+    # The page's own name, and when it leaves, also the one that it was drawn with.
+    pages = _names(visit, "page")[:2]
     if "release" in visit.request.POST:
-        release_lease(case=case, user=user)
+        release_lease(case=case, user=user, pages=pages)
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
     try:
         with transaction.atomic():
             _refuse_if_reviewed_since(visit, case)
             stage_for(case, user)
-            renew_lease(case=case, user=user)
+            renew_lease(case=case, user=user, page=pages[0] if pages else "")
     except (InvalidInput, PermissionDenied) as error:
         return JsonResponse({"warning": _refusal(error)})
     is_stale = not case.is_pending and case.revision != _number(visit, "revision")
@@ -143,6 +152,10 @@ def lease(visit: Visit, pk: int) -> HttpResponse:
 def _refuse_if_reviewed_since(visit: Visit, case: Case) -> None:
     """Also locks the case until the transaction ends, so that no review can come in between."""
     refuse_if_reviewed_since(last_review(locked(case)), _number(visit, "last_review"), person(visit.request))
+
+
+def _names(visit: Visit, field: str) -> list[str]:
+    return [name for name in visit.request.POST.getlist(field) if _NAME.fullmatch(name)]
 
 
 def _number(visit: Visit, name: str) -> int:

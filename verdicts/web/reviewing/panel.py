@@ -1,5 +1,6 @@
 """The review panel, as one reviewer finds it."""
 
+import secrets
 from dataclasses import dataclass
 
 from django.core.exceptions import PermissionDenied
@@ -7,6 +8,7 @@ from django.core.exceptions import PermissionDenied
 from aggregation.result import Result
 from aggregation.written import as_written
 from verdicts.models import Case, Facet, Project, Review, Stage, Status, User
+from verdicts.usecases.queue import expect_page
 from verdicts.usecases.stages import stage_for
 from verdicts.usecases.stats import counts_of
 from verdicts.web.reviewing.choices import Choice, Draft, choices_for
@@ -18,7 +20,10 @@ IN_QUEUE = "queue"
 
 @dataclass(frozen=True)
 class Panel:
-    """`stage` is None where only a lead may decide. `machine` is the verdict that can be confirmed."""
+    """`stage` is None where only a lead may decide. `machine` is the verdict that can be confirmed.
+
+    `page` names this drawing of it, for the lease.
+    """
 
     stage: Stage | None
     machine: str | None
@@ -28,7 +33,9 @@ class Panel:
     last_review: int
     own_first_review: Review | None
     is_mine: bool
+    page: str
     holder: User | None
+    awaits_me: bool
     can_skip: bool
     previous: Review | None
     waiting: int
@@ -39,6 +46,10 @@ def panel_for(case: Case, result: Result | None, user: User, draft: Draft) -> Pa
     holder = case.lease_holder if case.is_leased else None
     first = case.first_review if case.first_review and case.first_review.is_by(user) else None
     last, machine = last_review(case), result["verdict"] if result else None
+    awaits_me = bool(stage and case.review_reasons and not first)
+    page = secrets.token_hex(16)
+    if holder == user:
+        expect_page(case=case, user=user, page=page)
     return Panel(
         stage=stage,
         machine=machine,
@@ -48,8 +59,10 @@ def panel_for(case: Case, result: Result | None, user: User, draft: Draft) -> Pa
         last_review=last.pk if last else 0,
         own_first_review=first,
         is_mine=holder == user,
+        page=page,
         holder=None if holder == user else holder,
-        can_skip=bool(stage and case.review_reasons and not first and holder in (None, user)),
+        awaits_me=awaits_me,
+        can_skip=awaits_me and holder in (None, user),
         previous=previous_decision(case.project, user, case, step_back=holder != user),
         waiting=counts_of(case.project, Facet.STATUS)[Status.NEEDS_REVIEW],
     )

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_http_methods
 from verdicts.usecases.access import Action
 from verdicts.usecases.queue import bring_back_skipped, lease_next, queue_state
 from verdicts.web.access import Visit, in_project, person
+from verdicts.web.once.middleware import repeatable
 from verdicts.web.reviewing.panel import IN_QUEUE, previous_decision
 
 _OBSTACLES = {
@@ -22,6 +23,7 @@ _OBSTACLES = {
 }
 
 
+@repeatable
 @require_http_methods(["GET", "HEAD", "POST"])
 @in_project(Action.REVIEW)
 def queue_page(visit: Visit) -> HttpResponse:
