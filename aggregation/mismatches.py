@@ -30,6 +30,7 @@ def is_mismatched(judgment: Judgment) -> bool:
 
 def warn_of_mismatches(result: Result, judgments: Iterable[Judgment], edits: Edits) -> Result:
     if keys := [each.key for each in judgments if is_mismatched(each) and each.key not in edits.left_out]:
+        result["mismatched"] = keys
         result["explanation"] += (
             f" Caution: in {amount(len(keys), 'judgment')} the label contradicts the scores beside it, "
             "and the label was used."

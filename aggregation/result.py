@@ -116,6 +116,8 @@ class Result(TypedDict):
     error: Failure | None
     # With gold
     correct: NotRequired[bool]
+    # Claims and videos, if there are any: the keys of judgments whose label contradicts their own scores
+    mismatched: NotRequired[list[str]]
     # Under `learned`
     influences: NotRequired[list[Influence]]
     # Under `bayesian`: the 90% credible interval around the confidence

@@ -19,4 +19,6 @@ CAUTION = "the label contradicts the scores"
     ],
 )
 def test_a_result_says_when_a_label_contradicts_its_scores(case, is_mismatched):
-    assert (CAUTION in aggregate(case)["explanation"]) is is_mismatched
+    result = aggregate(case)
+    assert (CAUTION in result["explanation"]) is is_mismatched
+    assert result.get("mismatched") == (["0"] if is_mismatched else None)

@@ -4,7 +4,7 @@ import json
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from tests.builders import claim, make_project, store
+from tests.builders import claim, make_project, store, url_of
 from tests.importing.files import exported, lines
 from verdicts.models import Role, Upload
 from verdicts.tasks import run_jobs
@@ -98,3 +98,12 @@ def test_only_a_tables_rejects_come_as_a_workbook(claims, api):
     assert api.get(f"{of_a_table}?xlsx=true").getvalue().startswith(b"PK")
     of_json = outcome_of(api, send(api, lines(claim("b", "perhaps"))))["rejects"]
     assert api.get(f"{of_json}?xlsx=true").status_code == 400
+
+
+def test_a_posted_label_that_contradicts_its_score_is_told_of_in_the_result_and_on_the_page(
+    videos, api, browser_as
+):
+    case = store(videos, {"id": "v", "frames": [{"score": 0.9}, {"label": "fake", "score": 0.04}]})
+    shown = api.get(url_of(case)).json()
+    assert shown["result"]["mismatched"] == ["1"]
+    assert "the label contradicts the scores" in browser_as().get(shown["page"]).text
