@@ -60,13 +60,12 @@ class Groups:
         """Where names are repeated, or few cases go on without one, a name that is missing is a slip."""
         if not self._continued:
             return False
-        cases: int
         [cases] = self._database.execute("SELECT count(DISTINCT name) FROM rows WHERE is_named").fetchone()
         if cases < self.total - self.unnamed:
             return False
         if self._texts_are_dittos:
             return self._continued > 1 or cases <= 2
-        return 2 * self._continued > cases
+        return 2 * self._continued > int(cases)
 
     def _stored(self, rows: Iterable[Row]) -> Iterator[tuple[bytes, bool, int | None, int, bytes]]:
         name_place, text_place = self._placement.name_place, self._placement.text_place
