@@ -146,3 +146,12 @@ def test_exports_joined_from_under_two_policies_change_none(source, claims):
 def test_format_1_gives_the_policy_of_its_newest_result(questions):
     report = run_import(questions, Path(__file__).with_name("export-format-1.jsonl").read_bytes())
     assert (report.policy.status, questions.policy.rules.second_review) == ("restored", True)
+
+
+def test_restored_results_are_not_outdated_under_equal_settings_of_another_version(source, claims):
+    store(claims, claim("own"))
+    run_import(claims, lines(*exported(source)))
+
+    set_policy(project=claims, settings=STRICT, by=None)
+
+    assert progress_of(claims).outdated == 1

@@ -65,5 +65,9 @@ def progress_of(project: Project) -> Progress:
         failed=Count("pk", filter=Q(has_failed=True) & ~UNDECIDED),
     )
     latest = VerificationResult.objects.filter(case__project=project, revision=F("case__decided_revision"))
-    outdated = 0 if counts["pending"] else latest.exclude(policy=project.policy).count()
+    # By settings, since restored results name the exporting desk's own versions.
+    alike = [
+        each.pk for each in project.policies.filter(is_imported=True) if each.rules == project.policy.rules
+    ]
+    outdated = 0 if counts["pending"] else latest.exclude(policy__in=[project.policy.pk, *alike]).count()
     return Progress(**counts, outdated=outdated)

@@ -19,7 +19,7 @@ from verdicts.judges.offline import Shelf, judge_cases, read_citations
 from verdicts.judges.roster import Roster
 from verdicts.judges.settings import JUDGES, JudgeSettings, Models, parse_judge_settings, variable_of
 from verdicts.management.base import DeskCommand
-from verdicts.management.reading import add_reading_arguments, read_file, with_progress
+from verdicts.management.reading import add_reading_arguments, read_file, telling_notes, with_progress
 
 _CLAIMS_AT_A_TIME = 32
 _RETRIES = 5
@@ -82,9 +82,10 @@ class Command(DeskCommand):
         if path.suffix.lower() in _VIDEO_SUFFIXES:
             yield iter([Entry(1, Case(id=path.name, kind=Kind.VIDEO, judgments=(), media_url=path.name))])
             return
-        with read_file(options, self._likely_kind(options), to_be_judged=True) as cases:
-            for note in cases.notes:
-                self.say(note)
+        with (
+            read_file(options, self._likely_kind(options), to_be_judged=True) as cases,
+            telling_notes(cases, self.say),
+        ):
             yield iter(cases) if self.stdout.isatty() else with_progress(cases, "Judging")
 
     def _likely_kind(self, options: dict[str, Any]) -> Kind | None:
