@@ -1,10 +1,15 @@
 // While cases are pending, htmx swaps parts of the page. This keeps that out of the reader's way.
 
 const isPoll = (event) => event.detail.requestConfig?.elt.id === "poller";
+// A form that is drawn anew between two clicks would count as another, and a poll could use up its message.
+const isSending = () => document.querySelector("form[aria-busy]") !== null;
 const links = (region) => [...region.querySelectorAll("a[href]")];
 
 document.addEventListener("htmx:beforeRequest", (event) => {
-  if (isPoll(event) && (document.hidden || !getSelection().isCollapsed)) event.preventDefault();
+  if (isPoll(event) && (document.hidden || isSending() || !getSelection().isCollapsed)) event.preventDefault();
+});
+document.addEventListener("htmx:beforeSwap", (event) => {
+  if (isPoll(event) && isSending()) event.detail.shouldSwap = false;
 });
 
 // A swap replaces the focused control, so the focus goes to its successor.

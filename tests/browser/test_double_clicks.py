@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import eventually
-from tests.builders import store
+from tests.builders import claim, store
 from tests.pages.reviewing import doubtful
 from verdicts.models import ApiKey, Review
 from verdicts.usecases.keys import create_key
@@ -51,6 +51,26 @@ def test_a_reload_without_scripts_makes_no_second_key(other_tab, claims):
     tab.reload()
     expect(tab.locator("#secret")).to_have_text(secret)
     assert ApiKey.objects.count() == 1
+
+
+def test_a_page_is_not_redrawn_while_one_of_its_forms_is_on_its_way(tab, claims):
+    store(claims, claim(), decide=False)
+    tab.clock.install()
+    tab.goto("/projects/claims/cases/")
+    # A reply with no content leaves the page as it is while it waits for one.
+    tab.route("**/sign-out/", lambda route: route.fulfill(status=204))
+    tab.evaluate("""() => {
+        window.polls = [];
+        addEventListener("htmx:beforeRequest", (event) => polls.push(event.defaultPrevented ? "held" : "sent"));
+        document.querySelector(".masthead form").requestSubmit();
+    }""")
+
+    def polls_a_second_later():
+        tab.clock.run_for(1_000)
+        return tab.evaluate("polls")
+
+    eventually(tab, lambda: "sent" in polls_a_second_later())
+    assert tab.evaluate("polls")[0] == "held"
 
 
 def confirm_the_first_case(tab, project):

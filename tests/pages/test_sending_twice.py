@@ -2,6 +2,7 @@
 
 import re
 from datetime import timedelta
+from ipaddress import ip_network
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,7 @@ from tests.pages.reading import case_url
 from tests.pages.reviewing import doubtful, hidden_fields, signed_in
 from tests.programs import in_threads
 from verdicts.models import ApiKey, Event, EventKind, Review, Role, Submission, Upload, User
+from verdicts.models.webhooks import Topic
 from verdicts.usecases.queue import release_lease, renew_lease
 from verdicts.web.once import ledger
 
@@ -195,3 +197,13 @@ def test_records_go_when_no_sign_in_can_send_them_any_more(lead):
     lead.post(KEYS, drawn(lead, KEYS) | KEY)
 
     assert (ApiKey.objects.count(), Submission.objects.count()) == (2, 1)
+
+
+def test_sendings_at_once_add_one_webhook(lead, claims, settings):
+    settings.WEBHOOK_ALLOWED_NETWORKS = [ip_network("127.0.0.1")]
+    path = reverse("webhooks", args=["claims"])
+    form = drawn(lead, path) | {"url": "http://127.0.0.1/hook", "events": Topic.values}
+    pages = in_threads(lambda _: twin_of(lead).post(path, form, follow=True), 3)
+
+    assert all("The webhook is added" in page.text for page in pages)
+    assert claims.webhooks.count() == 1

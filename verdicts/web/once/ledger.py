@@ -52,7 +52,3 @@ def remember(sending: Sending, submission: Submission, response: HttpResponseBas
     # What the browser did next may have undone what an earlier reply says.
     outdated = rows.exclude(reply="").filter(before | Q(answered_at__lt=now - REPLY_KEPT_FOR))
     Submission.objects.filter(pk__in=outdated).update(reply="")
-
-
-def forget(submission: Submission) -> None:
-    submission.delete()

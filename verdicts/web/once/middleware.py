@@ -53,7 +53,7 @@ class _Attempt:
             if self.has_stored and not self.is_repeatable and response.status_code < HTTPStatus.BAD_REQUEST:
                 ledger.remember(self.sending, self.submission, response)
             else:
-                ledger.forget(self.submission)
+                self.submission.delete()
         except (DatabaseError, InterfaceError) as error:
             # The person must still get the reply, and the claim that is left keeps a repeat from acting.
             logger.error("The reply to a form could not be recorded: %s", error)
