@@ -1,4 +1,4 @@
-from verdicts.models.access import ApiKey, Invitation, Membership, Role
+from verdicts.models.access import ApiKey, Invitation, Membership, PasswordLink, Role
 from verdicts.models.cases import Case, Claim, Hold, Question, Status, Video
 from verdicts.models.counts import CaseCount, Facet
 from verdicts.models.history import Event, EventKind, VerificationResult, attach_results
@@ -41,6 +41,7 @@ __all__ = [
     "Membership",
     "OpenPage",
     "Passage",
+    "PasswordLink",
     "Policy",
     "Project",
     "Question",

@@ -5,8 +5,7 @@ from django.db.models import F, QuerySet
 
 from aggregation.errors import InvalidInput
 from aggregation.text import quote
-from verdicts.models import Case, Invitation, Membership, Project, Role, User
-from verdicts.models.access import PasswordLink
+from verdicts.models import Case, Invitation, Membership, PasswordLink, Project, Role, User
 from verdicts.usecases.access import Action, may, projects_of
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.projects import lock_project

@@ -8,8 +8,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from verdicts.models import User
-from verdicts.models.access import PasswordLink, digest_of
+from verdicts.models import PasswordLink, User
+from verdicts.models.access import digest_of
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.members import lock_administrators
 
