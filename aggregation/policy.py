@@ -55,8 +55,8 @@ _RAISED_BY = {
     Flag.SYNTHETIC_SEGMENT: "min_segment_frames",
 }
 OTHER_CONDITIONS = (
-    "Its threshold was certified when judgments were counted otherwise, or other flags were always reviewed. "
-    "Fit a model under this policy."
+    "Since its threshold was certified, the policy has changed which judgments count or which flags are always "
+    "reviewed. That calls for a new model."
 )
 # The API adds these to a policy that it serves, and what it serves can be sent back.
 _READ_ONLY = frozenset({"version", "kind", "created_at", "created_by"})
@@ -243,7 +243,7 @@ class Policy(BaseModel):
         conditions = {name: getattr(self, name) for name in names}
         if self.min_confidence is None:
             conditions["min_confidence"] = _MIN_CONFIDENCE[kind]
-        return conditions | {"always_review": [flag.value for flag in self.always_review]}
+        return conditions | {"always_review": list(map(str, self.always_review))}
 
     def clears_like(self, other: "Policy", kind: Kind) -> bool:
         """Whether a model clears the same cases under both, so that a threshold carries over."""

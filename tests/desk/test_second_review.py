@@ -11,6 +11,7 @@ from tests.pages.reviewing import doubtful, signed_in
 from verdicts.models import Role
 from verdicts.usecases.decide import decide_all
 from verdicts.usecases.edits import leave_out, merge_answers
+from verdicts.usecases.flag import flag_case
 from verdicts.usecases.queue import escalate_case, lease_next
 from verdicts.usecases.review import review_case
 
@@ -165,3 +166,36 @@ def test_the_overview_counts_by_the_verdict_that_the_reviewer_saw(claims, ana, a
 
     assert [(rate.verdict, rate.overruled.count) for rate in rates] == [("", 1), ("SUPPORTED", 1)]
     assert len(api.get(f"/api/v1{rates[1].overruled.url}").json()["results"]) == 1
+
+
+def test_a_merge_does_not_turn_two_differing_reviews_into_agreement(questions):
+    change(questions, second_review=True)
+    ana, bo = make_person("ana", questions), make_person("bo", questions)
+    case = review_case(case=store(questions, question("q", 64, 64, 65)), by=ana, verdict="65", note=NOTE)
+
+    case = fresh(merge_answers(case=case, answer="65", into="64", by=bo))
+
+    assert "disagreement" in review_case(case=case, by=bo, verdict="64").holds
+
+
+def test_an_analyst_can_uphold_a_leads_decision_and_not_overturn_it(claims, ana):
+    case = escalate_case(case=store(claims, doubtful()), reason="Hard.", by=ana)
+    case = review_case(case=case, by=make_person("lead"), verdict="REFUTED", note=NOTE)
+
+    upheld, overturned = (
+        review_case(case=flag_case(case=case, reason="Sure?", by=ana), by=ana, verdict=verdict, note="Hm.")
+        for verdict in ("REFUTED", "SUPPORTED")
+    )
+
+    assert (upheld.status, upheld.review) == ("reviewed", case.review)
+    assert (overturned.final_verdict, overturned.is_for_a_lead) == ("REFUTED", True)
+
+
+def test_a_decision_is_not_the_final_verdict_on_another_text(claims, ana, api):
+    review_case(case=store(claims, doubtful()), by=ana, verdict="REFUTED", note=NOTE)
+
+    case = store(claims, claim(text="Another claim."), replace=True)
+
+    shown = api.get(url_of(case)).json()
+    assert (shown["status"], shown["final_verdict"], shown["review"]) == ("needs_review", "SUPPORTED", None)
+    assert api.get("/api/v1/projects/claims/stats/").json()["verdicts"]["REFUTED"] == 0

@@ -2,12 +2,12 @@
 
 import csv
 from datetime import timedelta
-from io import StringIO
+from io import BytesIO, StringIO
 
 import pytest
 from django.db.models import F
 
-from tests.builders import make_person, store, url_of
+from tests.builders import make_person, make_project, store, url_of
 from tests.learning import worlds
 from tests.learning.desk import change, work
 from tests.pages.reading import case_url, text_of
@@ -132,7 +132,7 @@ def test_the_watch_counts_only_what_is_really_cleared(videos, api):
 
 def test_a_flag_that_becomes_always_reviewed_withdraws_the_threshold_and_a_new_model_comes(adopted, api):
     change(adopted, always_review=["tie"])
-    assert "other flags were always reviewed" in learning(api)["warning"]
+    assert "which flags are always reviewed" in learning(api)["warning"]
     assert not clears(adopted, "new")
 
     work(adopted)
@@ -252,3 +252,35 @@ def test_stored_cases_that_are_judged_anew_after_the_alarm_bring_a_new_model_by_
     work(adopted)
 
     assert learning(api)["proposal"]["budget"]["threshold"]
+
+
+def test_the_alarm_outlasts_a_roll_back_until_the_budget_is_dropped(adopted, api, browser_as):
+    drift(adopted)
+
+    assert api.post(API + "learning/roll-back/").json()["alarm"]
+    assert "Flags now clear cases" in text_of(browser_as().get("/projects/videos/cases/"))
+    change(adopted, max_error=None)
+    assert learning(api)["alarm"] is None
+
+
+@pytest.mark.parametrize("is_rolled_back", [False, True])
+def test_a_restore_keeps_the_alarm_and_lets_no_older_label_certify(adopted, api, is_rolled_back):
+    drift(adopted, 15)
+    if is_rolled_back:
+        api.post(API + "learning/roll-back/")
+    file, copy = BytesIO(api.get(API + "export.jsonl").getvalue()), make_project("copy", "video")
+    file.name = "export.jsonl"
+
+    api.post("/api/v1/projects/copy/imports/", {"file": file}, format="multipart")
+    work(copy)
+    work(copy)
+
+    restored = api.get("/api/v1/projects/copy/learning/").json()
+    assert restored["alarm"] == learning(api)["alarm"] is not None
+    assert restored["proposal"]["budget"]["labels"] == 0
+
+
+def test_a_smaller_budget_that_is_not_in_force_yet_is_warned_of(adopted, api):
+    change(adopted, max_error=0.01, audit_rate=0.1)
+
+    assert "earlier error budget of 15%" in learning(api)["warning"]

@@ -73,6 +73,10 @@ def test_a_persons_export_still_restores_the_audited_case_whole(case, questions,
 
 
 def test_an_audited_case_whose_text_is_replaced_is_audited_again(case, questions, api):
-    api.post(url_of(case) + "reviews/", {"verdict": "13"})
+    api.post(url_of(case) + "reviews/", {"verdict": "13", "note": "As I saw it."})
 
     assert store(questions, question("q", 1, 1, text="Another?"), replace=True).is_blind
+    shown = api.post(API + "queue/next/")
+    assert "As I saw it" not in shown.text
+    again = {"verdict": "1", "last_review": shown.json()["last_review"]}
+    assert api.post(url_of(case) + "reviews/", again).json()["status"] == "reviewed"

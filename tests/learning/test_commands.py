@@ -92,4 +92,4 @@ def test_a_model_under_another_rule_clears_nothing_and_the_command_says_why(desk
     done = desk.run("aggregate", cases, "--model", "model.json", "--policy", "policy.json")
 
     assert {json.loads(line)["needs_review"] for line in done.stdout.splitlines()} == {True}
-    assert "other flags were always reviewed" in done.stderr
+    assert "which flags are always reviewed" in done.stderr

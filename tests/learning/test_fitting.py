@@ -119,7 +119,8 @@ def test_a_budget_decides_review_in_place_of_the_flags_except_those_always_revie
     frames = [{"source": "good", "label": "fake"}, {"source": "liar", "label": "real"}]
 
     cleared = aggregate({"frames": frames}, policy)
-    kept = aggregate({"frames": frames}, policy.model_copy(update={"always_review": ("conflict",)}))
+    model = fit(examples(worlds.videos(600)), Policy(always_review=["conflict"]), max_error=0.1).model
+    kept = aggregate({"frames": frames}, Policy(strategy="learned", model=model, always_review=["conflict"]))
     unsure = aggregate({"frames": [{"source": "coin", "label": "fake"}] * 2}, policy)
 
     assert (cleared["flags"], cleared["review_reasons"]) == (["conflict"], [])

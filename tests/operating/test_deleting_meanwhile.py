@@ -49,3 +49,16 @@ def test_the_answer_is_never_a_server_error(claims, api, browser_as, name):
 
     assert moment > 2
     assert max(statuses) < 500
+
+
+def test_a_reviewer_is_told_that_the_case_was_deleted_and_gets_their_note_back(claims, browser_as):
+    case = store(claims, doubtful())
+    delete_case(case=case, by=make_person("lead"))
+
+    page = browser_as().post(case_url(case, "comment-on-case"), {"note": "An hour’s work."})
+
+    assert (page.status_code, "has been deleted" in page.text, "An hour’s work." in page.text) == (
+        404,
+        True,
+        True,
+    )

@@ -157,11 +157,13 @@ class CaseDetailSerializer(CaseSerializer):
         history = history_of(instance, self.context["sight"])
         entries = history[max(len(history) - self.context.get("history", len(history)), 0) :]
         fill_in(instance, entries, with_replaced=True)
-        reviews = (entry.details["id"] for entry in history if entry.kind == REVIEW)
+        reviews = [entry.details["id"] for entry in history if entry.kind == REVIEW]
+        if instance.is_blind:
+            reviews += instance.reviews.values_list("pk", flat=True)
         return super().to_representation(instance) | {
             "history": EntrySerializer(entries, many=True).data,
             "history_length": len(history),
-            "last_review": max(reviews, default=instance.review_id or 0),
+            "last_review": max(reviews, default=0),
             LIST_NAMES[Kind(instance.project.kind)]: judgments,
         }
 

@@ -48,7 +48,9 @@ class Learning(BaseModel):
     policy_version: int
     labels: Labels
     budget: Budget | None = Field(description="The error budget in force.")
-    alarm: str | None = Field(description="Why clearing has stopped, if audits contradicted the budget.")
+    alarm: str | None = Field(
+        description="How random labels contradicted the budget, while no threshold keeps it."
+    )
     warning: str | None = Field(description="Why a budget that is named is not kept, or not checked.")
     is_fitting: bool
     failure: str | None = Field(description="Why the last fit failed, if it did.")

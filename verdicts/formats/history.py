@@ -95,12 +95,19 @@ class ReplacedJudgment(BaseModel):
     judgment: dict[str, Any]
 
 
+class PastAlarm(BaseModel):
+    at: When
+    # Empty once it is over.
+    reason: Text = ""
+
+
 class History(BaseModel):
     format: Literal[1, 2]
     # The one that was in force at the export. Format 1 does not say.
     policy: PastPolicy | None = None
     # Settings by digest, of the policies that no earlier line has given.
     policies: dict[Name, dict[str, Any]] = {}
+    alarm: PastAlarm | None = None
     revision: Revision
     created_at: When
     queued_at: When | None = None

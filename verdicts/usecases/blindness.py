@@ -47,9 +47,13 @@ class Sight:
         return not self.viewer.is_key or case.lease_holder_id == self.viewer.pk or case.pk in self._audits
 
     def earlier_reviews(self, case: Case, in_order: Sequence[Review]) -> list[Review]:
-        """Those that an auditor is not even told of."""
-        standing = (case.review_id or 0) if self.hides_verdict(case) else 0
-        return [review for review in in_order if review.pk <= standing]
+        """Those from before the round that is under way. An auditor is not even told of them."""
+        if not self.hides_verdict(case):
+            return []
+        earlier = list(in_order[:-1] if Hold.DISAGREEMENT in case.holds else in_order)
+        while earlier and earlier[-1].stage == Stage.FIRST:
+            earlier.pop()
+        return earlier
 
     def unseen_reviews(self, case: Case, in_order: Sequence[Review]) -> list[Review]:
         """Other people's first reviews that no second has followed. A lead who must decide sees them."""

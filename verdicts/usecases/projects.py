@@ -46,9 +46,17 @@ def lock_project(project: Project) -> None:
 
 @transaction.atomic
 def set_policy(
-    *, project: Project, settings: object, by: User | None, certified_at: datetime | None = None
+    *,
+    project: Project,
+    settings: object,
+    by: User | None,
+    certified_at: datetime | None = None,
+    version: int | None = None,
 ) -> Policy:
-    """Put a policy in force, as a new version if it differs. Stored cases keep their results."""
+    """Put a policy in force, as a new version if it differs or is given a `version`.
+
+    Stored cases keep their results.
+    """
     rules = parse_policy(settings, Kind(project.kind))
     lock_project(project)
     policy: Policy | None = project.own_policies.order_by("version").last()
@@ -56,9 +64,9 @@ def set_policy(
         rules = as_it_would_stand(project, rules, policy.rules)
     if policy and _audits_more(rules, policy.rules):
         start_once(project=project, kind=JobKind.DRAW_AUDITS)
-    if policy is None or policy.rules != rules:
+    if policy is None or policy.rules != rules or version:
         policy = project.policies.create(
-            version=policy.version + 1 if policy else 1,
+            version=version or (policy.version + 1 if policy else 1),
             settings=rules.model_dump(mode="json"),
             created_by=by,
             certified_at=certified_at,

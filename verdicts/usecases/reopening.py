@@ -7,7 +7,7 @@ from aggregation.sameness import counted_as, same_verdict
 from verdicts.models import Case, EventKind, Hold, Review
 from verdicts.usecases.events import record
 
-REWORDED = "Its text was replaced after it was decided."
+REWORDED = "Its text was replaced after it was decided or passed on, so earlier reviews no longer count."
 
 
 def reopens(review: Review, result: Result, case: Case) -> bool:
@@ -18,8 +18,9 @@ def reopens(review: Review, result: Result, case: Case) -> bool:
 
 def start_review_again(case: Case) -> None:
     """What people said of another text counts towards no decision on this one, and is no label for it."""
-    case.first_review = None
-    case.lift(Hold.SECOND_REVIEW, Hold.DISAGREEMENT)
+    case.review = case.first_review = None
+    case.review_verdict, case.seen_verdict, case.is_overruled = "", "", False
+    case.lift(Hold.SECOND_REVIEW, Hold.DISAGREEMENT, Hold.REOPENED)
     case.hold(Hold.FLAGGED)
     if case.is_audited:
         case.hold(Hold.AUDIT)

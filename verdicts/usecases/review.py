@@ -147,15 +147,28 @@ def _apply(case: Case, review: Review) -> None:
         case.first_review = review
         case.lift(Hold.ESCALATED)
         case.hold(Hold.SECOND_REVIEW)
-    elif first and review.stage == Stage.SECOND and not _agree(first, review, case):
+    elif first and review.stage == Stage.SECOND and not _agree(first, review):
         case.hold(Hold.DISAGREEMENT)
-    else:
+    elif not (ruling := _leads_ruling(case, review)):
         case.adopt(review)
+    elif _agree(ruling, review):
+        case.holds = ()
+    else:
+        case.hold(Hold.DISAGREEMENT)
 
 
-def _agree(first: Review, second: Review, case: Case) -> bool:
+def _leads_ruling(case: Case, review: Review) -> Review | None:
+    """Whatever brought the case back to the queue, an analyst can uphold what a lead settled, and not change it."""
+    is_settled = case.review is not None and case.review.stage == Stage.LEAD
+    return (
+        case.review
+        if is_settled and not (review.by and may(review.by, Action.MANAGE, case.project))
+        else None
+    )
+
+
+def _agree(first: Review, second: Review) -> bool:
     """A rating is what a desk publishes, so two of them differ even if they stand for one verdict."""
     if first.rating and second.rating and first.rating != second.rating:
         return False
-    one, other = (counted_as(each.verdict, case.edits.get("merged", {})) for each in (first, second))
-    return plainly_same(one, other, second.result.data)
+    return plainly_same(first.verdict, second.verdict, second.result.data)

@@ -42,7 +42,7 @@ def _save_cases(project: Project, cases: list[Case], now: datetime) -> None:
         case.search_text = fold(f"{case.external_id}\n{case.text}")
         case.updated_at, case.is_rerun = now, False
         case.update_standing()
-    update_rows([case for case in cases if case.pk], (*_SAVED, "first_review"))
+    update_rows([case for case in cases if case.pk], (*_SAVED, "first_review", *Case.REVIEW_FIELDS))
     if new := {case.external_id: case for case in cases if not case.pk}:
         for case in new.values():
             case.created_at = now

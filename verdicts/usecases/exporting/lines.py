@@ -138,6 +138,8 @@ def _line(selection: Selection, case: Case, past: _Past, policies: _Policies) ->
         "reviews": [_review(review, case, revisions[review.result_id]) for review in past.reviews],
         "events": [_event(event) for event in past.events],
     }
+    if selection.project.alarmed_at:
+        history["alarm"] = {"at": selection.project.alarmed_at, "reason": selection.project.alarm}
     sent = case_to_json(value_of(selection.project, case, (value for _, value in current)))
     return sent | {"history": history}
 

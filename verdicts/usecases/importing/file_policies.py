@@ -141,14 +141,10 @@ class FilePolicies:
         elif past and policy.status is not PolicyStatus.UNKNOWN:
             rules, latest = self._rules(self._settings[past.digest]), project.own_policies.latest("version")
             goes_on = past.version > latest.version and not project.cases.exists()
-            if goes_on:
-                # Under its own number it is the very policy of the restored results, and they are not outdated.
-                settings = rules.model_dump(mode="json")
-                project.policy = project.policies.create(
-                    version=past.version, settings=settings, created_by=by
-                )
-            elif policy.status is PolicyStatus.RESTORED:
-                set_policy(project=project, settings=rules.model_dump(mode="json"), by=by)
+            if goes_on or policy.status is PolicyStatus.RESTORED:
+                # Under its own number it is the very policy of the restored results.
+                version = past.version if goes_on else None
+                set_policy(project=project, settings=rules.model_dump(mode="json"), by=by, version=version)
 
     def rows(self, project: Project, wanted: list[PastPolicy]) -> dict[tuple[int, str], int]:
         """The project's row for each version and digest, added if it has none. Unknown settings are empty."""

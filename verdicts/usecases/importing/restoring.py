@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from django.db import transaction
 
-from verdicts.formats.history import History
+from verdicts.formats.history import History, PastEvent
 from verdicts.models import (
     Case,
     Event,
@@ -22,12 +22,14 @@ from verdicts.usecases.drafts import Draft
 from verdicts.usecases.events import record
 from verdicts.usecases.importing.file_policies import FilePolicies
 from verdicts.usecases.importing.histories import Exported
+from verdicts.usecases.learning.thresholds import restore_alarm
 from verdicts.usecases.projects import lock_project
 from verdicts.usecases.storing import save_drafts
 from verdicts.usecases.wake import wake_worker
 
 _SAVED = (
     "created_at",
+    "judged_at",
     "holds",
     "is_audited",
     "first_review",
@@ -61,6 +63,9 @@ def restore_cases(
     for case, history in restored:
         case.created_at, case.queued_at = history.created_at, history.queued_at
         case.holds = tuple(history.holds)
+        case.judged_at = max(
+            (event.at for event in history.events if _changes_judgments(event)), default=None
+        )
         case.is_audited = (
             history.is_audited or case.is_blind or any(Hold.AUDIT in each.reasons for each in history.reviews)
         )
@@ -68,10 +73,17 @@ def restore_cases(
             _assign_again(case, history, members)
         case.update_standing()
     update_rows([case for case, _ in restored], _SAVED)
+    if alarms := [history.alarm for _, history in restored if history.alarm]:
+        latest = max(alarms, key=lambda alarm: alarm.at)
+        restore_alarm(project, latest.at, latest.reason)
     record([case for case, _ in restored], EventKind.IMPORTED, by=by)
     update_counts(Census(), census(case for case, _ in restored))
     wake_worker()
     return others
+
+
+def _changes_judgments(event: PastEvent) -> bool:
+    return event.kind == EventKind.JUDGED or bool(event.details.get("added") or event.details.get("replaced"))
 
 
 def _assign_again(case: Case, history: History, members: dict[str, User]) -> None:

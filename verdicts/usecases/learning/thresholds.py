@@ -1,9 +1,12 @@
 """When a model's threshold may stand. Every new policy passes through here, whoever sends it."""
 
+from datetime import datetime
+
 from aggregation.labels import Kind
 from aggregation.learning.model import Budget, Model
 from aggregation.policy import OTHER_CONDITIONS
 from aggregation.policy import Policy as Rules
+from aggregation.wording import percent
 from verdicts.models import Policy, Project
 
 CONTRADICTED = "Audits contradict it"
@@ -26,7 +29,6 @@ def as_it_would_stand(project: Project, rules: Rules, current: Rules) -> Rules:
     if _predates_the_alarm(project, rules.model):
         rules = rules.clearing_nothing(_OUTDATED)
     if project.alarm and rules.model and rules.budget and rules.budget.threshold is None:
-        # The alarm stays until clearing starts again, or a lead gives up the budget.
         budget = Budget(max_error=rules.budget.max_error, reason=project.alarm)
         return rules.model_copy(update={"model": rules.model.model_copy(update={"budget": budget})})
     return rules
@@ -43,12 +45,28 @@ def _predates_the_alarm(project: Project, model: Model) -> bool:
 def note_alarm(project: Project, policy: Policy) -> None:
     """Call it under the project's lock, with each new version."""
     budget = policy.rules.budget
-    alarm = budget.reason if budget and budget.reason.startswith(CONTRADICTED) else ""
+    alarm = project.alarm if _is_unkept(policy.rules) else ""
+    if budget and budget.reason.startswith(CONTRADICTED):
+        alarm = budget.reason
     if alarm != project.alarm:
         project.alarm = alarm
         if alarm:
             project.alarmed_at = policy.created_at
         project.save(update_fields=["alarm", "alarmed_at"])
+
+
+def restore_alarm(project: Project, at: datetime, reason: str) -> None:
+    """That of the desk that the cases come from, so that their older labels certify nothing here either."""
+    if project.alarmed_at is None or project.alarmed_at < at:
+        project.alarmed_at = at
+        if _is_unkept(project.own_policies.latest("version").rules):
+            project.alarm = project.alarm or reason
+        project.save(update_fields=["alarm", "alarmed_at"])
+
+
+def _is_unkept(rules: Rules) -> bool:
+    """A budget is named and no threshold keeps it. An alarm lasts that long, through roll-backs too."""
+    return rules.budget.threshold is None if rules.budget else rules.max_error is not None
 
 
 def budget_warning(rules: Rules) -> str:
@@ -58,12 +76,22 @@ def budget_warning(rules: Rules) -> str:
         if not rules.max_error:
             return ""
         return (
-            "The error budget is not in force yet, so flags decide what is cleared. "
+            "The error budget is not in force, so flags decide what is cleared. "
             "It starts when a lead adopts a model on the Quality page."
         )
-    if budget.reason == OTHER_CONDITIONS:
-        return f"The error budget clears nothing. {OTHER_CONDITIONS}"
-    if budget.threshold is None or rules.audit_share:
+    if budget.threshold is None:
+        is_alarm = budget.reason.startswith(CONTRADICTED)
+        return (
+            ""
+            if is_alarm
+            else f"The error budget clears nothing, so every case goes to review. {budget.reason}"
+        )
+    if rules.max_error and rules.max_error < budget.max_error:
+        return (
+            f"Cases are still cleared under the earlier error budget of {percent(budget.max_error)}. "
+            "The new one starts when a lead adopts the next model on the Quality page."
+        )
+    if rules.audit_share:
         return ""
     check = "only new gold can show" if rules.gold_is_random else "nothing checks"
     return (

@@ -9,7 +9,7 @@ from http import HTTPStatus
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.http import HttpResponse, JsonResponse
+from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST
@@ -39,6 +39,19 @@ _LOOKALIKE = "lookalike"
 _NOTE_NEEDED = "Say in the note why you overrule the machine."
 
 
+def _keeping_the_note(view: Callable[[Visit, int], HttpResponse]) -> View:
+    @wraps(view)
+    def kept(visit: Visit, pk: int) -> HttpResponse:
+        try:
+            return view(visit, pk)
+        except Http404:
+            return visit.render(
+                "cases/gone.html", {"draft": Draft.read(visit.request.POST)}, HTTPStatus.NOT_FOUND
+            )
+
+    return kept
+
+
 def _button(*, moves_on: bool) -> Callable[[Callable[[Visit, Case, Draft], str]], View]:
     """Makes a view of a function that acts on a case and says what it did."""
 
@@ -59,7 +72,7 @@ def _button(*, moves_on: bool) -> Callable[[Callable[[Visit, Case, Draft], str]]
                 return show_case(visit, find_case(visit, pk), draft, _refusal(error), _status(error))
             return next_case(visit) if moves_on and IN_QUEUE in request.GET else redirect(address)
 
-        return require_http_methods(["GET", "POST"])(in_project(Action.REVIEW)(view))
+        return require_http_methods(["GET", "POST"])(in_project(Action.REVIEW)(_keeping_the_note(view)))
 
     return decorate
 
@@ -175,7 +188,7 @@ def _confirmation(case: Case, review: Review) -> str:
     if Hold.SECOND_REVIEW in case.holds:
         return f"{done} It now waits for a second review."
     if Hold.DISAGREEMENT in case.holds:
-        return f"{done} The first review differs, so a lead decides."
+        return f"{done} An earlier review differs, so a lead decides."
     return done
 
 
