@@ -1,10 +1,12 @@
 """Questions: read each candidate's answer, let a strategy choose, and report on every distinct answer."""
 
 from collections.abc import Collection, Iterable, Sequence
+from itertools import starmap
 from typing import NamedTuple, cast
 
 from aggregation.answers import Answer, Reading, is_cut_off, matches_gold, read_answers
-from aggregation.answers.measures import clashing, unit_at
+from aggregation.answers.guesses import guess_among
+from aggregation.answers.values import Guess, Source
 from aggregation.assembly import assemble
 from aggregation.ballots import STRATEGIES, Ballot, Choice, Poll
 from aggregation.cases import Candidate, Case, Edits
@@ -43,25 +45,13 @@ class Count(NamedTuple):
             for one in (counted.spelling, *spellings)
         )
 
-    def is_guessed(self, voters: Collection[str]) -> bool:
-        """Whether none of these candidates stated its answer, and it was picked from sentences that differ."""
-        read = [
-            answer
-            for answer, (candidate, _, _) in zip(self.reading.answers, self.rows, strict=True)
-            if answer and candidate.key in voters
-        ]
-        if any(answer.sentence is None for answer in read):
-            return False
-        # Answers that an analyst merged are known to differ, and were found to mean the same.
-        return len({(answer.key, answer.sentence) for answer in read}) > len({answer.key for answer in read})
-
-    def clashing_units(self, voters: Collection[str]) -> list[str]:
-        """Units are dropped from numbers, so `3 hours` and `3 minutes` vote together."""
-        return clashing(
-            unit_at(candidate.text or "", read.span) if read.span else unit_at(candidate.answer or "", (0, 1))
-            for read, (candidate, counted_as, _) in zip(self.reading.answers, self.rows, strict=True)
-            if read and counted_as and read.key == counted_as.key and candidate.key in voters
-        )
+    def guess(self, voters: Collection[str]) -> Guess | None:
+        """Why these candidates may not mean the same. Answers that an analyst merged are known to differ."""
+        by_key: dict[str, list[Source]] = {}
+        for answer, source, row in zip(self.reading.answers, self.reading.sources, self.rows, strict=True):
+            if answer and source and row[0].key in voters:
+                by_key.setdefault(answer.key, []).append(source)
+        return min(filter(None, starmap(guess_among, by_key.items())), default=None)
 
 
 def count_candidates(case: Case, policy: Policy, edits: Edits) -> Count:
@@ -95,11 +85,10 @@ def aggregate_question(case: Case, policy: Policy, edits: Edits) -> Result:
     )
     breakdown = _breakdown(tally, voters, winner)
     backers = set(breakdown[winner.answer.key]["keys"]) if winner else set()
-    units = count.clashing_units(backers)
-    guessed = bool(units) or count.is_guessed(backers)
+    guess = count.guess(backers)
     conflict = _conflict(tally, policy)
     ruling = Ruling(
-        name, strategy.basis, tally, pick, pick.label, conflict, error=choice.error, guessed=guessed
+        name, strategy.basis, tally, pick, pick.label, conflict, error=choice.error, guessed=guess is not None
     )
     members = _members(choice, breakdown)
     verdict = winner.answer.spelling if winner else None
@@ -110,7 +99,7 @@ def aggregate_question(case: Case, policy: Policy, edits: Edits) -> Result:
         source_factors(counted, policy),
         breakdown=breakdown,
         members=members,
-        units=units,
+        guess=guess,
         winner=winner.candidate if winner else None,
     )
     result = assemble(

@@ -28,12 +28,15 @@ _FIRST_LABEL = re.compile(_LABEL, re.VERBOSE)
 # The next of several options that each have their wording: "(A) copper and (C) silver".
 _NEXT_LABEL = re.compile(
     rf"""
-    (?: [,;] \ (?: and\ | (?P<either>or)\  )? | \ (?: and | & | (?P<or>or) ) \  | \ -\  )
+    (?: [,;] \ (?: and\ | (?P<either>or)\  )? | \ -[ ]
+      | \ (?: and | & | as\ well\ as | (?:along|together)\ with | (?P<or>or) ) \  )
     (?={_LABEL}) \(? (?P<letter>[A-Z])
     """,
     re.VERBOSE,
 )
-_COMMENT = re.compile(r"\b(?:as|because|since|while|whereas|but|not|unlike|than)\b|\. [A-Z][a-z]* [a-z(]")
+_COMMENT = re.compile(
+    r"\b(?:(?<!well )as(?! well as)|because|since|while|whereas|but|not|unlike|than)\b|\. [A-Z][a-z]* [a-z(]"
+)
 _SUBJECT = rf"[*(]{{0,3}} (?:{_NAMED})? \(? [A-Z] [*)]{{0,3}} (?: {_JOINT} \(?[A-Z]\)? ){{0,8}} \ "
 _RULED_OUT = re.compile(
     rf"""{_SUBJECT} (?: (?: is | are | was | can\ be ) \ (?: ruled\ out | eliminated | excluded | rejected )

@@ -40,6 +40,15 @@ _SUPPOSING = re.compile(
 )
 # These suppose something only before "would be": "For an ideal gas, the answer would be A".
 _ANOTHER_CASE = re.compile(r"(?:^|[.!?] |\n)(?:For|With|Under|When|In) [^.!?\n]*+\Z")
+# What somebody else takes the answer to be, and the result of something else: "Check result: 36".
+_ATTRIBUTED = re.compile(
+    r"""
+    (?: \b (?: thinks | believes | assumes | claims | (?: many | some | people | students | mistakenly | wrongly )
+               \ (?: think | believe | assume | say | conclude ) s? ) \ (?: that\  )? the
+      | \b (?: check | test | verification | intermediate | partial ) ) \ \Z
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
 _CONDITION = re.compile(r" (?:if|had|were)\b")
 _LONGEST_CLAUSE = 200
 
@@ -66,6 +75,10 @@ def opens_working(marker: re.Match[str], found: Found, limit: int) -> bool:
 
 def is_supposed(marker: re.Match[str], found: Found) -> bool:
     """As in "If the gas were ideal, the answer would be A"."""
+    if _ATTRIBUTED.search(marker.string, max(0, marker.start() - 32), marker.start()):
+        return marker.lastgroup == "said" or marker[0].lower().startswith("result")
+    if marker.lastgroup != "said":
+        return False
     start = max(0, marker.start() - _LONGEST_CLAUSE)
     if _SUPPOSING.search(marker.string, start, marker.start()):
         return True

@@ -95,7 +95,7 @@ def marked_answers(text: str, *, cut_off: bool = False) -> Iterator[Found]:
             continue
         if found.origin is Origin.ASIDE:
             asides.append(found)
-        elif marker.lastgroup == "said" and is_supposed(marker, found):
+        elif marker.lastgroup in ("said", "label") and is_supposed(marker, found):
             suppositions.append(found)
         else:
             yield found

@@ -6,14 +6,13 @@ from dataclasses import replace
 from aggregation.answers.context import are_unordered, with_openings, without_shared_name
 from aggregation.answers.edges import trimmed
 from aggregation.answers.finding import explicit_answers, possible_answers
-from aggregation.answers.guesses import source_sentence
 from aggregation.answers.keys import to_answer
 from aggregation.answers.lists import as_set
 from aggregation.answers.markup import Shown, shown
 from aggregation.answers.numbers import simple_amount, without_percent
 from aggregation.answers.picking import pick, refined
 from aggregation.answers.shapes import Shape, equation_result, prevailing_type, shape_of
-from aggregation.answers.values import Answer, Found, Origin, Reading
+from aggregation.answers.values import Answer, Found, Origin, Reading, Source
 from aggregation.cases import AnswerType, Candidate
 
 _CUT_OFF_REASONS = frozenset((
@@ -47,7 +46,11 @@ def read_answers(candidates: Sequence[Candidate], answer_type: AnswerType = "aut
         found and _answer(found, None if _is_given(candidate) else text, compared_as, unordered=unordered)
         for candidate, text, found in zip(candidates, texts, picks, strict=True)
     )
-    return Reading(compared_as, tuple(answers), unordered)
+    sources = (
+        found and Source(text.text, found, first or found)
+        for text, found, first in zip(texts, picks, firsts, strict=True)
+    )
+    return Reading(compared_as, tuple(answers), unordered, tuple(sources))
 
 
 def canonical(answer: str, answer_type: AnswerType) -> Answer | None:
@@ -75,10 +78,7 @@ def is_cut_off(candidate: Candidate) -> bool:
 def _answer(found: Found, text: Shown | None, answer_type: AnswerType, *, unordered: bool) -> Answer | None:
     """`text` is None for a given answer, which has no place in the completion."""
     answer = to_answer(found.text, answer_type, text and text.original(found.start, found.end))
-    sentence = text and source_sentence(text.text, found)
-    if answer is None or not (sentence or unordered):
-        return answer
-    return replace(answer, key=as_set(answer.key) if unordered else answer.key, sentence=sentence)
+    return replace(answer, key=as_set(answer.key)) if answer and unordered else answer
 
 
 def _solved(answer: Answer) -> str:

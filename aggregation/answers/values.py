@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from aggregation.cases import AnswerType
 
@@ -16,8 +16,6 @@ class Answer:
     key: str
     spelling: str
     span: tuple[int, int] | None = None
-    # What it was picked out of, in a form to compare. None if the candidate stated it.
-    sentence: str | None = field(default=None, compare=False)
     # The fraction that a number was written as, in plain text: 3/8.
     fraction: str | None = field(default=None, compare=False)
 
@@ -30,6 +28,7 @@ class Reading:
     answers: tuple[Answer | None, ...]
     # The candidates call their values roots or the like, so a list is the same in any order.
     unordered: bool = False
+    sources: tuple["Source | None", ...] = field(default=(), compare=False)
 
 
 class Origin(Enum):
@@ -64,3 +63,18 @@ class Found(NamedTuple):
         if len(self.text) != self.end - self.start:
             return Found(self.text[start:end], self.start, self.end, self.origin)
         return Found(self.text[start:end], self.start + start, self.start + end, self.origin)
+
+
+class Source(NamedTuple):
+    """Where an answer was read: the text as shown, the answer, and the phrase that it was narrowed from."""
+
+    text: str
+    found: Found
+    whole: Found
+
+
+class Guess(NamedTuple):
+    """Why candidates with one answer may not agree, and for `details`, what two of them say differently."""
+
+    cause: Literal["taken_back", "sentences", "last_line", "details"]
+    differences: tuple[str, ...] = ()

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import islice
 
+from aggregation.answers.values import Guess
 from aggregation.cases import Candidate
 from aggregation.explanations.estimates import budget_outcome, grounds
 from aggregation.explanations.shared import (
@@ -21,10 +22,13 @@ from aggregation.wording import amount, listing, percent, quoted
 from aggregation.written import written_label
 
 _ANSWERS_NAMED = 3
-_GUESSED = (
-    "No candidate stated this answer: it was guessed from sentences that differ, so check that they mean "
-    "the same."
-)
+_GUESSES = {
+    "sentences": "No candidate stated this answer: it was guessed from sentences that differ, so check that "
+    "they mean the same.",
+    "last_line": "No candidate stated this answer: it was guessed from a last line that they share, so check "
+    "what they say above it.",
+    "taken_back": "A candidate gives this answer and then seems to take it back, so check how it ends.",
+}
 _FAILURES: dict[str | None, str] = {
     "no_answers": "there is no readable answer to count",
     "no_scores": "no candidate with an answer has a score",
@@ -40,7 +44,7 @@ def explain_question(
     *,
     breakdown: Mapping[str, Share],
     members: Sequence[Member],
-    units: Sequence[str],
+    guess: Guess | None,
     winner: Candidate | None,
 ) -> str:
     """`breakdown` is by canonical key, largest share first."""
@@ -63,7 +67,7 @@ def explain_question(
         _tie(ruling) if ruling.pick.tie and not ruling.pick.estimate else "",
         *grounds(ruling, policy),
         _conflict(breakdown) if ruling.conflict else "",
-        _guess(units) if ruling.guessed else "",
+        _guess(guess) if guess else "",
         strength(ruling, policy, "candidate", advice),
         budget_outcome(ruling, policy),
     )
@@ -116,7 +120,10 @@ def _conflict(breakdown: Mapping[str, Share]) -> str:
     return f"WARNING: Conflicting answers, with {listing(parts)}."
 
 
-def _guess(units: Sequence[str]) -> str:
-    if not units:
-        return _GUESSED
-    return f"The candidates give this number in {listing(units)}, so check that they mean the same."
+def _guess(guess: Guess) -> str:
+    if not guess.differences:
+        return _GUESSES[guess.cause]
+    one, other = map(quoted, guess.differences)
+    return (
+        f"Beside this answer, one candidate says {one} and another {other}, so check that they mean the same."
+    )

@@ -25,7 +25,7 @@ FLAG_MEANINGS: dict[str, str] = {
     Flag.THIN_EVIDENCE: "Too few judgments were counted to rely on.",
     Flag.UNDECIDED: "The judgments do not settle it.",
     Flag.SYNTHETIC_SEGMENT: "A run of generated frames hides behind the verdict.",
-    Flag.GUESSED: "The answer was picked from sentences that differ, or its candidates give it in different units.",
+    Flag.GUESSED: "Its candidates differ in words or units around the answer, or one of them takes it back.",
     OVER_BUDGET: "Its probability is not high enough for the error budget to clear it.",
     Hold.FLAGGED: "Someone asked for a closer look.",
     Hold.ASSIGNED: "It was given to one reviewer.",
