@@ -119,8 +119,10 @@ def test_a_budget_decides_review_in_place_of_the_flags_except_those_always_revie
     frames = [{"source": "good", "label": "fake"}, {"source": "liar", "label": "real"}]
 
     cleared = aggregate({"frames": frames}, policy)
-    model = fit(examples(worlds.videos(600)), Policy(always_review=["conflict"]), max_error=0.1).model
-    kept = aggregate({"frames": frames}, Policy(strategy="learned", model=model, always_review=["conflict"]))
+    strict = Policy(always_review=["conflict"])
+    certified = policy.budget.model_copy(update={"conditions": strict.clearing_conditions(policy.model.kind)})
+    model = policy.model.model_copy(update={"budget": certified})
+    kept = aggregate({"frames": frames}, strict.model_copy(update={"strategy": "learned", "model": model}))
     unsure = aggregate({"frames": [{"source": "coin", "label": "fake"}] * 2}, policy)
 
     assert (cleared["flags"], cleared["review_reasons"]) == (["conflict"], [])
