@@ -46,3 +46,9 @@ def test_several_videos_are_not_taken_for_one():
     with pytest.raises(InvalidInput, match="no column is the id"):
         read("path,frame,score\na,0,0.9\nb,1,0.1", kind="video")
     assert "as if there were several videos" in problems("frame,score\n0,0.9\n1,0.9\n0,0.1", kind="video")[0]
+
+
+def test_continuing_the_case_above_is_suggested_only_where_it_would_help():
+    assert "blank-ids option" in problems(example("case-without-id.csv"))[0]
+    [problem] = problems(example("first-row-without-id.csv"))
+    assert problem.endswith("the row does not continue a case above it; fill it in")

@@ -96,3 +96,77 @@ def test_a_score_beside_a_label_is_noted_as_unused_and_can_be_used(name, confide
     assert "set the score-as option to confidence" in notes(example(name))[-1]
     assert values("confidence", example(name), score_as="confidence") == confidences
     assert "was not used" not in " ".join(notes(example(name), score_as="confidence"))
+
+
+def many(header, row, cases=12):
+    return "\n".join([header, *(row(case, n) for case in range(cases) for n in range(3))])
+
+
+SUMS = "question,answer,{}\n6x7?,42,48\n6x7?,42,48\n6x7?,42,36"
+
+
+@pytest.mark.parametrize(
+    ("table", "truth", "verdict"),
+    [
+        *((SUMS.format(name), "answer", "48") for name in ("llm_guess", "gpt4o", "extracted", "run1")),
+        ("question,answer,gpt4o,latency_ms\n6x7?,42,48,812", "answer", "48"),
+        ("question,answer,gpt4o\n6x7?,42,So the answer is 48.", "answer", "48"),
+        ("question,answer,mine\nWhich?,B,C\nWhich?,,C", "answer", "C"),
+        ("question,answer,mine\nCapital?,Paris,lyon", "answer", "lyon"),
+        (many("question,answer,mine", lambda c, n: f"q{c},{c},{c if c % 2 else 99}"), "answer", "99"),
+        (many("question,answer,mine", lambda c, n: f"q{c},{c},{50 + c + n // 2}"), "answer", "50"),
+        ("video,frame,label,xception\na,0,fake,0.04\na,1,fake,0.03", "label", "AUTHENTIC"),
+        ("video;label;xception\na;real;96%\na;real;0,9", "label", "AI_GENERATED"),
+        ("video,label,xception\na,fake,real", "label", "AUTHENTIC"),
+        (many("video,label,m", lambda c, n: f"v{c},fake,0.{9 if c else 1}"), "label", "AUTHENTIC"),
+        ("claim,verdict,deberta\nc,supports,refutes\nc,supports,refutes", "verdict", "REFUTED"),
+    ],
+)
+def test_a_vote_under_any_name_is_asked_about_and_either_answer_settles_it(table, truth, verdict):
+    with pytest.raises(UnplacedColumns, match=QUESTION):
+        read(table)
+    first = results(table, columns=f"{truth}=gold")[0]
+    assert (first["verdict"], first["correct"]) == (verdict, False)
+    field = "answer" if truth == "answer" else "label"
+    assert results(table, columns=f"{truth}={field}")[0]["verdict"] != verdict
+
+
+def test_numbered_labels_are_compared_by_their_meaning():
+    table, numbers = "video,label,xception\na,1,0.04", "0=real,1=fake"
+    with pytest.raises(UnplacedColumns, match=QUESTION):
+        read(table, label_numbers=numbers)
+    assert values("score", table, label_numbers=numbers, columns="label=gold") == [0.04]
+
+
+def test_of_several_columns_that_could_vote_none_is_picked_and_the_question_says_so():
+    table = "question,answer,gpt4o,llama\n6x7?,42,48,36"
+    with pytest.raises(UnplacedColumns, match="With gold, also set the columns option to 'gpt4o=answer'"):
+        read(table)
+    with pytest.raises(UnplacedColumns, match="no column is the candidate or the answer"):
+        read(table, columns="answer=gold")
+    assert values("answer", table, columns=["answer=gold", "gpt4o=answer"]) == ["48"]
+
+
+def test_a_column_that_is_marked_as_metadata_is_no_vote():
+    assert values("answer", SUMS.format("gpt4o"), columns="gpt4o=metadata") == ["42"] * 3
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "question,answer,latency_ms,requestId,seed,notes\nq,42,812,17,1,checked 2 times\nq,42,790,18,2,",
+        "question,answer,subject,Cost (USD),top_p\nCapital?,Paris,geography,0.01,0.9",
+        "question,answer,mood,when\nq,42,looks fine,2026-03-04\nq,42,ok,2026-03-05",
+        "question,answer,gpt4o\nq,42,42.0\nq,42,42",
+        "question,answer,gpt4o\nq,42,48\nq,41,48",
+        "question,gold,answer,gpt4o\nq,42,42,48",
+        many("question,answer,wall,shard", lambda c, n: f"q{c},{c},{800 + 7 * c + n},{100 + c}"),
+        many("question,answer,beams", lambda c, n: f"q{c},{c},4", cases=3),
+        "video,label,latency,faces,gpu,notes\na,fake,0.04,2,0,real\na,fake,0.03,3,0,",
+        "video,label,xception\na,fake,0.9\nb,real,0.1",
+        many("video,label,wall", lambda c, n: f"v{c},{'fake' if c % 2 else 'real'},0.0{n + 1}"),
+        "claim,label,checked,similarity,origin\nc,supports,false,0.2,unknown",
+    ],
+)
+def test_judges_that_simply_agree_are_not_asked_about(table):
+    assert read(table)

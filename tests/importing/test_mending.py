@@ -91,3 +91,22 @@ def test_the_command_says_whose_policy_is_in_force(run, claims):
     assert "run this again with --policy file" in run(content, project="claims")
     run(content, "--policy", "file", project="claims")
     assert claims.own_policies.latest("version").rules.min_evidence == 3
+
+
+def test_rejects_name_an_option_as_the_page_and_the_command_do(rejects_of):
+    advice = "set “Rows with no id” in the preview to “Continue the case above” (--blank-ids above)"
+    assert advice in rejects_of("case-without-id.csv").decode()
+
+
+@pytest.mark.parametrize("column", ["video", "media_url"])
+def test_with_no_id_column_a_row_that_is_given_its_title_joins_that_case_once(run, tmp_path, column):
+    a, b = "https://example.org/a", "https://example.org/b"
+    table = f"{column},frame,score\n{a},0,0.9\n{a},1,0.9\n,2,0.1\n{b},0,0.2"
+    run(table, "--skip-bad", "--rejects", tmp_path / "rest.csv")
+    mended = (tmp_path / "rest.csv").read_text().replace(",,2,", f",{a},2,")
+    assert "1 updated" in run(mended)
+    assert "1 unchanged" in run(mended)
+    assert sorted(sizes().values()) == [1, 3]
+    run(f"{column},frame,score\n{a},0,0.3")
+    with pytest.raises(CommandError, match="nothing was stored"):
+        run(mended)

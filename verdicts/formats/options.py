@@ -36,7 +36,9 @@ class ReadOptions(BaseModel):
         description="What a score beside a label is: the confidence in that label, or the vote in its place.",
     )
     columns: dict[str, str] = Field(
-        default_factory=dict, description="A column's header, and the field that it holds or `metadata`."
+        default_factory=dict,
+        description="A column's header, and the field that it holds or `metadata`. A video's `score` is the chance "
+        "that a frame is generated, and `real_score` the chance that it is real.",
     )
     date_order: Literal["dmy", "mdy", "ymd"] | None = Field(
         None, description="Whether 03/04/26 starts with the day, the month or the year."

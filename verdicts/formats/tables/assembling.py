@@ -13,6 +13,7 @@ from verdicts.formats.entries import LINE_FIELD, OWN_FIELDS, Entry
 from verdicts.formats.options import ReadOptions
 from verdicts.formats.recoding import recoded
 from verdicts.formats.tables.fields import CASE_FIELDS, TEXT_FIELDS
+from verdicts.formats.tables.grouping import Groups
 from verdicts.formats.tables.placing import Placement
 from verdicts.formats.tables.rejects import split_reading
 from verdicts.formats.tables.rows import Cell, Row
@@ -24,13 +25,13 @@ _JUDGMENT_TEXT = {Kind.CLAIM: "evidence", Kind.QUESTION: "candidate"}
 
 class Assembler:
     def __init__(
-        self, placement: Placement, values: Values, options: ReadOptions, *, ditto: bool, can_shift: bool
+        self, placement: Placement, values: Values, options: ReadOptions, groups: Groups, *, can_shift: bool
     ) -> None:
-        """With `ditto`, a row without a name belongs to the case above. `can_shift` is for delimited text."""
+        """`can_shift` is for delimited text."""
         self._placement = placement
         self._values, self._options = values, options
         self._order, self._judge = options.label_order, options.judge
-        self._ditto = ditto
+        self._ditto, self._could_continue = groups.ditto, groups.could_continue
         self._can_shift = can_shift
         self._width = len(placement.columns)
         self._name_field = placement.name_field
@@ -107,7 +108,7 @@ class Assembler:
             for line, cells in rows:
                 if (cell := cells[place]) == "":
                     if field == self._name_field and not (self._ditto and before != ""):
-                        self._report(problems, line, field, self._why_unnamed())
+                        self._report(problems, line, field, self._why_unnamed(line))
                 elif cell != before:
                     before = cell
                     try:
@@ -122,8 +123,8 @@ class Assembler:
                         self._report(problems, line, field, f"is {quote(value)}, but {other}")
         return record, given_on
 
-    def _why_unnamed(self) -> str:
-        if not self._ditto:
+    def _why_unnamed(self, line: int) -> str:
+        if self._could_continue(line):
             return "is empty; fill it in, or if such rows continue the case above, set the blank-ids option to above"
         return "is empty, and the row does not continue a case above it; fill it in"
 

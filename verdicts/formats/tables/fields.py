@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from aggregation.labels import Kind
 
@@ -19,6 +20,19 @@ _JUDGMENT_FIELDS = {
 }
 CASE_FIELDS = {kind: tuple(names.split()) for kind, names in _CASE_FIELDS.items()}
 FIELDS = {kind: CASE_FIELDS[kind] + tuple(names.split()) for kind, names in _JUDGMENT_FIELDS.items()}
+# A video's score the other way round. It takes the score's place, so a table has one or the other.
+REAL_SCORE = "real_score"
+COLUMN_CHOICES = FIELDS | {
+    Kind.VIDEO: tuple(
+        name
+        for field in FIELDS[Kind.VIDEO]
+        for name in ((field, REAL_SCORE) if field == "score" else (field,))
+    )
+}
+SCORE_MEANINGS = {
+    "score": "the chance that the frame is generated",
+    REAL_SCORE: "the chance that the frame is real",
+}
 
 # A table needs one of these to say anything.
 VOTING_FIELDS = {
@@ -94,6 +108,7 @@ _PREDICTED = (
 _CHANCE, _GENERATED = "(?:p|prob|proba|probability|score|logit)", "(?:(?:deep)?fake|ai|aigenerated|synthetic)"
 _CHANCE_OF_FAKE = re.compile(f"{_CHANCE}{_GENERATED}|{_GENERATED}{_CHANCE}")
 _CHANCE_OF_REAL = f"{_CHANCE}(?:real|authentic)|(?:real|authentic){_CHANCE}"
+_REAL = re.compile("(?<!un)real(?!time)|(?<!in)authentic|genuine|human|bonafide|pristine|no[tn](?:ai|fake)")
 _GENERATION = "(?:model|llm|generated)(?:output|response|completion|text)"
 _SOMEONES_ANSWER = "(?!true|gold|ground|correct|expected|ref|right|target|has|is|no).+answer"
 _PREDICTIONS = {
@@ -115,6 +130,21 @@ def vote_named(kind: Kind, name: str) -> str | None:
     if kind is Kind.QUESTION and re.fullmatch(_GENERATION, name):
         return "candidate"
     return TWO_FACED[kind] if re.fullmatch(_PREDICTED, name) else None
+
+
+def is_chance_of_real(name: str) -> bool:
+    """Whether a folded name leaves no doubt of it."""
+    return re.fullmatch(_CHANCE_OF_REAL, name) is not None
+
+
+@lru_cache(maxsize=1024)
+def says_real(header: str) -> bool:
+    return _REAL.search(fold(header)) is not None
+
+
+def slot_of(field: str) -> str:
+    """The judgment's field that a column fills."""
+    return "score" if field == REAL_SCORE else field
 
 
 def fold(header: str) -> str:

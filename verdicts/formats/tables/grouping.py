@@ -18,6 +18,8 @@ from verdicts.formats.tables.values import text_of
 _STRAY = b"\xff"
 # A row with no name is bad. The one case that has its text is held back with it, as it would be for any bad row.
 _SET_APART = """
+    CREATE TABLE strays (line INTEGER PRIMARY KEY);
+    INSERT OR IGNORE INTO strays SELECT line FROM rows WHERE substr(name, 1, 1) = x'ff';
     CREATE TABLE owners AS SELECT text, name FROM rows WHERE is_named AND text IS NOT NULL
         GROUP BY text HAVING min(name) = max(name);
     CREATE INDEX by_text ON owners (text);
@@ -55,6 +57,11 @@ class Groups:
         largest = "SELECT line, count, size FROM cases WHERE count > ? OR size > ? LIMIT 1"
         for line, count, size in database.execute(largest, (MAX_JUDGMENTS + 1, MAX_CASE_LENGTH)):
             _check_case(line, count, size)
+
+    def could_continue(self, line: int) -> bool:
+        """Whether a row that is bad for want of a name would have gone with the case above, given `ditto`."""
+        stray = "SELECT 1 FROM strays WHERE line = ?"
+        return not self.ditto and self._database.execute(stray, (line,)).fetchone() is None
 
     def _is_plainly_ditto(self) -> bool:
         """Where names are repeated, or few cases go on without one, a name that is missing is a slip."""

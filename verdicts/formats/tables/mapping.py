@@ -10,7 +10,7 @@ from aggregation.wording import listing
 from verdicts.formats.carrying import Reading
 from verdicts.formats.entries import OWN_FIELDS
 from verdicts.formats.options import ReadOptions
-from verdicts.formats.tables.fields import METADATA, fold
+from verdicts.formats.tables.fields import METADATA, fold, slot_of
 from verdicts.formats.tables.placing import distinct_headers
 from verdicts.formats.tables.rejects import split_reading
 from verdicts.formats.tables.rows import Row
@@ -35,9 +35,11 @@ def what_is_known(header: Row, sample: Sequence[Row], options: ReadOptions, reca
     carried = next(filter(None, (Reading.parse(split_reading(cell)[0]) for cell in cells)), None)
     earlier = carried.columns if carried else recall(name) if recall else {}
     free = set(map(_loosely, headers)) - set(map(_loosely, options.columns))
-    taken = set(map(fold, options.columns.values())) - {METADATA}
+    taken = {fold(slot_of(field)) for field in options.columns.values()} - {METADATA}
     kept = {
-        each: field for each, field in earlier.items() if _loosely(each) in free and fold(field) not in taken
+        each: field
+        for each, field in earlier.items()
+        if _loosely(each) in free and fold(slot_of(field)) not in taken
     }
     options = options.model_copy(update={"columns": kept | options.columns})
     if carried:

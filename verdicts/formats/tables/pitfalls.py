@@ -9,7 +9,15 @@ from aggregation.labels import Kind
 from aggregation.text import quote
 from verdicts.formats.advice import set_column
 from verdicts.formats.options import ReadOptions
-from verdicts.formats.tables.fields import OTHER_NAMES, OWN_NAMES, VOTING_FIELDS, fold
+from verdicts.formats.tables.fields import (
+    OTHER_NAMES,
+    OWN_NAMES,
+    REAL_SCORE,
+    SCORE_MEANINGS,
+    VOTING_FIELDS,
+    fold,
+    says_real,
+)
 from verdicts.formats.tables.placing import Placement
 from verdicts.formats.tables.rows import Row
 
@@ -53,6 +61,17 @@ def cautions(placement: Placement) -> list[str]:
     return [
         f"The column {quote(header)} is what each candidate answered, and its text is not searched. "
         f"If that is the right answer instead, {set_column(header, 'gold')}."
+    ]
+
+
+def score_cautions(placement: Placement) -> list[str]:
+    """A score that is read the wrong way round turns every verdict."""
+    header = placement.header_of("score")
+    if placement.kind is not Kind.VIDEO or placement.is_score_reversed or not says_real(header):
+        return []
+    return [
+        f"The column {quote(header)} was read as {SCORE_MEANINGS['score']}, but its name says real. "
+        f"If a high value means real, its votes are reversed: {set_column(header, REAL_SCORE)}."
     ]
 
 

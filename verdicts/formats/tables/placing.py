@@ -14,17 +14,23 @@ from verdicts.formats.advice import name_column, set_column
 from verdicts.formats.entries import OWN_FIELDS, READING_FIELD, Column, UnplacedColumns
 from verdicts.formats.options import ReadOptions
 from verdicts.formats.tables.fields import (
+    COLUMN_CHOICES,
     FIELDS,
     METADATA,
     OTHER_NAMES,
     OWN_NAMES,
+    REAL_SCORE,
+    SCORE_MEANINGS,
     TEXT_FIELDS,
     TWO_FACED,
     VOTING_FIELDS,
     fold,
+    is_chance_of_real,
     names_a_vote,
+    slot_of,
     vote_named,
 )
+from verdicts.formats.tables.rivals import rivals_among, sole_vote
 from verdicts.formats.tables.rows import Row
 from verdicts.formats.tables.shapes import known_shape
 
@@ -35,6 +41,7 @@ _DOUBTFUL = {
     Kind.VIDEO: {"probability": "score", "prob": "score"},
     Kind.QUESTION: {},
 }
+_SCORES = f"A score is {SCORE_MEANINGS['score']}, and a {REAL_SCORE} the chance that it is real"
 
 
 @dataclass
@@ -74,14 +81,33 @@ class Placement:
         is_guess = field in self.places and self.places[field] not in self.chosen
         return is_guess and fold(self.header_of(field)) in (field, "verdict")
 
+    @property
+    def is_score_reversed(self) -> bool:
+        return "score" in self.places and self.columns[self.places["score"]].field == REAL_SCORE
+
+    @property
+    def unplaced(self) -> dict[int, str]:
+        """The headers, by place, of the columns that are metadata only because nothing is known of them."""
+        return {
+            place: each.header
+            for place, each in enumerate(self.columns)
+            if not each.field and place not in self.chosen and each.header not in OWN_FIELDS
+        }
+
     def header_of(self, field: str) -> str:
         return self.columns[self.places[field]].header if field in self.places else field
 
+    def vote_beside(self, truth: int, sample: Sequence[Row], options: ReadOptions) -> dict[int, str]:
+        """The place and field of the unplaced column that would vote if the one at `truth` were gold, if any."""
+        rivals = rivals_among(self.kind, self.unplaced, options.label_numbers)
+        return sole_vote(rivals, sample, self.name_place, truth)
+
     def notes(self) -> list[str]:
+        meanings = SCORE_MEANINGS if self.kind is Kind.VIDEO else {}
         notes = [
-            f"The column {quote(column.header)} was read as {column.field}."
+            f"The column {quote(column.header)} was read as {meanings.get(column.field, column.field)}."
             for column in self.columns
-            if column.field and fold(column.header) != fold(column.field)
+            if column.field and (column.field in meanings or fold(column.header) != fold(column.field))
         ]
         kept = [
             quote(each.header) for each in self.columns if not each.field and each.header not in OWN_FIELDS
@@ -96,7 +122,9 @@ def place_columns(header: Row, sample: Sequence[Row], options: ReadOptions) -> P
     headers = distinct_headers(header)
     samples = [_samples(place, sample) for place in range(len(headers))]
     chosen, problems = _chosen_fields(headers, options)
-    placements = {kind: _Placer(kind, header, headers, samples, chosen).place(options) for kind in Kind}
+    placements = {
+        kind: _Placer(kind, header, headers, samples, chosen).place(options, sample) for kind in Kind
+    }
     if options.kind:
         best, rivals = placements[options.kind], []
         problems += _of_another_kind(best, placements.values())
@@ -198,7 +226,7 @@ class _Placer:
         columns = [Column(name, None, values) for name, values in zip(headers, samples, strict=True)]
         self.result = Placement(kind, columns, {}, [], frozenset(chosen))
 
-    def place(self, options: ReadOptions) -> Placement:
+    def place(self, options: ReadOptions, sample: Sequence[Row]) -> Placement:
         self._take(self._as_chosen())
         settled = set(self.result.places)
         own, other = self._named(OWN_NAMES[self.kind]), self._named(OTHER_NAMES[self.kind])
@@ -211,6 +239,8 @@ class _Placer:
         if not options.judge and not _has_votes(self.result):
             votes = {place: vote_named(self.kind, name) for place, name in self.names.items()}
             self._take({place: field for place, field in votes.items() if field})
+        if not options.judge and not _has_votes(self.result):
+            self._take(self._last_votes(options, sample))
         if options.judge and not _has_votes(self.result):
             # With nothing judged in the table, a lone text is the case's own.
             self._take(self._named({"text": self.kind.value}))
@@ -221,11 +251,23 @@ class _Placer:
         self._check_complete(options)
         return self.result
 
+    def _last_votes(self, options: ReadOptions, sample: Sequence[Row]) -> dict[int, str]:
+        """The chance of being real, or the one column that could be the vote once `label` or `answer` is gold."""
+        result = self.result
+        if self.kind is Kind.VIDEO and (
+            real := [at for at, name in self.names.items() if is_chance_of_real(name)]
+        ):
+            return dict.fromkeys(real, REAL_SCORE)
+        if fold(result.header_of("gold")) not in (TWO_FACED[self.kind], "verdict"):
+            return {}
+        return result.vote_beside(result.places["gold"], sample, options)
+
     def _as_chosen(self) -> dict[int, str]:
-        fields = OWN_NAMES[self.kind] | ({"frame": "index"} if self.kind is Kind.VIDEO else {})
+        fields = {fold(field): field for field in COLUMN_CHOICES[self.kind]}
+        fields |= {"frame": "index"} if self.kind is Kind.VIDEO else {}
         for place, field in self.chosen.items():
             if fold(field) not in (*fields, METADATA):
-                known = ", ".join((*FIELDS[self.kind], METADATA))
+                known = ", ".join((*COLUMN_CHOICES[self.kind], METADATA))
                 self._refuse(place, f"{quote(field)} is not a field of a {self.kind}; choose from {known}")
         return {place: fields[fold(field)] for place, field in self.chosen.items() if fold(field) in fields}
 
@@ -235,11 +277,11 @@ class _Placer:
     def _take(self, wanted: dict[int, str]) -> None:
         by_field = defaultdict(list)
         for place, field in sorted(wanted.items()):
-            if field not in self.result.places:
-                by_field[field].append(place)
+            if slot_of(field) not in self.result.places:
+                by_field[slot_of(field)].append(place)
         for field, (first, *others) in by_field.items():
             self.result.places[field] = first
-            self.result.columns[first].field = field
+            self.result.columns[first].field = wanted[first]
             for place in others[:5]:
                 rival = quote(self.result.columns[first].header)
                 self._ask(place, f"could be the {field}, and so could the column {rival}", field)
@@ -253,7 +295,14 @@ class _Placer:
             elif free:
                 self._ask(place, f"could be the {free[0]} or the {free[1]}", *free)
         elif (field := _DOUBTFUL[self.kind].get(name)) and not {field, "confidence"} & places.keys():
-            self._ask(place, f"may or may not be the {field}", field)
+            if field == "score":
+                header = self.result.columns[place].header
+                self._refuse(
+                    place,
+                    f"may or may not be the score. {_SCORES}: {set_column(header, field, REAL_SCORE, METADATA)}",
+                )
+            else:
+                self._ask(place, f"may or may not be the {field}", field)
         elif meant := self._misspelt(name):
             self._ask(place, f"is not a known column; did you mean '{meant}'? Rename it, or say so", meant)
 
@@ -294,7 +343,8 @@ class _Placer:
         voting = VOTING_FIELDS[self.kind]
         if not options.judge and not _has_votes(self.result):
             message = f"no column is the {voting[0]} or the {voting[1]}"
-            self.result.problems.append(Problem("", f"{message}; {name_column(voting[0])}"))
+            meaning = f". {_SCORES}" if self.kind is Kind.VIDEO else ""
+            self.result.problems.append(Problem("", f"{message}; {name_column(voting[0])}{meaning}"))
 
     def _has_moments(self) -> bool:
         return bool(self.result.places.keys() & {"index", "time"})

@@ -16,11 +16,11 @@ from verdicts.formats.tables.assembling import Assembler
 from verdicts.formats.tables.fields import METADATA, TWO_FACED, fold
 from verdicts.formats.tables.grouping import Groups
 from verdicts.formats.tables.mapping import Recall, what_is_known
-from verdicts.formats.tables.pitfalls import cautions, check_header, check_sample
+from verdicts.formats.tables.pitfalls import cautions, check_header, check_sample, score_cautions
 from verdicts.formats.tables.placing import place_columns
 from verdicts.formats.tables.rejects import TableRejects, split_reading, unguarded
 from verdicts.formats.tables.rows import Cell, Row, Table, filled, skipped
-from verdicts.formats.tables.truth import check_truth, check_unjudged
+from verdicts.formats.tables.truth import check_rivals, check_truth, check_unjudged
 from verdicts.formats.tables.values import Values
 
 _CARRIED = ("label_order", "label_numbers", "score_as", "decimal")
@@ -73,12 +73,13 @@ class TableCases(CaseFile):
         self.notes += (note for what, count in self._skipped.items() for note in skipped(count, what))
         self.notes += self._grouping_notes()
         self._assembler = Assembler(
-            placement, self._values, options, ditto=groups.ditto, can_shift=table.delimiter is not None
+            placement, self._values, options, groups, can_shift=table.delimiter is not None
         )
         if options.judge:
             check_unjudged(placement, cases=groups.cases, rows=groups.total)
         if not options.score_as:
             check_truth(placement, groups, self._assembler.entry)
+        check_rivals(placement, groups, sample, options)
 
     def _grouping_notes(self) -> Iterator[str]:
         name = self._placement.name_field
@@ -103,7 +104,7 @@ class TableCases(CaseFile):
                 if entry.case:
                     seen.see(entry.case, entry.line)
                 yield entry
-        self.cautions = seen.notes()
+        self.cautions = [*score_cautions(self._placement), *seen.notes()]
 
     def rejects(self, out: BinaryIO) -> Rejects:
         placement = self._placement

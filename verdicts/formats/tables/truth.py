@@ -1,15 +1,18 @@
 """In a table of results, `answer` and `label` are as often the truth as a model's vote. Where it could be, ask."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from aggregation.cases import Candidate, Case
 from aggregation.errors import InvalidInput
 from aggregation.labels import Kind
 from aggregation.mismatches import is_mismatched
 from aggregation.text import quote
+from verdicts.formats.advice import set_column
 from verdicts.formats.entries import Entry
+from verdicts.formats.options import ReadOptions
 from verdicts.formats.tables.fields import TWO_FACED, fold
 from verdicts.formats.tables.placing import Placement, truth_or_vote
+from verdicts.formats.tables.rivals import rivals_among, show_case
 from verdicts.formats.tables.rows import Row
 
 _OTHER_VOTES = {
@@ -30,7 +33,7 @@ def check_truth(placement: Placement, cases: Iterable[list[Row]], read: Callable
     is_usual = placement.kind is Kind.QUESTION and fold(rival) != "candidate"
     doubted_on = None
     for rows in cases:
-        if len({str(cells[place]).casefold() for _, cells in rows} - {""}) > 1:
+        if _varies(place, rows):
             return
         both = (cells[place] != "" and any(cells[places[name]] != "" for name in others) for _, cells in rows)
         if doubted_on is None and any(both) and (is_usual or _disagrees(read(rows).case)):
@@ -40,6 +43,32 @@ def check_truth(placement: Placement, cases: Iterable[list[Row]], read: Callable
         why += f", beside {quote(rival)}" if is_usual else f", and {quote(rival)} contradicts it here"
         header = placement.header_of(field)
         raise InvalidInput.at(header, f"{why}. {truth_or_vote(header, field)}", line=doubted_on)
+
+
+def check_rivals(
+    placement: Placement, cases: Iterable[list[Row]], sample: Sequence[Row], options: ReadOptions
+) -> None:
+    """As `check_truth`, where the model's column has a name that is not known."""
+    field, places = TWO_FACED[placement.kind], placement.places
+    if not placement.is_two_faced or places.keys() & {"gold", *_OTHER_VOTES[placement.kind]}:
+        return
+    if not (rivals := rivals_among(placement.kind, placement.unplaced, options.label_numbers)):
+        return
+    place, header = places[field], placement.header_of(field)
+    for rows in cases:
+        if _varies(place, rows):
+            return
+        show_case(rivals, place, rows)
+    for rival in rivals:
+        if rival.differs_on is None or (vote := rival.field) is None:
+            continue
+        why = f"is the same in all rows of each case, and {quote(rival.header)} could be a vote that differs here"
+        question = truth_or_vote(header, field)
+        if placement.vote_beside(place, sample, options) == {rival.place: vote}:
+            then = "" if options.judge else f" If it is the truth, {quote(rival.header)} votes."
+        else:
+            then = f" With gold, also {set_column(rival.header, vote)}, or another column that is to vote."
+        raise InvalidInput.at(header, f"{why}. {question}.{then}", line=rival.differs_on)
 
 
 def check_unjudged(placement: Placement, *, cases: int, rows: int) -> None:
@@ -52,6 +81,10 @@ def check_unjudged(placement: Placement, *, cases: int, rows: int) -> None:
             raise InvalidInput.at(
                 header, f"would be counted in place of the judge. {truth_or_vote(header, field)}"
             )
+
+
+def _varies(place: int, rows: list[Row]) -> bool:
+    return len({str(cells[place]).casefold() for _, cells in rows} - {""}) > 1
 
 
 def _disagrees(case: Case | None) -> bool:

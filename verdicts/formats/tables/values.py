@@ -63,6 +63,11 @@ def _items(cell: Cell) -> object:
     return [item for part in re.split(r"[;|\n]", text) if (item := part.strip())]
 
 
+def _complement(read: Callable[[Cell], object], cell: Cell) -> float:
+    # In decimal, so that 0.97 gives exactly the number that 0.03 is.
+    return float(1 - Decimal(str(read(cell))))
+
+
 def _unless_nothing(read: Callable[[Cell], object], cell: Cell) -> object:
     return None if isinstance(cell, str) and len(cell) < 5 and cell.lower() in _NOTHING else read(cell)
 
@@ -113,6 +118,8 @@ class Values:
 
     def _reader(self, field: str, column: Fractions | Amounts | Dates | None) -> Callable[[Cell], object]:
         read = column.read if column else _TEXT_READERS.get(field, text_of)
+        if field == "score" and self._placement.is_score_reversed:
+            read = partial(_complement, read)
         # "None" and "NA" are answers and names like any other.
         if self._placement.places[field] in self._answer_places:
             return self._answer

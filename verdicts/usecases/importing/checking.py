@@ -10,6 +10,7 @@ from typing import Any, BinaryIO
 
 from aggregation import cases as values
 from aggregation.errors import InvalidInput, Problem
+from verdicts.formats.advice import with_controls
 from verdicts.formats.history import parse_history
 from verdicts.formats.reading import CaseFile, Entry, Rejects
 from verdicts.models import Project
@@ -17,7 +18,7 @@ from verdicts.usecases.drafts import CASE_FIELDS, Draft, Outcome
 from verdicts.usecases.heartbeat import Progress
 from verdicts.usecases.importing.file_policies import FilePolicies, PolicyChoice
 from verdicts.usecases.importing.histories import Exported, check_history
-from verdicts.usecases.importing.parts import as_addition
+from verdicts.usecases.importing.parts import as_addition, under_stored_id
 from verdicts.usecases.importing.report import Report
 from verdicts.usecases.importing.staging import Ready, Sent, Staging
 from verdicts.usecases.ingest import load_drafts, wrong_kind
@@ -75,6 +76,8 @@ class Check:
             return self._reject(entry, [problem])
         has_history = entry.history is not None
         try:
+            if entry.is_part and all(column.field != "id" for column in self.file.columns):
+                case = under_stored_id(case, self.project)
             exported = self._exported(case, entry.history) if has_history else None
         except InvalidInput as error:
             return self._reject(entry, error.problems)
@@ -166,7 +169,7 @@ class Check:
         self.report.reject(placed)
         if self._writer:
             self.policies.lend(entry.original)
-            self._writer.add(entry, placed)
+            self._writer.add(entry, [replace(each, message=with_controls(each.message)) for each in placed])
             self.report.rejects_suffix = self._writer.suffix
 
     @cached_property

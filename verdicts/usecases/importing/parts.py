@@ -6,7 +6,24 @@ from itertools import count
 from aggregation import cases as values
 from aggregation.errors import InvalidInput
 from verdicts.formats.entries import LINE_FIELD
+from verdicts.models import Project
 from verdicts.usecases.drafts import Draft
+
+
+def under_stored_id(part: values.Case, project: Project) -> values.Case:
+    """A table with no id column names its cases by address or text, and their ids are made from their content."""
+    if not project.pk:
+        return part
+    named = (
+        project.cases.filter(media_url=part.media_url)
+        if part.media_url
+        else project.cases.filter(text=part.text)
+    )
+    ids = list(named.values_list("external_id", flat=True)[:2])
+    if len(ids) > 1:
+        message = "could belong to several stored cases; add an id column, with the id of its own"
+        raise InvalidInput.at("", message)
+    return replace(part, id=ids[0]) if ids else part
 
 
 def as_addition(part: values.Case, draft: Draft, *, replacing: bool) -> values.Case:

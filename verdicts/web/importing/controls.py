@@ -9,47 +9,20 @@ from typing import Any, Self
 from django import forms
 from django.http import QueryDict
 
-from aggregation.labels import Kind, NLILabel
+from aggregation.labels import Kind
+from verdicts.formats.advice import CHOICES, LABELS
 from verdicts.formats.entries import OWN_FIELDS
-from verdicts.formats.options import DELIMITERS
-from verdicts.formats.reading import FIELDS, Column, ReadOptions, parse_read_options
-from verdicts.formats.tables.fields import METADATA
+from verdicts.formats.reading import Column, ReadOptions, parse_read_options
+from verdicts.formats.tables.fields import COLUMN_CHOICES, METADATA, REAL_SCORE
 from verdicts.usecases.importing.file_policies import PolicyChoice
 from verdicts.usecases.importing.preview import Preview
 
 # A form with more fields than a thousand is refused.
 _MAX_COLUMNS = 300
-LABELS = {
-    "sheet": "Sheet",
-    "label_numbers": "Numbers as labels",
-    "label_order": "Order of unnamed scores",
-    "score_as": "A score beside a label",
-    "scale": "Scale of scores",
-    "targets": "Targets of lm-evaluation-harness",
-    "blank_ids": "Rows with no id",
-    "decimal": "Decimal mark",
-    "date_order": "Date order",
-    "delimiter": "Delimiter",
-    "encoding": "Encoding",
-}
-CHOICES: dict[str, dict[str, str]] = {
-    "label_order": {",".join(order): ", ".join(order) for order in permutations(NLILabel)},
-    "score_as": {"confidence": "Is the confidence in the label", "vote": "Decides in place of the label"},
-    "scale": {"1": "0 to 1", "100": "0 to 100", "logit": "Logits"},
-    "targets": {
-        "answer": "The answer itself",
-        "letter": "A letter: 0 is A",
-        "choice": "A place in the choices",
-        "none": "No gold",
-    },
-    "blank_ids": {"above": "Continue the case above", "bad": "Are bad rows"},
-    "decimal": {"point": "Point: 0.5", "comma": "Comma: 0,5"},
-    "date_order": {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"},
-    "delimiter": {name: name.capitalize() for name in DELIMITERS},
-}
 # These are never worked out from a file.
 _DECLARED = {"label_numbers", "label_order", "score_as"}
 FIELD_WORDS = {"gold": "gold (the truth)"}
+_SCORE_WORDS = {"score": "score (chance of generated)", REAL_SCORE: f"{REAL_SCORE} (chance of real)"}
 _LABEL_SETS = {
     Kind.CLAIM: (
         ("refutes", "supports"),
@@ -140,9 +113,10 @@ def column_controls(columns: Sequence[Column], chosen: dict[str, str], kind: Kin
 
 def _control(column: Column, chosen: str | None, kind: Kind) -> ColumnControl:
     found = "Automatic" if chosen else f"{column.field or METADATA} (automatic)"
+    words = FIELD_WORDS | (_SCORE_WORDS if kind is Kind.VIDEO else {})
     choices = [
-        (json.dumps({column.header: field}), FIELD_WORDS.get(field, field))
-        for field in (*FIELDS[kind], METADATA)
+        (json.dumps({column.header: field}), words.get(field, field))
+        for field in (*COLUMN_CHOICES[kind], METADATA)
     ]
     return ColumnControl(
         column, [("", found), *choices], json.dumps({column.header: chosen}) if chosen else ""

@@ -8,18 +8,17 @@ from dataclasses import dataclass, field
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from verdicts.web.importing.controls import CHOICES, FIELD_WORDS, LABELS
+from verdicts.formats.advice import LABELS, OPTION, choice_words
+from verdicts.web.importing.controls import FIELD_WORDS
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
-_NAMES = "|".join(name.replace("_", "-") for name in LABELS)
-_VALUE = r"\w+(?: \(\w+ first\))?"
 _ADVICE = re.compile(
     rf"set the columns option to (?P<pairs>(?:{_QUOTED})(?: or (?:{_QUOTED}))*)"
     r"|name it with the columns option \(HEADER=(?P<field>\w+)\)"
     r"|(?P<columns>give the kind option, and the columns option \(HEADER=FIELD\))"
     r"|(?P<prompts>with the prompts option)"
     r'|(?P<by_hand>add "label_order": \[[^\]]*\] to the case, or )'
-    rf"|the (?P<name>{_NAMES}) option(?: to (?P<values>{_VALUE}(?:(?:,| or) {_VALUE})*))?"
+    rf"|{OPTION}"
 )
 
 
@@ -56,9 +55,7 @@ class Pointers:
         control = self._link(f"id_{name}", f"“{LABELS[name]}”")
         if not found["values"]:
             return control
-        values = re.split(r", | or ", re.sub(r" \(.*?\)", "", found["values"]))
-        words = " or ".join(f"“{CHOICES.get(name, {}).get(value, value)}”" for value in values)
-        return format_html("{} to {}", control, words)
+        return format_html("{} to {}", control, choice_words(name, found["values"]))
 
     def _set_column(self, quoted: str) -> str | None:
         try:
