@@ -3,18 +3,18 @@
 from aggregation.cases import Candidate
 from aggregation.engine import aggregate
 from aggregation.errors import InvalidInput
-from aggregation.faces.claims import (
+from aggregation.labels import NLILabel, Verdict, VerdictLabel
+from aggregation.policy import Policy
+from aggregation.result import Result
+from aggregation.typed_api.claims import (
     AggregationStrategy,
     NLIResult,
     VerdictAggregationService,
     VerdictResult,
     get_verdict_aggregation_service,
 )
-from aggregation.faces.questions import Aggregator, BestOfN, MajorityVote, Outcome, Weighted
-from aggregation.faces.videos import AnalysisResult, aggregate_results
-from aggregation.labels import NLILabel, Verdict, VerdictLabel
-from aggregation.policy import Policy
-from aggregation.result import Result
+from aggregation.typed_api.questions import Aggregator, BestOfN, MajorityVote, Outcome, Weighted
+from aggregation.typed_api.videos import AnalysisResult, aggregate_results
 
 __all__ = [
     "AggregationStrategy",

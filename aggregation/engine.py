@@ -4,15 +4,15 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from aggregation.cases import Case, Edits
-from aggregation.claims import aggregate_claim
 from aggregation.explanations.estimates import NOT_FITTED
+from aggregation.kinds.claims import aggregate_claim
+from aggregation.kinds.questions import aggregate_question
+from aggregation.kinds.videos import aggregate_video
 from aggregation.labels import Kind
 from aggregation.parsing import parse_case
 from aggregation.policy import LEARNED, STRATEGIES, Policy, parse_policy
-from aggregation.questions import aggregate_question
 from aggregation.result import Result
 from aggregation.template import fill_template
-from aggregation.videos import aggregate_video
 
 NO_EDITS = Edits()
 

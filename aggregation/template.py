@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable
 
+from aggregation.answers.written import as_written, written_label
 from aggregation.cases import Case
 from aggregation.result import Result
 from aggregation.text import quote
 from aggregation.wording import excerpt, percent
-from aggregation.written import as_written, written_label
 
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
 _LEADING_SHARES = 5

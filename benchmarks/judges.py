@@ -24,8 +24,8 @@ from aggregation.parsing import parse_case
 from aggregation.policy import Policy
 from verdicts.judges.base import JudgeError
 from verdicts.judges.citing import Citation
-from verdicts.judges.offline import Shelf
-from verdicts.judges.roster import Roster
+from verdicts.judges.loaded_judges import LoadedJudges
+from verdicts.judges.offline import FileLibrary
 from verdicts.judges.settings import JudgeSettings, Models
 
 
@@ -33,15 +33,17 @@ def evidence_of(case: Case) -> Sequence[Evidence]:
     return cast(Sequence[Evidence], case.judgments)
 
 
-def compare(cases: list[Case], roster: Roster) -> None:
-    judge = roster.nli
+def compare(cases: list[Case], loaded_judges: LoadedJudges) -> None:
+    judge = loaded_judges.nli
     every = [(case.text or "", item) for case in cases for item in evidence_of(case)]
     pairs = [
         (claim, item)
         for claim, item in every
         if len(judge.tokenizer(item.text, claim)["input_ids"]) <= judge.max_tokens
     ]
-    plain = pipeline("text-classification", roster.models.nli_model, device=judge.device, dtype=torch.float32)
+    plain = pipeline(
+        "text-classification", loaded_judges.models.nli_model, device=judge.device, dtype=torch.float32
+    )
     started = time.perf_counter()
     judged = judge.judge([(claim, Evidence(None, text=item.text)) for claim, item in pairs])
     between = time.perf_counter()
@@ -61,14 +63,14 @@ def compare(cases: list[Case], roster: Roster) -> None:
     print(f"With these scores, decisive_evidence matches gold on {right:.1%} of the {len(cases)} claims.")
 
 
-def recall(cases: list[Case], roster: Roster) -> None:
+def recall(cases: list[Case], loaded_judges: LoadedJudges) -> None:
     texts = dict.fromkeys(item.text for case in cases for item in evidence_of(case))
-    shelf = Shelf(roster, [Citation(text, "", "", 1, None) for text in texts])
+    library = FileLibrary(loaded_judges, [Citation(text, "", "", 1, None) for text in texts])
     shares = []
     for case in cases:
         own = {item.text for item in evidence_of(case)}
         try:
-            found = shelf.evidence_for(case.text or "", JudgeSettings(passages=5))
+            found = library.evidence_for(case.text or "", JudgeSettings(passages=5))
         except JudgeError:
             found = []
         shares.append(len(own & {item.text for item in found}) / len(own))
@@ -86,10 +88,10 @@ def main() -> None:
     options = parser.parse_args()
     with options.file.open(encoding="utf-8") as file:
         cases = [parse_case(json.loads(line)) for line in file]
-    roster = Roster(Models(nli_model=options.model), retries=0)
-    compare(random.Random(0).sample(cases, options.claims), roster)
+    loaded_judges = LoadedJudges(Models(nli_model=options.model), retries=0)
+    compare(random.Random(0).sample(cases, options.claims), loaded_judges)
     if not options.no_retrieval:
-        recall(cases, roster)
+        recall(cases, loaded_judges)
 
 
 if __name__ == "__main__":

@@ -3,9 +3,9 @@
 from aggregation.parsing import parse_case
 from tests.cases import PASSWORD, claim, question, video
 from verdicts.models import Case, Membership, Role, User
-from verdicts.usecases.decide import decide_all
-from verdicts.usecases.ingest import ingest
-from verdicts.usecases.projects import create_project
+from verdicts.usecases.projects.configuring import create_project
+from verdicts.usecases.store.ingest import ingest
+from verdicts.usecases.work.aggregating import decide_all
 
 __all__ = ["PASSWORD", "claim", "make_person", "make_project", "question", "store", "url_of", "video"]
 

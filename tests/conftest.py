@@ -6,8 +6,8 @@ from rest_framework.test import APIClient
 from tests.builders import make_person, make_project
 from tests.programs import Desk
 from verdicts.models import Role
-from verdicts.usecases.keys import create_key
 from verdicts.usecases.operating import rates
+from verdicts.usecases.people.keys import create_key
 
 
 def pytest_collection_modifyitems(config, items):

@@ -10,17 +10,18 @@ from celery import shared_task
 from django.db import InterfaceError, OperationalError
 
 from verdicts.models import JobKind
-from verdicts.usecases.decide import decide_batch
 from verdicts.usecases.importing import run_import_job
-from verdicts.usecases.jobs import Handler, run_next_job
 from verdicts.usecases.judging.library import run_index_job
 from verdicts.usecases.judging.working import judge_next
 from verdicts.usecases.learning.audit import draw_stored_cases
+from verdicts.usecases.learning.budget_alarm import watch_budget
 from verdicts.usecases.learning.quality import run_evaluation_job
 from verdicts.usecases.learning.refitting import run_fit_job, start_due_fits
-from verdicts.usecases.learning.watching import watch_budget
 from verdicts.usecases.operating.deleting import purge_some
-from verdicts.usecases.wake import (
+from verdicts.usecases.webhooks import send_due
+from verdicts.usecases.work.aggregating import decide_batch
+from verdicts.usecases.work.jobs import Handler, run_next_job
+from verdicts.usecases.work.wake import (
     AGGREGATE_PENDING,
     PURGE_PROJECTS,
     RUN_JOBS,
@@ -28,7 +29,6 @@ from verdicts.usecases.wake import (
     SEND_WEBHOOKS,
     wake_worker,
 )
-from verdicts.usecases.webhooks import send_due
 
 REFIT_DUE = "verdicts.refit_due"
 _TURN_SECONDS = 5

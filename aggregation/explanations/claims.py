@@ -7,7 +7,7 @@ from aggregation.explanations.shared import exclusions, headline, paragraph, sho
 from aggregation.labels import VERDICTS, Kind
 from aggregation.policy import Policy
 from aggregation.result import Reason
-from aggregation.ruling import Ruling
+from aggregation.voting.ruling import Ruling
 from aggregation.wording import amount, listing, percent
 
 _SUPPORTED, _REFUTED, _UNCERTAIN = VERDICTS[Kind.CLAIM]

@@ -2,7 +2,7 @@
 
 from aggregation.learning.model import Budget
 from aggregation.policy import Policy
-from aggregation.ruling import Ruling
+from aggregation.voting.ruling import Ruling
 from aggregation.wording import amount, percent, was
 
 NOT_FITTED = "No model has been fitted yet, so this is the plain vote, and it has no probability."

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import islice
 
 from aggregation.answers.values import Guess
+from aggregation.answers.written import written_label
 from aggregation.cases import Candidate
 from aggregation.explanations.estimates import budget_outcome, grounds
 from aggregation.explanations.shared import (
@@ -17,9 +18,8 @@ from aggregation.explanations.shared import (
 )
 from aggregation.policy import Policy
 from aggregation.result import Member, Share
-from aggregation.ruling import Ruling
+from aggregation.voting.ruling import Ruling
 from aggregation.wording import amount, listing, percent, quoted
-from aggregation.written import written_label
 
 _ANSWERS_NAMED = 3
 _GUESSES = {

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from aggregation.flags import LOW_CONFIDENCE
 from aggregation.policy import Policy
 from aggregation.result import Reason
-from aggregation.ruling import Ruling
-from aggregation.tally import reaches
+from aggregation.voting.ruling import Ruling
+from aggregation.voting.tally import reaches
 from aggregation.wording import amount, listing, percent, was
 
 HIGH_CONFIDENCE = 0.75

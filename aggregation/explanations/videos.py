@@ -7,7 +7,7 @@ from aggregation.explanations.shared import exclusions, headline, paragraph, sho
 from aggregation.labels import VERDICTS, Kind
 from aggregation.policy import Policy
 from aggregation.result import Segment
-from aggregation.ruling import Ruling
+from aggregation.voting.ruling import Ruling
 from aggregation.wording import amount, listing, percent, quoted
 
 _AI_GENERATED, _AUTHENTIC, _UNCERTAIN = VERDICTS[Kind.VIDEO]

@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from aggregation.claims import count_evidence
 from aggregation.engine import NO_EDITS, aggregate_case
 from aggregation.errors import InvalidInput
+from aggregation.kinds.claims import count_evidence
+from aggregation.kinds.questions import count_candidates
+from aggregation.kinds.videos import count_frames
 from aggregation.labels import Kind
 from aggregation.learning.budget import certify
 from aggregation.learning.design import Lesson, build_design, choose_columns, make_lesson
@@ -14,10 +16,8 @@ from aggregation.learning.model import Model
 from aggregation.learning.signals import NO_ANSWER, claim_signals, video_signals
 from aggregation.learning.softmax import PLAIN_VOTE, fit_weights
 from aggregation.policy import LEARNED, Policy
-from aggregation.questions import count_candidates
 from aggregation.text import quote
-from aggregation.videos import count_frames
-from aggregation.weights import source_factors
+from aggregation.voting.weights import source_factors
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from aggregation.labels import VERDICTS, Kind, VerdictLabel
 from aggregation.learning.model import READINGS, Model
 from aggregation.learning.signals import NO_ANSWER, Signal, count_voices
 from aggregation.result import Influence
-from aggregation.ruling import Estimate, Pick
-from aggregation.tally import Tally, rounded
+from aggregation.voting.ruling import Estimate, Pick
+from aggregation.voting.tally import Tally, rounded
 from aggregation.wording import amount, quoted
 
 _INFLUENCES_LISTED = 6

@@ -12,7 +12,7 @@ from typing import NamedTuple, cast
 
 from aggregation.cases import Candidate, Evidence, Frame
 from aggregation.labels import VERDICTS, VOTE_OF, Kind, Verdict
-from aggregation.weights import confidence_or_one, logistic
+from aggregation.voting.weights import confidence_or_one, logistic
 
 # The option that no candidate is right. No answer has an empty key.
 NO_ANSWER = ""

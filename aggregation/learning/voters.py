@@ -6,13 +6,13 @@ from random import Random
 from typing import NamedTuple, cast
 
 from aggregation.cases import Case, Evidence, Frame
-from aggregation.claims import UNCERTAIN, VOTES
 from aggregation.engine import NO_EDITS
+from aggregation.kinds.claims import UNCERTAIN, VOTES
+from aggregation.kinds.questions import count_candidates
 from aggregation.labels import Kind
 from aggregation.learning.metrics import interval, share
 from aggregation.learning.report import CandidateCount, SourceScore
 from aggregation.policy import Policy
-from aggregation.questions import count_candidates
 
 _SOURCES_LISTED = 40
 _DRAWS = 10

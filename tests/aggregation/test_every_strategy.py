@@ -10,7 +10,7 @@ from aggregation import Result, ballots, claims, videos
 from aggregation.cases import LIST_NAMES
 from aggregation.labels import Kind
 from aggregation.policy import STRATEGIES
-from aggregation.ruling import ESTIMATORS
+from aggregation.voting.ruling import ESTIMATORS
 from tests.aggregation.builders import edited, fake, real, reasons, refutes, says, shares, supports
 
 RESULT = TypeAdapter(Result)

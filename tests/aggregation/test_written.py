@@ -1,7 +1,7 @@
 import pytest
 
 from aggregation.answers import canonical
-from aggregation.written import as_written
+from aggregation.answers.written import as_written
 from tests.aggregation.builders import claim, question, says, supports
 
 

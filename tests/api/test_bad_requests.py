@@ -5,7 +5,7 @@ from django.db import OperationalError
 
 from tests.builders import claim, video
 from verdicts.models import Case
-from verdicts.usecases import ingest
+from verdicts.usecases.store import ingest
 
 CASES = "/api/v1/projects/claims/cases/"
 pytestmark = pytest.mark.usefixtures("claims")

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.builders import claim, question, store, url_of
-from verdicts.usecases.decide import decide_all
+from verdicts.usecases.work.aggregating import decide_all
 
 CASE = claim("c", "supports", "refutes", "refutes", "supports", "refutes")
 

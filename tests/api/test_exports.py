@@ -9,7 +9,7 @@ from aggregation import aggregate
 from tests.builders import claim, question, store, url_of
 from verdicts.formats import spreadsheets
 from verdicts.usecases.exporting import selection
-from verdicts.usecases.projects import set_policy
+from verdicts.usecases.projects.configuring import set_policy
 
 AWKWARD = [
     "=1+1",

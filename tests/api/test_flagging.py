@@ -1,7 +1,7 @@
 import pytest
 
 from tests.builders import claim, store, url_of
-from verdicts.usecases.decide import decide_all
+from verdicts.usecases.work.aggregating import decide_all
 
 
 def test_a_flag_sends_the_case_to_review_under_the_keys_name_and_leaves_its_result_alone(api, claims):

@@ -8,7 +8,7 @@ from tests.builders import claim, make_project, store, url_of
 from tests.importing.files import exported, lines
 from verdicts.models import Role, Upload
 from verdicts.tasks import run_jobs
-from verdicts.usecases.projects import set_policy
+from verdicts.usecases.projects.configuring import set_policy
 
 IMPORTS = "/api/v1/projects/claims/imports/"
 pytestmark = pytest.mark.django_db(transaction=True)

@@ -4,7 +4,7 @@ from django.utils import timezone
 from rest_framework.test import APIClient
 
 from verdicts.models import ApiKey, User
-from verdicts.usecases.keys import create_key
+from verdicts.usecases.people.keys import create_key
 
 PROJECTS = "/api/v1/projects/"
 

@@ -2,7 +2,7 @@ import pytest
 
 from tests.builders import claim, store
 from verdicts.models import Case
-from verdicts.usecases.decide import decide_all
+from verdicts.usecases.work.aggregating import decide_all
 
 PROJECTS = "/api/v1/projects/"
 POLICY = f"{PROJECTS}claims/policy/"

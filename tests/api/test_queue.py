@@ -6,8 +6,8 @@ from django.utils import timezone
 from tests.builders import claim, store
 from tests.programs import in_threads
 from verdicts.models import Case, Review, Role, User
-from verdicts.usecases.flag import assign_cases
-from verdicts.usecases.queue import LEASE
+from verdicts.usecases.review.flags_and_assignments import assign_cases
+from verdicts.usecases.review.queue import LEASE
 
 QUEUE = "/api/v1/projects/claims/queue/"
 

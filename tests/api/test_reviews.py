@@ -2,8 +2,8 @@ import pytest
 
 from tests.builders import claim, question, store, url_of
 from verdicts.models import Review, Role
-from verdicts.usecases.decide import decide_all
-from verdicts.usecases.projects import set_policy
+from verdicts.usecases.projects.configuring import set_policy
+from verdicts.usecases.work.aggregating import decide_all
 
 SPLIT = ("supports", "supports", "refutes")
 

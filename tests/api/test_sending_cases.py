@@ -4,8 +4,8 @@ from django.db import connection
 from aggregation import aggregate
 from tests.builders import claim, question, video
 from verdicts.models import Case, Evidence
-from verdicts.usecases import drafts
-from verdicts.usecases.decide import decide_all
+from verdicts.usecases.store import resend_rules
+from verdicts.usecases.work.aggregating import decide_all
 
 CASES = "/api/v1/projects/claims/cases/"
 pytestmark = pytest.mark.usefixtures("claims")
@@ -139,7 +139,7 @@ def test_replacing_twice_in_one_request_keeps_the_first_in_history(api):
 
 
 def test_appending_cannot_take_a_case_past_the_limit_of_judgments(api, monkeypatch):
-    monkeypatch.setattr(drafts, "MAX_JUDGMENTS", 2)
+    monkeypatch.setattr(resend_rules, "MAX_JUDGMENTS", 2)
     api.post(CASES, claim())
     refused = api.post(CASES, keyed(("third", "neutral")))
     assert (refused.status_code, "the limit is 2" in refused.json()["detail"]) == (400, True)

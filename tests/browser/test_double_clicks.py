@@ -7,7 +7,7 @@ from tests.browser.steps import eventually
 from tests.builders import claim, store
 from tests.pages.reviewing import doubtful
 from verdicts.models import ApiKey, Review
-from verdicts.usecases.keys import create_key
+from verdicts.usecases.people.keys import create_key
 from verdicts.web.managing import keys
 
 with_and_without_scripts = pytest.mark.parametrize("scripts", [True, False], ids=["scripts", "no scripts"])

@@ -7,7 +7,7 @@ from tests.builders import make_person, question, store
 from tests.pages.reading import case_url
 from tests.pages.reviewing import doubtful
 from verdicts.models import Review
-from verdicts.usecases.decide import decide_all
+from verdicts.usecases.work.aggregating import decide_all
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from tests.builders import claim, question, store, video
 from tests.media import CLIP, IMAGE
 from tests.pages.reading import case_url
-from verdicts.usecases.decide import decide_all
+from verdicts.usecases.work.aggregating import decide_all
 
 SCORES = [0.1] * 8 + [0.9] * 4 + [0.1] * 8
 

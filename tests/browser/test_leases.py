@@ -4,7 +4,7 @@ from tests.browser.steps import eventually, ready, start_reviewing
 from tests.builders import make_person, store
 from tests.pages.reviewing import doubtful
 from verdicts.models import Case
-from verdicts.usecases.queue import lease_next
+from verdicts.usecases.review.queue import lease_next
 from verdicts.web.reviewing import actions
 
 

@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from tests.builders import claim, store
 from tests.pages.reading import case_url
-from verdicts.usecases.decide import decide_all
+from verdicts.usecases.work.aggregating import decide_all
 
 
 def test_a_pending_case_gets_its_verdict_while_a_reason_is_being_typed(tab, claims):

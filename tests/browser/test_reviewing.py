@@ -6,7 +6,7 @@ from tests.builders import claim, make_project, question, store, video
 from tests.pages.reading import case_url
 from tests.pages.reviewing import doubtful
 from verdicts.models import Case, Review
-from verdicts.usecases.decide import decide_all
+from verdicts.usecases.work.aggregating import decide_all
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.builders import claim, store
-from verdicts.usecases.decide import decide_all
+from verdicts.usecases.work.aggregating import decide_all
 
 
 def test_a_run_of_ticks_survives_the_refresh_and_is_flagged_by_keyboard(tab, claims):

@@ -2,7 +2,7 @@ from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
 from tests.builders import claim, store
-from verdicts.usecases.decide import decide_all
+from verdicts.usecases.work.aggregating import decide_all
 
 
 def test_the_policy_preview_says_that_it_is_out_of_date_and_catches_up(other_tab, claims):

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.builders import PASSWORD, claim, question, store, video
 from tests.pages.reading import case_url
-from verdicts.usecases.invitations import invite_first_person
+from verdicts.usecases.people.invitations import invite_first_person
 
 
 def test_a_newcomer_joins_finds_a_case_and_flags_it(page, claims):

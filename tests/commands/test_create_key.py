@@ -3,8 +3,8 @@ import re
 import pytest
 from django.core.management import CommandError, call_command
 
-from verdicts.usecases.access import role_in
-from verdicts.usecases.keys import user_of_key
+from verdicts.usecases.people.access import role_in
+from verdicts.usecases.people.keys import user_of_key
 
 
 def test_on_a_new_desk_it_makes_the_database_and_prints_only_the_key(desk):

@@ -6,11 +6,11 @@ from tests.builders import claim, make_person, make_project, store
 from tests.desk.test_second_review import exported, fresh, restore
 from tests.learning.desk import change
 from verdicts.models import Role
-from verdicts.usecases.bulk import assign_many
-from verdicts.usecases.members import deactivate, remove_member
-from verdicts.usecases.queue import escalate_case, lease_next, skip_case
-from verdicts.usecases.review import review_case
-from verdicts.usecases.stats import project_stats
+from verdicts.usecases.people.members import deactivate, remove_member
+from verdicts.usecases.projects.stats import project_stats
+from verdicts.usecases.review.bulk_actions import assign_many
+from verdicts.usecases.review.decisions import review_case
+from verdicts.usecases.review.queue import escalate_case, lease_next, skip_case
 
 
 @pytest.fixture

@@ -5,11 +5,12 @@ import pytest
 
 from aggregation.errors import InvalidInput
 from tests.builders import claim, make_person, make_project, question, store
-from verdicts.usecases import edits, projects, queue
-from verdicts.usecases.counting import recount
-from verdicts.usecases.decide import decide_all
-from verdicts.usecases.flag import assign_cases, flag_case
-from verdicts.usecases.review import review_case
+from verdicts.usecases.projects import configuring
+from verdicts.usecases.review import edits, queue
+from verdicts.usecases.review.decisions import review_case
+from verdicts.usecases.review.flags_and_assignments import assign_cases, flag_case
+from verdicts.usecases.store.case_counts import recount
+from verdicts.usecases.work.aggregating import decide_all
 
 KINDS = {"claim": (claim, ["supported", "refuted", "uncertain"]), "question": (question, ["1", "2", "3"])}
 
@@ -20,7 +21,7 @@ def counts(project):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_running_counts_match_a_recount_after_anything_that_a_desk_does(db, kind, monkeypatch):
-    monkeypatch.setattr(projects, "_AT_A_TIME", 3)
+    monkeypatch.setattr(configuring, "_AT_A_TIME", 3)
     chance, project, (build, labels) = random.Random(7), make_project("desk", kind), KINDS[kind]
     people = [make_person("one"), make_person("two")]
     store(project, build(0, *labels))
@@ -34,10 +35,10 @@ def test_the_running_counts_match_a_recount_after_anything_that_a_desk_does(db, 
         lambda case, by: queue.escalate_case(case=case, reason="Hard", by=by),
         lambda case, by: edits.leave_out(case=case, key="0", reason="Spam", by=by),
         lambda case, by: assign_cases(project=project, cases=project.cases.filter(pk=case.pk), to=by, by=by),
-        lambda case, by: projects.set_policy(
+        lambda case, by: configuring.set_policy(
             project=project, settings={"second_review": chance.random() < 0.3}, by=by
         ),
-        lambda case, by: projects.aggregate_again(project=project),
+        lambda case, by: configuring.aggregate_again(project=project),
     ]
     facets = set()
     for action in chance.choices(actions, weights=[3, 5, 1, 5, 1, 1, 1, 1, 1], k=120):

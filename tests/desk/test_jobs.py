@@ -4,7 +4,7 @@ from django.utils import timezone
 from aggregation.errors import InvalidInput
 from tests.servers import wait_for
 from verdicts.models import Job, JobKind
-from verdicts.usecases.jobs import MAX_ATTEMPTS, run_next_job, start_job
+from verdicts.usecases.work.jobs import MAX_ATTEMPTS, run_next_job, start_job
 
 
 @pytest.fixture

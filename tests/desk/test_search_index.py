@@ -10,7 +10,7 @@ from django.test.utils import CaptureQueriesContext
 from tests.builders import claim, make_person, store
 from verdicts.models import trigrams
 from verdicts.usecases.operating.deleting import delete_case
-from verdicts.usecases.search import CaseFilter, fold
+from verdicts.usecases.projects.search import CaseFilter, fold
 
 LETTERS = "abAßİé中🙂\"'%_*-(\\: "
 on_sqlite = pytest.mark.skipif(connection.vendor != "sqlite", reason="only SQLite has the index")

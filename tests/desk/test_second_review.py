@@ -9,11 +9,11 @@ from tests.learning.desk import change, work
 from tests.pages.reading import case_url, text_of
 from tests.pages.reviewing import doubtful, signed_in
 from verdicts.models import Role
-from verdicts.usecases.decide import decide_all
-from verdicts.usecases.edits import leave_out, merge_answers
-from verdicts.usecases.flag import flag_case
-from verdicts.usecases.queue import escalate_case, lease_next
-from verdicts.usecases.review import review_case
+from verdicts.usecases.review.decisions import review_case
+from verdicts.usecases.review.edits import leave_out, merge_answers
+from verdicts.usecases.review.flags_and_assignments import flag_case
+from verdicts.usecases.review.queue import escalate_case, lease_next
+from verdicts.usecases.work.aggregating import decide_all
 
 NOTE = "The archive says otherwise."
 

@@ -1,15 +1,15 @@
 import pytest
 
 from tests.builders import claim, store, video
-from verdicts.usecases import decide, turns
-from verdicts.usecases.decide import decide_batch
-from verdicts.usecases.projects import aggregate_again
+from verdicts.usecases.projects.configuring import aggregate_again
+from verdicts.usecases.work import aggregating, project_turns
+from verdicts.usecases.work.aggregating import decide_batch
 
 
 @pytest.fixture(autouse=True)
 def small_batches(monkeypatch):
-    monkeypatch.setattr(decide, "BATCH_CASES", 2)
-    monkeypatch.setattr(turns, "_last_turn", {})
+    monkeypatch.setattr(aggregating, "BATCH_CASES", 2)
+    monkeypatch.setattr(project_turns, "_last_turn", {})
 
 
 def pending(project):

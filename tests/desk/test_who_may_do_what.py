@@ -8,8 +8,8 @@ from django.urls import get_resolver, reverse
 
 from tests.builders import make_person, make_project, store, video
 from verdicts.models import ApiKey, Invitation, Job, Upload, Webhook
-from verdicts.usecases.invitations import invite
-from verdicts.usecases.keys import create_key
+from verdicts.usecases.people.invitations import invite
+from verdicts.usecases.people.keys import create_key
 
 READERS = {"viewer", "analyst", "lead", "administrator"}
 REVIEWERS = READERS - {"viewer"}

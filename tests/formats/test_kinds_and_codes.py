@@ -67,7 +67,7 @@ def test_a_total_of_numbered_labels_is_no_case():
     assert len(read(example("label-01.csv") + "Total,1,1", label_numbers="0=real,1=fake")) == 1
 
 
-@pytest.mark.parametrize("numbers", ["real,fake", "0=real,0.0=fake", "0=reel"])
+@pytest.mark.parametrize("numbers", ["real,fake", "0=real,0.0=fake", "0=columns"])
 def test_bad_label_numbers_are_refused(numbers):
     with pytest.raises(InvalidInput, match=r"^label_numbers"):
         read(example("label-01.csv"), label_numbers=numbers)

@@ -3,11 +3,11 @@
 from unittest import mock
 
 from tests.builders import claim, make_person, question, store, video
-from verdicts.usecases.decide import decide_all
-from verdicts.usecases.edits import leave_out, merge_answers
-from verdicts.usecases.flag import comment_on, flag_case
-from verdicts.usecases.projects import set_policy
-from verdicts.usecases.review import review_case
+from verdicts.usecases.projects.configuring import set_policy
+from verdicts.usecases.review.decisions import review_case
+from verdicts.usecases.review.edits import leave_out, merge_answers
+from verdicts.usecases.review.flags_and_assignments import comment_on, flag_case
+from verdicts.usecases.work.aggregating import decide_all
 
 # How to write a case, judgments for one verdict and for another, and those verdicts.
 KINDS = {
@@ -39,7 +39,9 @@ def live_in(project):
     set_policy(project=project, settings={"second_review": True}, by=None)
     case("reopened", those, replace=True)
     review_case(case=case("waiting"), by=analyst, verdict=that, note="A first opinion.")
-    with mock.patch("verdicts.usecases.decide.aggregate_case", side_effect=RuntimeError("It broke.")):
+    with mock.patch(
+        "verdicts.usecases.work.aggregating.aggregate_case", side_effect=RuntimeError("It broke.")
+    ):
         case("failed")
     case("changed", these[:2])
     decide_all(project=project)

@@ -8,11 +8,11 @@ from aggregation.errors import InvalidInput
 from tests.builders import claim, make_person, make_project, store
 from tests.importing.files import exported, lines, run_import
 from verdicts.models import Project
-from verdicts.usecases.decide import decide_all
 from verdicts.usecases.exporting import export_cases
 from verdicts.usecases.importing.file_policies import PolicyChoice, take_up_policy
-from verdicts.usecases.policies import progress_of
-from verdicts.usecases.projects import aggregate_again, set_policy
+from verdicts.usecases.projects.configuring import aggregate_again, set_policy
+from verdicts.usecases.projects.policy_editing import progress_of
+from verdicts.usecases.work.aggregating import decide_all
 
 STRICT = {"strategy": "strict_consensus", "source_weights": {"the-gazette": 2}}
 SPLIT = ("supports", "supports", "refutes")

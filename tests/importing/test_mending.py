@@ -10,7 +10,7 @@ from tests.builders import claim, make_project, store
 from tests.formats.files import example
 from tests.importing.files import exported, lines
 from verdicts.models import Case
-from verdicts.usecases.projects import set_policy
+from verdicts.usecases.projects.configuring import set_policy
 
 pytestmark = pytest.mark.django_db
 OWN = ["--columns", "Verdict=gold", "--columns", "Model call=label", "--columns", "Sure=confidence"]

@@ -10,8 +10,8 @@ from tests.builders import claim, make_person, make_project, store, url_of
 from tests.importing.files import exported, lines, run_import
 from tests.importing.lived_in import KINDS, live_in
 from verdicts.models import Case, Role, Status
-from verdicts.usecases.decide import decide_all
-from verdicts.usecases.review import review_case
+from verdicts.usecases.review.decisions import review_case
+from verdicts.usecases.work.aggregating import decide_all
 
 FORMAT_1 = Path(__file__).with_name("export-format-1.jsonl")
 STANDING = ("external_id", "revision", "holds", "created_at", "review_verdict", "is_overruled")

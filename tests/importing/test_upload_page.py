@@ -16,9 +16,9 @@ from verdicts.formats import unpacking
 from verdicts.models import Job, Role, Upload
 from verdicts.tasks import run_jobs
 from verdicts.usecases.importing import checking, files, remove_old_uploads, run_import_job
-from verdicts.usecases.ingest import ingest
-from verdicts.usecases.jobs import run_next_job
-from verdicts.usecases.projects import set_policy
+from verdicts.usecases.projects.configuring import set_policy
+from verdicts.usecases.store.ingest import ingest
+from verdicts.usecases.work.jobs import run_next_job
 
 pytestmark = pytest.mark.django_db(transaction=True)
 MIXED = lines(claim("good"), claim("<b>bad</b>", "perhaps"))

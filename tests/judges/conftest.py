@@ -4,8 +4,8 @@ import pytest
 
 from tests.judges.endpoint import KEY, Scripted
 from verdicts.judges.base import missing_extra
-from verdicts.usecases import heartbeat
 from verdicts.usecases.judging import choosing
+from verdicts.usecases.work import heartbeat
 
 NLI_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
 
@@ -24,7 +24,7 @@ def endpoint(monkeypatch):
     for judge in ("CHAT", "VISION"):
         for name, value in {"URL": server.url, "MODEL": "model-a", "KEY": KEY}.items():
             monkeypatch.setenv(f"VERDICTS_{judge}_{name}", value)
-    choosing._roster_of.cache_clear()
+    choosing._judges_of.cache_clear()
     yield server
     server.server.shutdown()
 

@@ -1,11 +1,11 @@
 from django.utils import timezone
 
 from verdicts.models import Case, JobKind
-from verdicts.usecases.decide import decide_all
-from verdicts.usecases.jobs import run_next_job
 from verdicts.usecases.judging.choosing import set_judge
 from verdicts.usecases.judging.library import run_index_job
 from verdicts.usecases.judging.working import judge_next
+from verdicts.usecases.work.aggregating import decide_all
+from verdicts.usecases.work.jobs import run_next_job
 
 
 def with_judge(project, judge, **settings):

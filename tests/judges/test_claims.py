@@ -16,7 +16,7 @@ from tests.pages.reading import text_of
 from verdicts.judges.base import JudgeError
 from verdicts.judges.documents import split_document
 from verdicts.models import Passage
-from verdicts.usecases.judging.choosing import roster
+from verdicts.usecases.judging.choosing import loaded_judges
 from verdicts.usecases.judging.finding import has_pgvector
 from verdicts.usecases.judging.working import judge_next
 
@@ -56,14 +56,17 @@ def test_passages_that_are_only_text_are_filled_in_and_sending_them_again_change
 
     first, second, third = api.get(sent["url"]).json()["evidence"]
     assert [each["label"] for each in (first, second, third)] == ["entailment", "contradiction", "neutral"]
-    assert (first["source"], first["metadata"]) == ("archive", {"judged_by": {"model": roster().nli.name}})
+    assert (first["source"], first["metadata"]) == (
+        "archive",
+        {"judged_by": {"model": loaded_judges().nli.name}},
+    )
     assert (sum(first["scores"].values()), "scores" in third) == (pytest.approx(1, abs=0.001), False)
     assert send(api, path, case)["outcome"] == "unchanged"
     assert api.post(path + "cases/", case | {"evidence": [{"text": "Another"}]}).status_code == 409
 
 
 def test_a_long_passage_is_read_to_its_end_and_casts_one_vote():
-    judge, filler = roster().nli, "The garden has roses and tulips in it. " * 130
+    judge, filler = loaded_judges().nli, "The garden has roses and tulips in it. " * 130
 
     [judged] = judge.judge([(CLAIM, Evidence(None, text=filler + BRIDGE))])
 
@@ -86,15 +89,15 @@ def test_a_long_passage_is_read_to_its_end_and_casts_one_vote():
 def test_batching_gives_each_passage_its_own_scores():
     pairs = [(CLAIM, Evidence(None, text=text)) for text in (AGAINST, BRIDGE * 9, "Cats purr.", BRIDGE)]
 
-    together = roster().nli.judge(pairs)
+    together = loaded_judges().nli.judge(pairs)
 
     for pair, judged in zip(pairs, together, strict=True):
-        assert judged.scores == pytest.approx(roster().nli.judge([pair])[0].scores, abs=0.001)
+        assert judged.scores == pytest.approx(loaded_judges().nli.judge([pair])[0].scores, abs=0.001)
 
 
 def test_labels_are_read_from_the_models_own_configuration(tmp_path, capsys):
-    roster().nli.network.save_pretrained(tmp_path)
-    roster().nli.tokenizer.save_pretrained(tmp_path)
+    loaded_judges().nli.network.save_pretrained(tmp_path)
+    loaded_judges().nli.tokenizer.save_pretrained(tmp_path)
     config = json.loads((tmp_path / "config.json").read_text())
     (tmp_path / "cases.csv").write_text(f"claim,evidence\n{CLAIM},{AGAINST}\n")
 

@@ -12,7 +12,7 @@ from tests.judges.endpoint import KEY, refuses, says
 from tests.media import CLIP
 from verdicts.judges.base import JudgeError, Notebook, TryLater
 from verdicts.judges.settings import JudgeSettings
-from verdicts.usecases.judging.choosing import roster
+from verdicts.usecases.judging.choosing import loaded_judges
 
 REAL, FAKE = (json.dumps({"verdict": verdict}) for verdict in ("AUTHENTIC", "AI_GENERATED"))
 
@@ -22,7 +22,7 @@ def sample(endpoint):
     def sample(*script, samples=2):
         endpoint.script = list(script)
         case = Case("q", Kind.QUESTION, (), text="What is 6 times 7?")
-        return roster().candidates(case, JudgeSettings(samples=samples), Notebook())
+        return loaded_judges().candidates(case, JudgeSettings(samples=samples), Notebook())
 
     return sample
 
@@ -32,7 +32,9 @@ def frame_from(endpoint, tmp_path):
     def frame_from(*script, **settings):
         endpoint.script = list(script)
         (tmp_path / "clip").write_bytes(CLIP)
-        return roster().frames(tmp_path / "clip", JudgeSettings(frames=1, **settings), Notebook())[0][0]
+        return loaded_judges().frames(tmp_path / "clip", JudgeSettings(frames=1, **settings), Notebook())[0][
+            0
+        ]
 
     return frame_from
 

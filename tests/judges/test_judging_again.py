@@ -10,7 +10,7 @@ from tests.media import CLIP
 from tests.pages.reading import text_of
 from verdicts.models import Judging
 from verdicts.tasks import HANDLERS
-from verdicts.usecases.jobs import run_next_job
+from verdicts.usecases.work.jobs import run_next_job
 
 
 @pytest.fixture

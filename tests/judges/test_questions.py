@@ -15,8 +15,8 @@ from tests.servers import wait_for
 from verdicts.judges import base
 from verdicts.models import Case, Judging
 from verdicts.tasks import HANDLERS
-from verdicts.usecases.jobs import run_next_job
 from verdicts.usecases.judging.working import MAX_ATTEMPTS
+from verdicts.usecases.work.jobs import run_next_job
 
 BARE = {"id": "q", "text": "What is 6 times 7?"}
 RIGHT, WRONG = "Six sevens.\nAnswer: 42", "Answer: 41"

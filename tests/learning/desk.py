@@ -1,9 +1,9 @@
 """Steps that the tests of a learning desk share."""
 
 from verdicts.tasks import HANDLERS
-from verdicts.usecases.jobs import run_next_job
 from verdicts.usecases.learning.refitting import start_due_fits
-from verdicts.usecases.projects import set_policy
+from verdicts.usecases.projects.configuring import set_policy
+from verdicts.usecases.work.jobs import run_next_job
 
 
 def change(project, **settings):

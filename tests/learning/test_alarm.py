@@ -13,8 +13,8 @@ from tests.learning.desk import change, work
 from tests.pages.reading import case_url, text_of
 from verdicts.models import Role, Status
 from verdicts.tasks import aggregate_pending
-from verdicts.usecases.decide import decide_all
-from verdicts.usecases.review import review_case
+from verdicts.usecases.review.decisions import review_case
+from verdicts.usecases.work.aggregating import decide_all
 
 API = "/api/v1/projects/videos/"
 PAGE = "/projects/videos/quality/"

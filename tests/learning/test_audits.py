@@ -6,7 +6,7 @@ from tests.learning.desk import change, work
 from tests.pages.reading import case_url, text_of
 from tests.pages.reviewing import decide, signed_in
 from verdicts.usecases.learning.labels import Labels, count_labels
-from verdicts.usecases.review import review_case
+from verdicts.usecases.review.decisions import review_case
 
 
 def audited(project):

@@ -9,8 +9,8 @@ from tests.learning.desk import change, work
 from tests.pages.reading import case_url, text_of
 from verdicts.models import JobKind, Role
 from verdicts.usecases.learning.labels import count_labels
-from verdicts.usecases.loading import load_value
-from verdicts.usecases.review import review_case
+from verdicts.usecases.review.decisions import review_case
+from verdicts.usecases.store.case_values import load_value
 
 API = "/api/v1/projects/videos/"
 PAGE = "/projects/videos/quality/"

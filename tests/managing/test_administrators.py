@@ -7,10 +7,10 @@ from tests.pages.reading import text_of
 from tests.programs import in_threads
 from verdicts.models import Case, Invitation, Membership, Role, User
 from verdicts.usecases.errors import Conflict
-from verdicts.usecases.invitations import accept, find_invitation, invite
-from verdicts.usecases.keys import create_key
-from verdicts.usecases.members import administrators, deactivate, demote, reactivate
-from verdicts.usecases.queue import renew_lease
+from verdicts.usecases.people.invitations import accept, find_invitation, invite
+from verdicts.usecases.people.keys import create_key
+from verdicts.usecases.people.members import administrators, deactivate, demote, reactivate
+from verdicts.usecases.review.queue import renew_lease
 from verdicts.web.accounts import PasswordForm
 
 

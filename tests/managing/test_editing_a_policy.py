@@ -3,12 +3,12 @@ import pytest
 from tests.builders import claim, store
 from tests.pages.reading import text_of
 from verdicts.models import Status, User
-from verdicts.usecases import preview
-from verdicts.usecases.decide import decide_all
-from verdicts.usecases.edits import leave_out
-from verdicts.usecases.flag import flag_case
-from verdicts.usecases.projects import set_policy
-from verdicts.usecases.review import review_case
+from verdicts.usecases.projects import policy_preview
+from verdicts.usecases.projects.configuring import set_policy
+from verdicts.usecases.review.decisions import review_case
+from verdicts.usecases.review.edits import leave_out
+from verdicts.usecases.review.flags_and_assignments import flag_case
+from verdicts.usecases.work.aggregating import decide_all
 
 EDITOR = "/projects/claims/settings/policy/"
 SPLIT = ("entailment", "entailment", "contradiction")
@@ -77,7 +77,7 @@ def test_the_preview_is_what_aggregating_again_then_does(admin, claims):
 
 @pytest.mark.parametrize(("limit", "size"), [("MAX_CASES", 3), ("MAX_JUDGMENTS", 7)])
 def test_a_big_project_is_previewed_on_a_stated_sample(admin, claims, monkeypatch, limit, size):
-    monkeypatch.setattr(preview, limit, size)
+    monkeypatch.setattr(policy_preview, limit, size)
     store(claims, *(claim(f"c-{number}") for number in range(8)))
     assert "random sample of 3 of 8 cases" in text_of(admin.post(f"{EDITOR}preview/", opened(admin)))
 

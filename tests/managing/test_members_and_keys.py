@@ -8,11 +8,11 @@ from django.test import Client
 from tests.builders import PASSWORD, claim, make_person, store
 from tests.pages.reading import text_of
 from verdicts.models import ApiKey, Invitation, Role, User
-from verdicts.usecases.access import role_in
-from verdicts.usecases.invitations import find_invitation, invite
-from verdicts.usecases.keys import create_key, user_of_key
-from verdicts.usecases.members import change_role, deactivate, demote, remove_member
-from verdicts.usecases.queue import renew_lease
+from verdicts.usecases.people.access import role_in
+from verdicts.usecases.people.invitations import find_invitation, invite
+from verdicts.usecases.people.keys import create_key, user_of_key
+from verdicts.usecases.people.members import change_role, deactivate, demote, remove_member
+from verdicts.usecases.review.queue import renew_lease
 
 SETTINGS = "/projects/claims/settings/"
 

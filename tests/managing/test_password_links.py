@@ -11,9 +11,9 @@ from verdicts.models import Role, User
 from verdicts.models.access import PasswordLink
 from verdicts.site import logs
 from verdicts.usecases.errors import Conflict
-from verdicts.usecases.keys import create_key, user_of_key
-from verdicts.usecases.members import deactivate, demote, promote, reactivate
-from verdicts.usecases.passwords import find_password_link, make_password_link, use_password_link
+from verdicts.usecases.people.keys import create_key, user_of_key
+from verdicts.usecases.people.members import deactivate, demote, promote, reactivate
+from verdicts.usecases.people.passwords import find_password_link, make_password_link, use_password_link
 
 NEW = "quite another passphrase"
 CHOICE = {"new_password1": NEW, "new_password2": NEW}

@@ -6,7 +6,7 @@ from django.test import Client
 from tests.builders import claim, make_project, store
 from tests.pages.reading import text_of
 from verdicts.models import Project
-from verdicts.usecases.decide import decide_all
+from verdicts.usecases.work.aggregating import decide_all
 
 NEW_CLAIM = "/projects/claims/cases/new/"
 

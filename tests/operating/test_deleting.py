@@ -4,10 +4,10 @@ from django.core.files.base import ContentFile
 from tests.builders import make_person, make_project, store, url_of, video
 from tests.media import CLIP
 from verdicts.models import Project, Role
-from verdicts.usecases.media import add_media
 from verdicts.usecases.operating.deleting import purge_some
-from verdicts.usecases.review import review_case
-from verdicts.usecases.stats import project_stats
+from verdicts.usecases.projects.stats import project_stats
+from verdicts.usecases.review.decisions import review_case
+from verdicts.usecases.store.media import add_media
 
 
 def reviewed_with_media(project, id_, by):

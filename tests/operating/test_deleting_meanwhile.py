@@ -10,7 +10,7 @@ from tests.pages.reading import case_url
 from tests.pages.reviewing import doubtful
 from tests.programs import in_threads
 from verdicts.usecases.operating.deleting import delete_case
-from verdicts.usecases.review import review_case
+from verdicts.usecases.review.decisions import review_case
 
 FIELDS = {"note": "Hm.", "text": "Hm.", "reason": "Hm.", "key": "0"}
 REQUESTS = {

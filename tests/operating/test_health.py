@@ -8,7 +8,7 @@ from django.utils import timezone
 from tests.builders import claim, store
 from verdicts.models import Job, Project
 from verdicts.site import logs
-from verdicts.usecases.decide import decide_all
+from verdicts.usecases.work.aggregating import decide_all
 
 WARNING = "No worker is"
 LONG_AGO = timezone.now() - timedelta(minutes=2)

@@ -8,7 +8,7 @@ from tests.operating.provider import SignOnProvider
 from tests.servers import free_port
 from verdicts.models import User
 from verdicts.site.environment import Provider, sign_on_provider
-from verdicts.usecases.invitations import invite
+from verdicts.usecases.people.invitations import invite
 from verdicts.web.openid import client_of
 
 

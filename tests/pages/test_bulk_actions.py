@@ -3,7 +3,7 @@ import pytest
 from tests.builders import claim, make_person, make_project, store
 from tests.pages.reading import listed, text_of
 from verdicts.models import Case, Role
-from verdicts.usecases import bulk
+from verdicts.usecases.review import bulk_actions
 
 LIST = "/projects/claims/cases/"
 
@@ -32,7 +32,7 @@ def test_ticked_cases_are_flagged_and_other_projects_ids_are_ignored(lead):
 
 
 def test_all_matching_cases_are_flagged_though_flagging_takes_them_out_of_the_filter(lead, monkeypatch):
-    monkeypatch.setattr(bulk, "_CHUNK", 2)
+    monkeypatch.setattr(bulk_actions, "_CHUNK", 2)
     lead.post(f"{LIST}flag/?status=decided&verdict=SUPPORTED", {"scope": "matching", "reason": "Audit."})
     assert flagged() == ["a", "b", "c"]
 
@@ -46,7 +46,7 @@ def test_all_matching_cases_are_flagged_though_flagging_takes_them_out_of_the_fi
     ],
 )
 def test_a_refusal_changes_nothing_and_keeps_the_reason(lead, monkeypatch, query, scope, cause):
-    monkeypatch.setattr(bulk, "BULK_LIMIT", 3)
+    monkeypatch.setattr(bulk_actions, "BULK_LIMIT", 3)
     page = lead.post(f"{LIST}flag/?{query}", {"scope": scope, "reason": "Audit."})
     assert page.status_code == 400
     assert cause in text_of(page)

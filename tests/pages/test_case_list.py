@@ -4,7 +4,7 @@ from django.test.utils import CaptureQueriesContext
 
 from tests.builders import claim, question, store
 from tests.pages.reading import links_of, listed, text_of
-from verdicts.usecases.flag import flag_case
+from verdicts.usecases.review.flags_and_assignments import flag_case
 
 LIST = "/projects/claims/cases/"
 

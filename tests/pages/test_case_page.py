@@ -1,8 +1,8 @@
 from tests.builders import claim, question, store
 from tests.pages.reading import case_url, text_of
 from verdicts.models import Role, Status
-from verdicts.usecases.decide import decide_all
-from verdicts.usecases.projects import set_policy
+from verdicts.usecases.projects.configuring import set_policy
+from verdicts.usecases.work.aggregating import decide_all
 
 
 def test_one_weak_passage_does_not_read_as_certainty(browser_as, claims):
@@ -44,7 +44,7 @@ def test_a_result_names_its_policy_when_another_is_in_force(browser_as, claims):
 
 
 def test_a_failed_case_shows_its_failure_and_its_judgments(browser_as, questions, monkeypatch):
-    monkeypatch.setattr("verdicts.usecases.decide.aggregate_case", lambda *_: 1 / 0)
+    monkeypatch.setattr("verdicts.usecases.work.aggregating.aggregate_case", lambda *_: 1 / 0)
     text = text_of(browser_as(questions).get(case_url(store(questions, question()))))
     assert "could not be aggregated" in text
     assert "ZeroDivisionError" in text

@@ -3,7 +3,7 @@ import pytest
 from tests.builders import claim, question, store, video
 from tests.pages.reading import case_url, text_of
 from verdicts.models import Case, Role
-from verdicts.usecases.decide import decide_all
+from verdicts.usecases.work.aggregating import decide_all
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from django.utils import timezone
 from tests.builders import PASSWORD, make_person
 from tests.pages.reading import text_of
 from verdicts.models import Invitation, Membership, Role, User
-from verdicts.usecases.invitations import invite, invite_first_person
+from verdicts.usecases.people.invitations import invite, invite_first_person
 
 ACCOUNT = {"username": "ana", "password1": PASSWORD, "password2": PASSWORD}
 

@@ -5,10 +5,10 @@ from django.utils import timezone
 
 from tests.builders import claim, question, store
 from tests.pages.reading import links_of, listed, text_of
-from verdicts.usecases.counting import recount
-from verdicts.usecases.flag import flag_case
-from verdicts.usecases.review import review_case
-from verdicts.usecases.trends import arrivals
+from verdicts.usecases.projects.trends import arrivals
+from verdicts.usecases.review.decisions import review_case
+from verdicts.usecases.review.flags_and_assignments import flag_case
+from verdicts.usecases.store.case_counts import recount
 
 OVERVIEW = "/projects/claims/"
 SPLIT = ("entailment", "contradiction")

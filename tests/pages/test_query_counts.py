@@ -5,7 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from tests.builders import claim, make_person, make_project, question, store, video
-from verdicts.usecases.review import review_case
+from verdicts.usecases.review.decisions import review_case
 
 BUILDERS = {
     "claim": lambda id_, size: claim(id_, *["entailment", "contradiction", "neutral"] * size),

@@ -4,9 +4,9 @@ from tests.builders import claim, question, store
 from tests.pages.reading import case_url, text_of
 from tests.pages.reviewing import decide, doubtful, press, signed_in
 from verdicts.models import Role, User
-from verdicts.usecases import edits
-from verdicts.usecases.decide import decide_all
-from verdicts.usecases.projects import set_policy
+from verdicts.usecases.projects.configuring import set_policy
+from verdicts.usecases.review import edits
+from verdicts.usecases.work.aggregating import decide_all
 
 
 def assert_kept(page, choice, note):

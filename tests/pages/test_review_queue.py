@@ -2,8 +2,8 @@ from tests.builders import store
 from tests.pages.reading import case_url, links_of, text_of
 from tests.pages.reviewing import decide, doubtful, hidden_fields, press, signed_in, start
 from verdicts.models import Role, User
-from verdicts.usecases.flag import assign_cases
-from verdicts.usecases.projects import set_policy
+from verdicts.usecases.projects.configuring import set_policy
+from verdicts.usecases.review.flags_and_assignments import assign_cases
 
 QUEUE = "/projects/claims/queue/"
 

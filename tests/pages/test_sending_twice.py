@@ -19,7 +19,7 @@ from tests.pages.reviewing import doubtful, hidden_fields, signed_in
 from tests.programs import in_threads
 from verdicts.models import ApiKey, Event, EventKind, Review, Role, Submission, Upload, User
 from verdicts.models.webhooks import Topic
-from verdicts.usecases.queue import release_lease, renew_lease
+from verdicts.usecases.review.queue import release_lease, renew_lease
 from verdicts.web.once import ledger
 
 pytestmark = pytest.mark.django_db(transaction=True)

@@ -47,7 +47,9 @@ def test_the_sweep_finds_work_that_another_process_stored(desk):
     _, api = open_project(desk)
     send(api, ["one"])
     wait_for(lambda: decided(api) == 1)
-    again = "from verdicts.usecases.projects import *; aggregate_again(project=Project.objects.get())"
+    again = (
+        "from verdicts.usecases.projects.configuring import *; aggregate_again(project=Project.objects.get())"
+    )
     assert desk.run("shell", "-c", again).returncode == 0
     wait_for(lambda: count(desk, "verdicts_verificationresult") == 2)
 

@@ -20,7 +20,7 @@ pytestmark = pytest.mark.xdist_group("stack")
 TRY_REDIS = """
 from limits import parse
 from verdicts.usecases.operating.rates import spend
-from verdicts.usecases.wake import wake_worker
+from verdicts.usecases.work.wake import wake_worker
 wake_worker()
 spend(parse("1/hour"), "someone")
 """

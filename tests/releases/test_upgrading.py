@@ -10,7 +10,7 @@ RELEASE = Path(__file__).parent / "fee5c31"
 _REPORT = """
 import json
 from verdicts.models import *
-from verdicts.usecases.counting import recount
+from verdicts.usecases.store.case_counts import recount
 def counts():
     return sorted(CaseCount.objects.exclude(cases=0).values_list("project", "facet", "minute", "name", "cases"))
 before = counts()

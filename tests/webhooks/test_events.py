@@ -4,13 +4,13 @@ from tests.builders import claim, make_person, question, store, url_of, video
 from tests.pages.reading import case_url
 from tests.webhooks.receiver import recorded, subscribe
 from verdicts.models import Delivery, VerificationResult
-from verdicts.usecases import decide
-from verdicts.usecases.decide import decide_batch
-from verdicts.usecases.flag import comment_on, flag_case
-from verdicts.usecases.projects import set_policy
-from verdicts.usecases.queue import lease_next, skip_case
-from verdicts.usecases.review import review_case
+from verdicts.usecases.projects.configuring import set_policy
+from verdicts.usecases.review.decisions import review_case
+from verdicts.usecases.review.flags_and_assignments import comment_on, flag_case
+from verdicts.usecases.review.queue import lease_next, skip_case
 from verdicts.usecases.webhooks.messages import announce
+from verdicts.usecases.work import aggregating
+from verdicts.usecases.work.aggregating import decide_batch
 
 
 @pytest.fixture
@@ -94,7 +94,7 @@ def test_a_result_and_its_message_are_stored_together_or_not_at_all(claims, ana,
         raise SystemExit
 
     store(claims, claim(), decide=False)
-    monkeypatch.setattr(decide, "announce", announce_and_die)
+    monkeypatch.setattr(aggregating, "announce", announce_and_die)
     with pytest.raises(SystemExit):
         decide_batch()
     assert (VerificationResult.objects.count(), Delivery.objects.count()) == (0, 0)

@@ -9,7 +9,7 @@ from aggregation.policy import Policy, parse_policy
 from verdicts.api.base import DeskView
 from verdicts.api.case_serializers import CaseResult
 from verdicts.api.schema import IN_A_PROJECT, WITH_A_BODY, errors
-from verdicts.usecases.access import Action, open_project
+from verdicts.usecases.people.access import Action, open_project
 
 
 class ReadingOptions(serializers.Serializer[None]):

@@ -6,7 +6,7 @@ from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
 from verdicts.models import User
-from verdicts.usecases.keys import user_of_key
+from verdicts.usecases.people.keys import user_of_key
 
 
 class KeyAuthentication(BaseAuthentication):

@@ -13,9 +13,9 @@ from aggregation.limits import MAX_TEXT_LENGTH
 from aggregation.text import clean_text
 from verdicts.http import origin
 from verdicts.models import Case, Project, User
-from verdicts.usecases.access import Action, open_project
-from verdicts.usecases.blindness import Sight
 from verdicts.usecases.operating.deleting import explained
+from verdicts.usecases.people.access import Action, open_project
+from verdicts.usecases.review.blindness import Sight
 
 
 class TextField(serializers.CharField):

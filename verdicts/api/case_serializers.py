@@ -15,10 +15,10 @@ from aggregation.labels import Kind
 from aggregation.parsing import judgment_to_json
 from aggregation.parsing.judgments import CandidateInput, EvidenceInput, FrameInput
 from verdicts.models import Case, EventKind, Judging, Review, Status
-from verdicts.usecases.drafts import Outcome, Post
-from verdicts.usecases.history import RESULT, REVIEW, fill_in, history_of
-from verdicts.usecases.ingest import Receipt
-from verdicts.usecases.loading import load_value
+from verdicts.usecases.review.history import RESULT, REVIEW, fill_in, history_of
+from verdicts.usecases.store.case_values import load_value
+from verdicts.usecases.store.ingest import Receipt
+from verdicts.usecases.store.resend_rules import Effect, Post
 
 
 class CaseResult(RootModel[result.Result]):
@@ -206,7 +206,7 @@ class PostSerializer(serializers.Serializer[Post]):
     id = serializers.CharField(source="case.external_id")
     url = CaseLink("api-case", source="case.pk")
     page = CaseLink("case", source="case.pk")
-    outcome = serializers.ChoiceField([outcome.value for outcome in Outcome])
+    outcome = serializers.ChoiceField([outcome.value for outcome in Effect])
     revision = serializers.IntegerField()
 
     def to_representation(self, instance: Post) -> dict[str, Any]:

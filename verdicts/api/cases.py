@@ -28,11 +28,11 @@ from verdicts.api.case_serializers import (
 from verdicts.api.schema import IN_A_PROJECT, WITH_A_BODY, errors
 from verdicts.http import origin
 from verdicts.models import Case, attach_results
-from verdicts.usecases.access import Action
-from verdicts.usecases.history import fill_in, history_of
-from verdicts.usecases.ingest import ingest
 from verdicts.usecases.operating.deleting import delete_case
-from verdicts.usecases.search import CaseFilter
+from verdicts.usecases.people.access import Action
+from verdicts.usecases.projects.search import CaseFilter
+from verdicts.usecases.review.history import fill_in, history_of
+from verdicts.usecases.store.ingest import ingest
 
 FILTERS = [
     OpenApiParameter(

@@ -8,9 +8,9 @@ from verdicts.api.base import ProjectView
 from verdicts.api.cases import FILTERS, filtered_cases
 from verdicts.api.schema import IN_A_PROJECT, errors
 from verdicts.http import export_response
-from verdicts.usecases.access import Action
 from verdicts.usecases.exporting import FORMATS
-from verdicts.usecases.search import CaseFilter
+from verdicts.usecases.people.access import Action
+from verdicts.usecases.projects.search import CaseFilter
 
 
 class ExportView(ProjectView):

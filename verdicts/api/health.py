@@ -14,9 +14,9 @@ from rest_framework.request import Request
 
 from verdicts.api.base import DeskView
 from verdicts.site.storage import is_disk_full, require_current_tables
-from verdicts.usecases.access import require_administrator
 from verdicts.usecases.operating.health import stalled_queue
 from verdicts.usecases.operating.metrics import DeskCollector
+from verdicts.usecases.people.access import require_administrator
 
 logger = logging.getLogger(__name__)
 

@@ -23,7 +23,6 @@ from verdicts.api.schema import IN_A_PROJECT, errors
 from verdicts.formats.reading import ReadOptions, parse_read_options
 from verdicts.models import Upload
 from verdicts.models.uploads import UploadStatus
-from verdicts.usecases.access import Action, may
 from verdicts.usecases.importing.file_policies import PolicyChoice, PolicyStatus
 from verdicts.usecases.importing.files import check_kind
 from verdicts.usecases.importing.uploads import (
@@ -33,6 +32,7 @@ from verdicts.usecases.importing.uploads import (
     start_import,
     uploads_of,
 )
+from verdicts.usecases.people.access import Action, may
 
 # Room for the boundaries around a multipart body's files.
 _FORM_BYTES = 2**16

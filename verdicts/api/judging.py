@@ -15,9 +15,9 @@ from verdicts.api.base import ProjectView
 from verdicts.api.schema import IN_A_PROJECT, WITH_A_BODY, errors
 from verdicts.judges.settings import JudgeSettings
 from verdicts.models import Document, DocumentStatus
-from verdicts.usecases.access import Action
 from verdicts.usecases.judging.choosing import judge_settings, set_judge
 from verdicts.usecases.judging.library import add_document, remove_document
+from verdicts.usecases.people.access import Action
 
 _FORM = {
     "type": "object",

@@ -15,12 +15,12 @@ from aggregation.learning.model import Budget
 from aggregation.learning.report import Report, StrategyScore
 from verdicts.api.base import ProjectView
 from verdicts.api.schema import IN_A_PROJECT, WITH_A_BODY, errors
-from verdicts.usecases.access import Action
 from verdicts.usecases.learning.adopting import adopt_model, dismiss_model, roll_back
 from verdicts.usecases.learning.labels import Labels
 from verdicts.usecases.learning.quality import quality_of
 from verdicts.usecases.learning.refitting import start_fit
 from verdicts.usecases.learning.standing import standing_of
+from verdicts.usecases.people.access import Action
 
 
 class Comparison(BaseModel):

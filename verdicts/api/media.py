@@ -23,8 +23,8 @@ from verdicts.api.parsers import TooLarge
 from verdicts.api.schema import IN_A_PROJECT, errors
 from verdicts.formats.byte_ranges import send_file
 from verdicts.models import Media
-from verdicts.usecases.access import Action
-from verdicts.usecases.media import TOO_LARGE, add_media
+from verdicts.usecases.people.access import Action
+from verdicts.usecases.store.media import TOO_LARGE, add_media
 
 # Room for the boundaries and fields around a multipart body's file.
 _FORM_BYTES = 2**16

@@ -10,10 +10,10 @@ from aggregation.policy import Policy
 from verdicts.api.base import DeskView, ProjectView
 from verdicts.api.schema import IN_A_PROJECT, WITH_A_BODY, errors
 from verdicts.models import Project
-from verdicts.usecases.access import Action, projects_of, require_administrator
 from verdicts.usecases.operating.deleting import delete_project
-from verdicts.usecases.projects import aggregate_again, create_project, set_policy
-from verdicts.usecases.stats import Stats, project_stats
+from verdicts.usecases.people.access import Action, projects_of, require_administrator
+from verdicts.usecases.projects.configuring import aggregate_again, create_project, set_policy
+from verdicts.usecases.projects.stats import Stats, project_stats
 
 
 class ProjectSerializer(serializers.ModelSerializer[Project]):

@@ -12,12 +12,12 @@ from verdicts.api.base import ProjectView, TextField
 from verdicts.api.case_serializers import CaseDetailSerializer, CaseSerializer, HistoryOption
 from verdicts.api.schema import IN_A_PROJECT, WITH_A_BODY, errors
 from verdicts.models import Case
-from verdicts.usecases import edits, queue
-from verdicts.usecases.access import Action
-from verdicts.usecases.flag import comment_on, flag_case
 from verdicts.usecases.judging.again import judge_again
 from verdicts.usecases.judging.working import retry_case
-from verdicts.usecases.review import review_case
+from verdicts.usecases.people.access import Action
+from verdicts.usecases.review import edits, queue
+from verdicts.usecases.review.decisions import review_case
+from verdicts.usecases.review.flags_and_assignments import comment_on, flag_case
 
 Method = TypeVar("Method", bound=Callable[..., Response])
 

@@ -14,7 +14,7 @@ from verdicts.api.cases import Paging
 from verdicts.api.schema import IN_A_PROJECT, WITH_A_BODY, errors
 from verdicts.http import origin
 from verdicts.models.webhooks import TEST_EVENT, Delivery, DeliveryStatus, Topic, Webhook, WebhookStatus
-from verdicts.usecases.access import Action
+from verdicts.usecases.people.access import Action
 from verdicts.usecases.webhooks.managing import create_webhook, delete_webhook, resend
 
 

@@ -8,9 +8,9 @@ from verdicts.demo.claims import CLAIMS
 from verdicts.demo.questions import QUESTIONS
 from verdicts.demo.videos import VIDEOS
 from verdicts.models import Project
-from verdicts.usecases.decide import decide_all
-from verdicts.usecases.ingest import ingest
-from verdicts.usecases.projects import create_project
+from verdicts.usecases.projects.configuring import create_project
+from verdicts.usecases.store.ingest import ingest
+from verdicts.usecases.work.aggregating import decide_all
 
 _NOTE = {"note": "Invented for the demo. No model made these judgments."}
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from aggregation.cases import Case, Evidence, Frame, Judgment
+from aggregation.kinds.mismatches import is_mismatched
+from aggregation.kinds.segments import source_key
 from aggregation.labels import Kind
-from aggregation.mismatches import is_mismatched
-from aggregation.segments import source_key
 from aggregation.text import quote
 from verdicts.formats.tables.fields import TWO_FACED, fold, names_a_vote
 

@@ -12,7 +12,7 @@ from verdicts.formats.json_cases import JsonCases
 from verdicts.formats.options import ReadOptions, parse_read_options
 from verdicts.formats.tables.delimited import read_delimited
 from verdicts.formats.tables.fields import FIELDS
-from verdicts.formats.tables.mapping import Recall
+from verdicts.formats.tables.known_reading import Recall
 from verdicts.formats.tables.table_cases import TableCases
 from verdicts.formats.unpacking import ZIP, Content, unpack
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from aggregation.parsing.scores import softmax
-from aggregation.weights import logistic
+from aggregation.voting.weights import logistic
 from verdicts.formats.options import ReadOptions, code_of
 
 

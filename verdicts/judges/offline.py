@@ -11,15 +11,15 @@ from aggregation.labels import Kind
 from verdicts.judges.base import JudgeError, Notebook
 from verdicts.judges.citing import SPARE, Citation, as_evidence
 from verdicts.judges.documents import MAX_BYTES, split_document
-from verdicts.judges.roster import Roster
+from verdicts.judges.loaded_judges import LoadedJudges
 from verdicts.judges.settings import JudgeSettings
 
 
-class Shelf:
+class FileLibrary:
     """A library that lives in memory."""
 
-    def __init__(self, roster: Roster, citations: Sequence[Citation]) -> None:
-        self.embedder, self.citations = roster.embedder, citations
+    def __init__(self, loaded_judges: LoadedJudges, citations: Sequence[Citation]) -> None:
+        self.embedder, self.citations = loaded_judges.embedder, citations
         self.vectors = self.embedder.passages([each.text for each in citations])
 
     def evidence_for(self, claim: str, settings: JudgeSettings) -> list[Evidence]:
@@ -41,14 +41,21 @@ def read_citations(path: Path) -> Iterator[Citation]:
 
 
 def judge_cases(
-    cases: Sequence[Case], roster: Roster, settings: JudgeSettings, *, shelf: Shelf | None, folder: Path
+    cases: Sequence[Case],
+    loaded_judges: LoadedJudges,
+    settings: JudgeSettings,
+    *,
+    library: FileLibrary | None,
+    folder: Path,
 ) -> list[Case | JudgeError]:
     """The passages of all the claims are batched together. A video's `media_url` is a path from `folder`."""
     outcomes: list[Case | JudgeError] = []
     for case in cases:
         try:
             judgments = (
-                _judgments(case, roster, settings, shelf, folder) if case.is_unjudged else case.judgments
+                _judgments(case, loaded_judges, settings, library, folder)
+                if case.is_unjudged
+                else case.judgments
             )
             outcomes.append(replace(case, judgments=tuple(judgments)))
         except JudgeError as error:
@@ -57,7 +64,7 @@ def judge_cases(
         place: each for place, each in enumerate(outcomes) if isinstance(each, Case) and each.is_unjudged
     }
     pairs = [(case.text or "", item) for case in claims.values() for item in case.unjudged_evidence]
-    filled = iter(roster.nli.judge(pairs) if pairs else ())
+    filled = iter(loaded_judges.nli.judge(pairs) if pairs else ())
     for place, case in claims.items():
         evidence = cast(Sequence[Evidence], case.judgments)
         outcomes[place] = replace(
@@ -67,19 +74,23 @@ def judge_cases(
 
 
 def _judgments(
-    case: Case, roster: Roster, settings: JudgeSettings, shelf: Shelf | None, folder: Path
+    case: Case,
+    loaded_judges: LoadedJudges,
+    settings: JudgeSettings,
+    library: FileLibrary | None,
+    folder: Path,
 ) -> Sequence[Judgment]:
     if case.kind is Kind.VIDEO:
         if not case.media_url or "://" in case.media_url:
             raise JudgeError("Its media_url should be the path of a video file. Nothing is downloaded.")
-        return [frame for frame, _ in roster.frames(folder / case.media_url, settings, Notebook())]
+        return [frame for frame, _ in loaded_judges.frames(folder / case.media_url, settings, Notebook())]
     if not case.text:
         raise JudgeError(f"It has no text, so there is no {case.kind} to judge.")
     if case.kind is Kind.QUESTION:
-        return roster.candidates(case, settings, Notebook())
-    roster.nli.check_claim(case.text)
+        return loaded_judges.candidates(case, settings, Notebook())
+    loaded_judges.nli.check_claim(case.text)
     if case.judgments:
         return case.judgments
-    if shelf is None:
+    if library is None:
         raise JudgeError("It has no evidence. Give documents to find some in, with --library.")
-    return shelf.evidence_for(case.text, settings)
+    return library.evidence_for(case.text, settings)

@@ -6,12 +6,12 @@ from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
 
-from aggregation.doubt import doubt_of
 from aggregation.flags import Flag
 from aggregation.labels import Kind
 from aggregation.limits import MAX_NAME_LENGTH
 from aggregation.result import Result
 from aggregation.text import shorten
+from aggregation.voting.doubt import doubt_of
 from verdicts.models.fields import JSONTextField, NameSetField
 from verdicts.models.projects import Project
 from verdicts.models.users import User

@@ -11,10 +11,10 @@ from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.html import format_html
 
+from aggregation.answers.written import as_written
 from aggregation.labels import Kind
 from aggregation.result import Result
 from aggregation.text import shorten
-from aggregation.written import as_written
 from verdicts.models import Case
 from verdicts.site.storage import is_disk_full
 from verdicts.usecases.operating.health import stalled_queue

@@ -3,7 +3,7 @@
 from django import template
 from django.template import RequestContext
 
-from verdicts.web.managing.addresses import curl_line
+from verdicts.web.managing.first_request import curl_line
 
 register = template.Library()
 

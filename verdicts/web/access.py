@@ -9,8 +9,8 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 
 from verdicts.models import Case, Project, User
-from verdicts.usecases.access import Action, open_project
 from verdicts.usecases.operating.deleting import explained
+from verdicts.usecases.people.access import Action, open_project
 
 View: TypeAlias = Callable[..., HttpResponseBase]
 

@@ -21,11 +21,11 @@ from limits import RateLimitItemPerMinute
 from verdicts.models import Invitation, User
 from verdicts.models.access import digest_of
 from verdicts.usecases.errors import Conflict
-from verdicts.usecases.invitations import accept, find_invitation, has_people
-from verdicts.usecases.members import give_back_leases
 from verdicts.usecases.operating.rates import spend, wait_before
-from verdicts.usecases.passwords import find_password_link, use_password_link
-from verdicts.usecases.search import fold
+from verdicts.usecases.people.invitations import accept, find_invitation, has_people
+from verdicts.usecases.people.members import give_back_leases
+from verdicts.usecases.people.passwords import find_password_link, use_password_link
+from verdicts.usecases.projects.search import fold
 
 _FAILURES_OF_A_NAME = RateLimitItemPerMinute(10, 5)
 _FAILURES_OF_AN_ADDRESS = RateLimitItemPerMinute(100, 5)

@@ -11,13 +11,13 @@ from django.views.decorators.http import require_safe
 
 from aggregation.labels import VERDICTS, Kind
 from verdicts.models import Case, Hold, attach_results
-from verdicts.usecases.access import Action
-from verdicts.usecases.blindness import UNDER_AUDIT
-from verdicts.usecases.bulk import BULK_LIMIT, reviewers
 from verdicts.usecases.exporting import formats_of
-from verdicts.usecases.saved_filters import saved_filters_of
-from verdicts.usecases.search import FLAG_CHOICES, CaseFilter
-from verdicts.usecases.stats import Stats, project_stats
+from verdicts.usecases.people.access import Action
+from verdicts.usecases.projects.saved_filters import saved_filters_of
+from verdicts.usecases.projects.search import FLAG_CHOICES, CaseFilter
+from verdicts.usecases.projects.stats import Stats, project_stats
+from verdicts.usecases.review.blindness import UNDER_AUDIT
+from verdicts.usecases.review.bulk_actions import BULK_LIMIT, reviewers
 from verdicts.web.access import Visit, in_project, person
 from verdicts.web.paging import page_of
 from verdicts.web.presenters.chips import chips

@@ -7,10 +7,10 @@ from django.views.decorators.http import require_safe
 
 from aggregation.labels import Kind
 from verdicts.models import Case, EventKind
-from verdicts.usecases.access import Action
-from verdicts.usecases.blindness import Sight
-from verdicts.usecases.history import fill_in, history_of
 from verdicts.usecases.judging.again import can_be_judged_again
+from verdicts.usecases.people.access import Action
+from verdicts.usecases.review.blindness import Sight
+from verdicts.usecases.review.history import fill_in, history_of
 from verdicts.web.access import Visit, in_project, person
 from verdicts.web.paging import page_of
 from verdicts.web.presenters import claims, questions, videos

@@ -7,10 +7,10 @@ from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from verdicts.models import Status
-from verdicts.usecases.access import Action, projects_of
 from verdicts.usecases.learning.thresholds import budget_warning
-from verdicts.usecases.stats import project_stats, statuses_by_project
-from verdicts.usecases.trends import arrivals, backlog, overruling
+from verdicts.usecases.people.access import Action, projects_of
+from verdicts.usecases.projects.stats import project_stats, statuses_by_project
+from verdicts.usecases.projects.trends import arrivals, backlog, overruling
 from verdicts.web.access import Visit, in_project, person
 from verdicts.web.presenters import overview as figures
 from verdicts.web.presenters import trends

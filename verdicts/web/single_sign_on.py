@@ -18,8 +18,8 @@ from django.views.decorators.http import require_GET
 from verdicts.http import origin
 from verdicts.site.logs import without_secrets
 from verdicts.usecases.errors import Conflict
-from verdicts.usecases.invitations import find_invitation
-from verdicts.usecases.single_sign_on import connect, sign_on
+from verdicts.usecases.people.invitations import find_invitation
+from verdicts.usecases.people.single_sign_on import connect, sign_on
 from verdicts.web.managing.forms import sentence
 
 _ERRAND = "single_sign_on"

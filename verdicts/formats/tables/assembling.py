@@ -12,9 +12,9 @@ from aggregation.text import quote
 from verdicts.formats.entries import LINE_FIELD, OWN_FIELDS, Entry
 from verdicts.formats.options import ReadOptions
 from verdicts.formats.recoding import recoded
+from verdicts.formats.tables.column_mapping import Placement
 from verdicts.formats.tables.fields import CASE_FIELDS, TEXT_FIELDS
 from verdicts.formats.tables.grouping import Groups
-from verdicts.formats.tables.placing import Placement
 from verdicts.formats.tables.rejects import split_reading
 from verdicts.formats.tables.rows import Cell, Row
 from verdicts.formats.tables.values import SCORE_FIELDS, Values, text_of

@@ -10,7 +10,7 @@ from operator import itemgetter
 from aggregation.errors import InvalidInput
 from aggregation.limits import MAX_JUDGMENTS, MAX_NAME_LENGTH
 from verdicts.formats.json_records import MAX_CASE_LENGTH, too_long
-from verdicts.formats.tables.placing import Placement
+from verdicts.formats.tables.column_mapping import Placement
 from verdicts.formats.tables.rows import Cell, Row
 from verdicts.formats.tables.values import text_of
 

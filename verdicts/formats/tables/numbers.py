@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from aggregation.errors import InvalidInput
 from aggregation.text import quote
-from aggregation.weights import logistic
+from aggregation.voting.weights import logistic
 from verdicts.formats.tables.rows import Cell
 
 _TO_ASCII = str.maketrans("−－０１２３４５６７８９．", "--0123456789.")

@@ -9,6 +9,7 @@ from aggregation.labels import Kind
 from aggregation.text import quote
 from verdicts.formats.advice import set_column
 from verdicts.formats.options import ReadOptions
+from verdicts.formats.tables.column_mapping import Placement
 from verdicts.formats.tables.fields import (
     OTHER_NAMES,
     OWN_NAMES,
@@ -18,7 +19,6 @@ from verdicts.formats.tables.fields import (
     fold,
     says_real,
 )
-from verdicts.formats.tables.placing import Placement
 from verdicts.formats.tables.rows import Row
 
 _OF_AN_EXPORT = {"final_verdict", "confidence_basis", "review_reasons", "policy_version"}

@@ -13,11 +13,11 @@ from verdicts.formats.cautions import Cautions
 from verdicts.formats.entries import OWN_FIELDS, READING_FIELD, CaseFile, Entry, Rejects, UnplacedColumns
 from verdicts.formats.options import ReadOptions
 from verdicts.formats.tables.assembling import Assembler
+from verdicts.formats.tables.column_mapping import place_columns
 from verdicts.formats.tables.fields import METADATA, TWO_FACED, fold
 from verdicts.formats.tables.grouping import Groups
-from verdicts.formats.tables.mapping import Recall, what_is_known
+from verdicts.formats.tables.known_reading import Recall, what_is_known
 from verdicts.formats.tables.pitfalls import cautions, check_header, check_sample, score_cautions
-from verdicts.formats.tables.placing import place_columns
 from verdicts.formats.tables.rejects import TableRejects, split_reading, unguarded
 from verdicts.formats.tables.rows import Cell, Row, Table, filled, skipped
 from verdicts.formats.tables.truth import check_rivals, check_truth, check_unjudged

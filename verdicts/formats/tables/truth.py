@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterable, Sequence
 
 from aggregation.cases import Candidate, Case
 from aggregation.errors import InvalidInput
+from aggregation.kinds.mismatches import is_mismatched
 from aggregation.labels import Kind
-from aggregation.mismatches import is_mismatched
 from aggregation.text import quote
 from verdicts.formats.advice import set_column
 from verdicts.formats.entries import Entry
 from verdicts.formats.options import ReadOptions
+from verdicts.formats.tables.column_mapping import Placement, truth_or_vote
 from verdicts.formats.tables.fields import TWO_FACED, fold
-from verdicts.formats.tables.placing import Placement, truth_or_vote
 from verdicts.formats.tables.rivals import rivals_among, show_case
 from verdicts.formats.tables.rows import Row
 

@@ -15,10 +15,10 @@ from aggregation.text import quote
 from verdicts.formats.entries import OWN_FIELDS
 from verdicts.formats.options import ReadOptions
 from verdicts.formats.recoding import from_logits
+from verdicts.formats.tables.column_mapping import Placement
 from verdicts.formats.tables.dates import ORDER_NAMES, Dates
 from verdicts.formats.tables.fields import TEXT_FIELDS, fold
 from verdicts.formats.tables.numbers import Amounts, Fractions, Times, spelled
-from verdicts.formats.tables.placing import Placement
 from verdicts.formats.tables.rows import Cell
 
 SCORE_FIELDS = tuple(label.value for label in NLILabel)

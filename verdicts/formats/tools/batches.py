@@ -13,7 +13,7 @@ from aggregation.text import clean_text, quote
 from verdicts.formats.json_records import Record
 from verdicts.formats.tools.completions import read_reply, text_of
 from verdicts.formats.tools.converting import Fields, Given, checked, convert_each, dig, failure
-from verdicts.formats.tools.shelf import Shelf
+from verdicts.formats.tools.texts_on_disk import TextsOnDisk
 
 
 class _Request(BaseModel):
@@ -49,10 +49,10 @@ def refuse_input(records: Iterator[Record], given: Given) -> Iterator[Record]:
 
 
 def convert(records: Iterator[Record], given: Given) -> Iterator[Record]:
-    with closing(Shelf()) as questions:
+    with closing(TextsOnDisk()) as questions:
         for line, request in given.prompts or ():
             try:
-                _shelve(request, questions)
+                _keep_question(request, questions)
             except InvalidInput as error:
                 first = error.problems[0]
                 cause = ": ".join(filter(None, (first.path, first.message)))
@@ -61,7 +61,7 @@ def convert(records: Iterator[Record], given: Given) -> Iterator[Record]:
         yield from convert_each(records, to_case, id_field="custom_id")
 
 
-def _shelve(record: object, questions: Shelf) -> None:
+def _keep_question(record: object, questions: TextsOnDisk) -> None:
     if isinstance(record, InvalidInput):
         raise record
     if not is_request(record):
@@ -82,7 +82,7 @@ def _question(body: Fields) -> str:
     return text_of(said[-1] if said else prompt)
 
 
-def _case(questions: Shelf | None, record: object) -> Fields:
+def _case(questions: TextsOnDisk | None, record: object) -> Fields:
     row = checked(_Row, record)
     if row.error or row.response is None:
         raise failure("error", row.error or "no response")

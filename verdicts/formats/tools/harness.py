@@ -26,7 +26,7 @@ from verdicts.formats.tools.converting import (
     refuse_prompts,
 )
 from verdicts.formats.tools.harness_targets import read_target, settle_targets
-from verdicts.formats.tools.shelf import Shelf
+from verdicts.formats.tools.texts_on_disk import TextsOnDisk
 
 _QUESTION_FIELDS = ("question", "problem", "query", "prompt", "input")
 _SAMPLES_SEEN_FIRST = 200
@@ -56,11 +56,11 @@ def convert(records: Iterator[Record], given: Given) -> Iterator[Record]:
         raise InvalidInput.at("", _NO_GENERATIONS)
     way, notes = (given.options.targets, []) if given.options.targets else settle_targets(samples)
     given.notes.extend(notes)
-    with closing(Shelf()) as seen:
+    with closing(TextsOnDisk()) as seen:
         yield from convert_each(chain(first, records), partial(_case, seen, way), id_field="doc_id")
 
 
-def _case(seen: Shelf, way: str, record: object) -> Fields | None:
+def _case(seen: TextsOnDisk, way: str, record: object) -> Fields | None:
     if _is_scored_by_likelihood(record):
         raise InvalidInput.at("resps", _NO_GENERATIONS)
     sample = checked(_Sample, record)
@@ -86,7 +86,7 @@ def _case(seen: Shelf, way: str, record: object) -> Fields | None:
     }
 
 
-def _is_repeat(sample: _Sample, seen: Shelf) -> bool:
+def _is_repeat(sample: _Sample, seen: TextsOnDisk) -> bool:
     """The harness writes every document again for each filter, with the same generations."""
     content = json.dumps([_argument(sample.arguments, 0), sample.resps])
     digest = hashlib.sha256(content.encode()).hexdigest()

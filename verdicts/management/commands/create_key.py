@@ -5,7 +5,7 @@ from django.core.management.base import CommandError
 
 from verdicts.management.base import DeskCommand, project_named
 from verdicts.models import Role
-from verdicts.usecases.keys import create_key
+from verdicts.usecases.people.keys import create_key
 
 
 class Command(DeskCommand):

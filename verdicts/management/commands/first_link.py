@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from verdicts.http import origin
 from verdicts.management.base import DeskCommand
-from verdicts.usecases.invitations import invite_first_person
+from verdicts.usecases.people.invitations import invite_first_person
 
 
 class Command(DeskCommand):

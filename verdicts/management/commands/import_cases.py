@@ -15,13 +15,13 @@ from verdicts.formats.reading import CaseFile
 from verdicts.formats.tables.rejects import TableRejects, write_workbook
 from verdicts.management.base import DeskCommand, project_named
 from verdicts.management.reading import add_reading_arguments, read_file
-from verdicts.usecases.drafts import Outcome
-from verdicts.usecases.heartbeat import Progress
 from verdicts.usecases.importing import await_results, import_file, project_to_fill
 from verdicts.usecases.importing.file_policies import PolicyChoice, PolicyStatus
 from verdicts.usecases.importing.files import check_kind
 from verdicts.usecases.importing.mappings import last_mappings
 from verdicts.usecases.importing.report import Report
+from verdicts.usecases.store.resend_rules import Effect
+from verdicts.usecases.work.heartbeat import Progress
 
 _POLICY_WORDS = {
     PolicyStatus.RESTORED: "the file's, put in force",
@@ -110,8 +110,8 @@ class Command(DeskCommand):
             self.say(f"  policy     {_POLICY_WORDS[report.policy.status]}")
 
 
-def _counts(counts: Counter[Outcome]) -> str:
-    return ", ".join(f"{counts[each]:,} {each}" for each in Outcome if counts[each] or each is Outcome.ADDED)
+def _counts(counts: Counter[Effect]) -> str:
+    return ", ".join(f"{counts[each]:,} {each}" for each in Effect if counts[each] or each is Effect.ADDED)
 
 
 @contextmanager

@@ -15,8 +15,8 @@ from aggregation.labels import Kind
 from aggregation.parsing.writing import case_to_json
 from verdicts.formats.reading import Entry
 from verdicts.judges.base import JudgeError, require
-from verdicts.judges.offline import Shelf, judge_cases, read_citations
-from verdicts.judges.roster import Roster
+from verdicts.judges.loaded_judges import LoadedJudges
+from verdicts.judges.offline import FileLibrary, judge_cases, read_citations
 from verdicts.judges.settings import JUDGES, JudgeSettings, Models, parse_judge_settings, variable_of
 from verdicts.management.base import DeskCommand
 from verdicts.management.reading import add_reading_arguments, read_file, telling_notes, with_progress
@@ -54,15 +54,16 @@ class Command(DeskCommand):
         add_reading_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        self.roster = Roster(Models.from_environment(options), retries=_RETRIES)
+        self.loaded_judges = LoadedJudges(Models.from_environment(options), retries=_RETRIES)
         given = {name: options[name] for name in JudgeSettings.model_fields if options.get(name) is not None}
         uses_classifier = options["classifier_model"] or (
-            self.roster.models.lacking("vision") and not self.roster.models.lacking("classifier")
+            self.loaded_judges.models.lacking("vision")
+            and not self.loaded_judges.models.lacking("classifier")
         )
         self.settings = parse_judge_settings(given | {"judge": "classifier" if uses_classifier else "vision"})
         self.folder, self.bad, read = Path(options["file"]).parent, 0, 0
         try:
-            self.shelf = self._shelf(options["library"]) if options["library"] else None
+            self.library = self._library(options["library"]) if options["library"] else None
             with self._entries(options) as entries:
                 for first in entries:
                     is_claim = first.case is not None and first.case.kind is Kind.CLAIM
@@ -94,7 +95,7 @@ class Command(DeskCommand):
         kinds |= {Kind.CLAIM} if options["library"] else set()
         return kinds.pop() if len(kinds) == 1 else None
 
-    def _shelf(self, paths: Iterable[Path]) -> Shelf:
+    def _library(self, paths: Iterable[Path]) -> FileLibrary:
         require("nli")
         files = [
             file
@@ -104,7 +105,9 @@ class Command(DeskCommand):
         ]
         if not files:
             raise CommandError("--library holds no documents")
-        return Shelf(self.roster, [citation for file in files for citation in read_citations(file)])
+        return FileLibrary(
+            self.loaded_judges, [citation for file in files for citation in read_citations(file)]
+        )
 
     def _judge(self, batch: list[Entry]) -> None:
         """A case that fails is printed as it came, so that judging the output again does only what is left."""
@@ -112,9 +115,12 @@ class Command(DeskCommand):
         for kind in {case.kind for case in cases if case.is_unjudged}:
             # Now, so that a judge that cannot be loaded is reported once and not for every case.
             getattr(
-                self.roster, {Kind.CLAIM: "nli", Kind.QUESTION: "chat"}.get(kind, str(self.settings.judge))
+                self.loaded_judges,
+                {Kind.CLAIM: "nli", Kind.QUESTION: "chat"}.get(kind, str(self.settings.judge)),
             )
-        outcomes = iter(judge_cases(cases, self.roster, self.settings, shelf=self.shelf, folder=self.folder))
+        outcomes = iter(
+            judge_cases(cases, self.loaded_judges, self.settings, library=self.library, folder=self.folder)
+        )
         for entry in batch:
             problems, case = entry.problems, entry.case
             if case:

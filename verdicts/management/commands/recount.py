@@ -2,7 +2,7 @@ from typing import Any
 
 from verdicts.management.base import DeskCommand
 from verdicts.models import Project
-from verdicts.usecases.counting import recount
+from verdicts.usecases.store.case_counts import recount
 
 
 class Command(DeskCommand):

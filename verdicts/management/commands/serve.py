@@ -16,8 +16,8 @@ from verdicts.management.base import DeskCommand
 from verdicts.site import embedded_worker
 from verdicts.site.storage import prepare_database
 from verdicts.site.web_server import make_server
-from verdicts.usecases.invitations import invite_first_person
-from verdicts.usecases.wake import wake_worker
+from verdicts.usecases.people.invitations import invite_first_person
+from verdicts.usecases.work.wake import wake_worker
 
 _EVERY_INTERFACE = ("0.0.0.0", "::")
 

@@ -21,10 +21,10 @@ from verdicts.models import (
     VerificationResult,
     judgment_model,
 )
-from verdicts.usecases.access import Action, may
-from verdicts.usecases.blindness import Sight
 from verdicts.usecases.exporting.selection import MARKS, Selection, marks_of
-from verdicts.usecases.loading import in_batches, value_of
+from verdicts.usecases.people.access import Action, may
+from verdicts.usecases.review.blindness import Sight
+from verdicts.usecases.store.case_values import in_batches, value_of
 
 Row = TypeVar("Row", Event, Review, VerificationResult)
 

@@ -6,8 +6,8 @@ from django.db.models import QuerySet
 
 from aggregation.learning.examples import is_held_out
 from verdicts.models import Case, Project, User
-from verdicts.usecases.blindness import Sight
 from verdicts.usecases.learning.labels import random_ones
+from verdicts.usecases.review.blindness import Sight
 
 _BATCH_CASES = 500
 

@@ -14,15 +14,15 @@ from verdicts.formats.advice import with_controls
 from verdicts.formats.history import parse_history
 from verdicts.formats.reading import CaseFile, Entry, Rejects
 from verdicts.models import Project
-from verdicts.usecases.drafts import CASE_FIELDS, Draft, Outcome
-from verdicts.usecases.heartbeat import Progress
 from verdicts.usecases.importing.file_policies import FilePolicies, PolicyChoice
 from verdicts.usecases.importing.histories import Exported, check_history
 from verdicts.usecases.importing.parts import as_addition, under_stored_id
 from verdicts.usecases.importing.report import Report
 from verdicts.usecases.importing.staging import Ready, Sent, Staging
-from verdicts.usecases.ingest import load_drafts, wrong_kind
-from verdicts.usecases.loading import BATCH_CASES, BATCH_JUDGMENTS
+from verdicts.usecases.store.case_values import BATCH_CASES, BATCH_JUDGMENTS
+from verdicts.usecases.store.ingest import load_updates, wrong_kind
+from verdicts.usecases.store.resend_rules import CASE_FIELDS, CaseUpdate, Effect
+from verdicts.usecases.work.heartbeat import Progress
 
 _JOINED = "Cases that repeat an earlier id, and were joined to it"
 _SUPERSEDED = "Cases that were passed over, because a later one with the same id replaces them"
@@ -51,8 +51,8 @@ class Check:
         for entry in self.file:
             self._read(entry)
             progress("Reading", self.file.progress)
-        for drafts in self._drafts():
-            if batch := [ready for draft in drafts if (ready := self._compare(draft))]:
+        for updates in self._updates():
+            if batch := [ready for update in updates if (ready := self._compare(update))]:
                 self.staging.add_batch(batch)
             progress("Checking", self._compared / self.staging.size)
         remarks = (f"{remark}: {count:,}." for remark, count in self._remarks.items() if count)
@@ -92,34 +92,34 @@ class Check:
         self.policies.see(history)
         return exported
 
-    def _drafts(self) -> Iterator[list[Draft]]:
-        """A draft for each id, in runs that can be held in memory and stored in a short transaction."""
+    def _updates(self) -> Iterator[list[CaseUpdate]]:
+        """A update for each id, in runs that can be held in memory and stored in a short transaction."""
         for weights in self.staging.ids(BATCH_CASES):
             found = self.project.cases.filter(external_id__in=weights) if self.project.pk else None
             if found is None:
-                yield from ([Draft.new(self.project, id_) for id_ in ids] for ids in _runs(weights))
+                yield from ([CaseUpdate.new(self.project, id_) for id_ in ids] for ids in _runs(weights))
                 continue
             for id_, count in found.values_list("external_id", "judgment_count"):
                 weights[id_] = max(weights[id_], count)
             for ids in _runs(weights):
-                stored = load_drafts(self.project, self.project.cases.filter(external_id__in=ids))
-                yield [stored.get(id_) or Draft.new(self.project, id_) for id_ in ids]
+                stored = load_updates(self.project, self.project.cases.filter(external_id__in=ids))
+                yield [stored.get(id_) or CaseUpdate.new(self.project, id_) for id_ in ids]
 
-    def _compare(self, draft: Draft) -> Ready | None:
+    def _compare(self, update: CaseUpdate) -> Ready | None:
         """An id's cases become one post, so that importing the file again finds nothing to change."""
-        all_sent = self._sent_as(draft.case.external_id)
+        all_sent = self._sent_as(update.case.external_id)
         first_two = list(islice(all_sent, 2))
-        sent = first_two[0] if len(first_two) == 1 else self._join(chain(first_two, all_sent), draft)
+        sent = first_two[0] if len(first_two) == 1 else self._join(chain(first_two, all_sent), update)
         if sent is None:
             return None
         try:
-            case = as_addition(sent.case, draft, replacing=self.replace) if sent.entry.is_part else sent.case
-            post = draft.post(case, replace=self.replace)
+            case = as_addition(sent.case, update, replacing=self.replace) if sent.entry.is_part else sent.case
+            post = update.post(case, replace=self.replace)
         except InvalidInput as error:
             self._reject(sent.entry, error.problems)
             return None
         self.report.tally.add(post)
-        exported = sent.exported if post.outcome is Outcome.ADDED else None
+        exported = sent.exported if post.outcome is Effect.ADDED else None
         if exported:
             self.report.tally.restored += 1
         elif sent.has_history:
@@ -131,12 +131,12 @@ class Check:
             self._compared += 1
             yield sent
 
-    def _join(self, all_sent: Iterator[Sent], draft: Draft) -> Sent | None:
+    def _join(self, all_sent: Iterator[Sent], update: CaseUpdate) -> Sent | None:
         """What posting the cases in a row would come to, less those that would be refused."""
         last, has_history = None, False
         fields: dict[str, Any] = {}
         judgments: dict[str, values.Judgment] = {}
-        for sent in all_sent if self.replace else self._accepted(all_sent, draft):
+        for sent in all_sent if self.replace else self._accepted(all_sent, update):
             self._remarks[_SUPERSEDED if self.replace else _JOINED] += last is not None
             last, has_history = sent, has_history or sent.has_history
             if not self.replace:
@@ -151,9 +151,9 @@ class Check:
         )
         return Sent(case, last.exported if case == last.case else None, last.entry, has_history)
 
-    def _accepted(self, all_sent: Iterator[Sent], draft: Draft) -> Iterator[Sent]:
-        trial = Draft(deepcopy(draft.case), dict(draft.current))
-        stored = "already stored, or " if draft.case.pk else ""
+    def _accepted(self, all_sent: Iterator[Sent], update: CaseUpdate) -> Iterator[Sent]:
+        trial = CaseUpdate(deepcopy(update.case), dict(update.current))
+        stored = "already stored, or " if update.case.pk else ""
         for sent in all_sent:
             try:
                 trial.post(sent.case, replace=False)

@@ -17,7 +17,7 @@ from aggregation.policy import parse_policy
 from aggregation.wording import listing
 from verdicts.formats.history import History, PastPolicy, digest_of
 from verdicts.models import Policy, Project, User
-from verdicts.usecases.projects import lock_project, set_policy
+from verdicts.usecases.projects.configuring import lock_project, set_policy
 
 _LACKING = (
     "The file lacks the settings of policy {versions}, which the whole export has on an earlier line. "

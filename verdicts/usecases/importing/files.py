@@ -12,19 +12,19 @@ from aggregation.errors import InvalidInput, Problem
 from aggregation.text import clean_text, quote
 from verdicts.formats.reading import CaseFile
 from verdicts.models import Project, User
-from verdicts.usecases.access import Action, may
-from verdicts.usecases.decide import decide_batch
-from verdicts.usecases.drafts import Outcome
 from verdicts.usecases.errors import Conflict
-from verdicts.usecases.heartbeat import Progress
 from verdicts.usecases.importing.checking import Check
 from verdicts.usecases.importing.file_policies import PolicyChoice
 from verdicts.usecases.importing.mappings import remember_mapping
 from verdicts.usecases.importing.report import Report, Tally
 from verdicts.usecases.importing.restoring import restore_cases
 from verdicts.usecases.importing.staging import Ready, open_staging
-from verdicts.usecases.ingest import ingest
-from verdicts.usecases.projects import create_project
+from verdicts.usecases.people.access import Action, may
+from verdicts.usecases.projects.configuring import create_project
+from verdicts.usecases.store.ingest import ingest
+from verdicts.usecases.store.resend_rules import Effect
+from verdicts.usecases.work.aggregating import decide_batch
+from verdicts.usecases.work.heartbeat import Progress
 
 STEPS = ("Reading", "Checking", "Storing")
 _CHANGED_MEANWHILE = (
@@ -129,9 +129,9 @@ def _store_run(run: list[Ready], check: Check, project: Project, by: User | None
         known = restore_cases(project=project, exported=exported, policies=check.policies, by=by)
         cases = [each.case for each in known]
         tally.restored += len(run) - len(cases)
-        tally.cases[Outcome.ADDED] += len(run) - len(cases)
-        tally.judgments[Outcome.ADDED] += sum(len(ready.case.judgments) for ready in run)
-        tally.judgments[Outcome.ADDED] -= sum(len(case.judgments) for case in cases)
+        tally.cases[Effect.ADDED] += len(run) - len(cases)
+        tally.judgments[Effect.ADDED] += sum(len(ready.case.judgments) for ready in run)
+        tally.judgments[Effect.ADDED] -= sum(len(case.judgments) for case in cases)
     try:
         posts = ingest(project=project, cases=cases, by=by, replace=check.replace).posts if cases else []
     except InvalidInput as error:

@@ -20,7 +20,7 @@ from aggregation.result import Reason, Result
 from aggregation.text import quote
 from verdicts.formats.history import History, PastEvent, PastReview
 from verdicts.models import EventKind, Hold, Stage
-from verdicts.usecases.drafts import Held
+from verdicts.usecases.store.resend_rules import Held
 
 _OWN_FIELDS = {
     Kind.CLAIM: (),

@@ -7,10 +7,10 @@ from django.core.files import File
 from django.db import transaction
 
 from verdicts.models import Job
-from verdicts.usecases.heartbeat import Progress
 from verdicts.usecases.importing.files import STEPS, import_file
 from verdicts.usecases.importing.report import Report
 from verdicts.usecases.importing.uploads import open_upload, policy_choice, remove_files
+from verdicts.usecases.work.heartbeat import Progress
 
 
 def run_import_job(job: Job, progress: Progress) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from aggregation import cases as values
 from aggregation.errors import InvalidInput
 from verdicts.formats.entries import LINE_FIELD
 from verdicts.models import Project
-from verdicts.usecases.drafts import Draft
+from verdicts.usecases.store.resend_rules import CaseUpdate
 
 
 def under_stored_id(part: values.Case, project: Project) -> values.Case:
@@ -26,9 +26,9 @@ def under_stored_id(part: values.Case, project: Project) -> values.Case:
     return replace(part, id=ids[0]) if ids else part
 
 
-def as_addition(part: values.Case, draft: Draft, *, replacing: bool) -> values.Case:
+def as_addition(part: values.Case, update: CaseUpdate, *, replacing: bool) -> values.Case:
     """Their positions are those after the stored judgments, or those that an earlier import gave them."""
-    stored = [held.value for held in draft.current.values()]
+    stored = [held.value for held in update.current.values()]
     earlier = {
         each.metadata[LINE_FIELD]: each for each in stored if type(each.metadata.get(LINE_FIELD)) is int
     }
@@ -37,7 +37,7 @@ def as_addition(part: values.Case, draft: Draft, *, replacing: bool) -> values.C
             "is only a part of its case, and would take the place of the rest; import it without replace"
         )
         raise InvalidInput.at("", message)
-    free = (key for key in map(str, count(len(stored))) if key not in draft.current)
+    free = (key for key in map(str, count(len(stored))) if key not in update.current)
     judgments = []
     for each in part.judgments:
         twin = earlier.get(each.metadata[LINE_FIELD])

@@ -30,7 +30,7 @@ class Sample:
 
 
 @dataclass
-class Preview:
+class ImportPreview:
     """`faults` are problems with the whole file. With any, there is no report."""
 
     columns: Sequence[Column] = ()
@@ -42,8 +42,8 @@ class Preview:
     is_partial: bool = False
 
 
-def preview_upload(*, upload: Upload, by: User) -> Preview:
-    project, preview = upload.project, Preview()
+def preview_upload(*, upload: Upload, by: User) -> ImportPreview:
+    project, preview = upload.project, ImportPreview()
     with suppress(FileNotFoundError), upload.file.open("rb") as stored:
         preview.sheets = sheets_in(stored.file)
     try:

@@ -6,8 +6,8 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from aggregation.errors import MAX_PROBLEMS, Problem
-from verdicts.usecases.drafts import Outcome, Post
 from verdicts.usecases.importing.file_policies import FilePolicy
+from verdicts.usecases.store.resend_rules import Effect, Post
 
 # One case with a fault in every judgment must not crowd out the other cases.
 _PROBLEMS_A_CASE = 5
@@ -15,8 +15,8 @@ _PROBLEMS_A_CASE = 5
 
 @dataclass
 class Tally:
-    cases: Counter[Outcome] = field(default_factory=Counter)
-    judgments: Counter[Outcome] = field(default_factory=Counter)
+    cases: Counter[Effect] = field(default_factory=Counter)
+    judgments: Counter[Effect] = field(default_factory=Counter)
     restored: int = 0
 
     def add(self, post: Post) -> None:
@@ -50,7 +50,7 @@ class Report:
         del self.problems[MAX_PROBLEMS:]
 
     def as_json(self) -> dict[str, Any]:
-        of_judgments = (Outcome.ADDED, Outcome.UNCHANGED, Outcome.REPLACED)
+        of_judgments = (Effect.ADDED, Effect.UNCHANGED, Effect.REPLACED)
         return {
             "format": self.format,
             "notes": self.notes,
@@ -59,7 +59,7 @@ class Report:
             "refused": self.refused,
             "good": self.good,
             "bad": self.bad,
-            "cases": {each.value: self.tally.cases[each] for each in Outcome},
+            "cases": {each.value: self.tally.cases[each] for each in Effect},
             "judgments": {each.value: self.tally.judgments[each] for each in of_judgments},
             "restored": self.tally.restored,
             "policy": asdict(self.policy) if self.policy else None,

@@ -16,16 +16,16 @@ from verdicts.models import (
     VerificationResult,
 )
 from verdicts.models.bulk import insert_rows, update_rows
-from verdicts.usecases.bulk import reviewers
-from verdicts.usecases.counting import Census, census, update_counts
-from verdicts.usecases.drafts import Draft
-from verdicts.usecases.events import record
 from verdicts.usecases.importing.file_policies import FilePolicies
 from verdicts.usecases.importing.histories import Exported
 from verdicts.usecases.learning.thresholds import restore_alarm
-from verdicts.usecases.projects import lock_project
-from verdicts.usecases.storing import save_drafts
-from verdicts.usecases.wake import wake_worker
+from verdicts.usecases.projects.configuring import lock_project
+from verdicts.usecases.review.bulk_actions import reviewers
+from verdicts.usecases.store.case_counts import Census, census, update_counts
+from verdicts.usecases.store.events import record
+from verdicts.usecases.store.resend_rules import CaseUpdate
+from verdicts.usecases.store.saving_cases import save_updates
+from verdicts.usecases.work.wake import wake_worker
 
 _SAVED = (
     "created_at",
@@ -53,9 +53,9 @@ def restore_cases(
     for each in exported:
         (others if each.case.id in taken else new).append(each)
         taken.add(each.case.id)
-    drafts = [_draft(project, each) for each in new]
-    save_drafts(project, drafts)
-    restored = [(draft.case, each.history) for draft, each in zip(drafts, new, strict=True)]
+    updates = [_update(project, each) for each in new]
+    save_updates(project, updates)
+    restored = [(update.case, each.history) for update, each in zip(updates, new, strict=True)]
     _restore_results(project, restored, policies)
     _restore_reviews(restored)
     _restore_events(restored)
@@ -95,16 +95,16 @@ def _assign_again(case: Case, history: History, members: dict[str, User]) -> Non
         case.hand_back()
 
 
-def _draft(project: Project, exported: Exported) -> Draft:
+def _update(project: Project, exported: Exported) -> CaseUpdate:
     history = exported.history
-    draft = Draft.new(project, exported.case.id)
-    draft.post(exported.case, replace=False)
-    for held in draft.added:
+    update = CaseUpdate.new(project, exported.case.id)
+    update.post(exported.case, replace=False)
+    for held in update.added:
         held.added_in = history.added_in.get(held.value.key, 1)
-    draft.added += exported.replaced
-    draft.case.revision = history.revision
-    draft.case.edits = {"left_out": history.left_out, "merged": history.merged}
-    return draft
+    update.added += exported.replaced
+    update.case.revision = history.revision
+    update.case.edits = {"left_out": history.left_out, "merged": history.merged}
+    return update
 
 
 def _restore_results(project: Project, restored: list[tuple[Case, History]], policies: FilePolicies) -> None:

@@ -21,12 +21,12 @@ from verdicts.formats.reading import CaseFile, ReadOptions, open_cases, parse_re
 from verdicts.formats.tables.rejects import write_workbook
 from verdicts.formats.unpacking import check_size
 from verdicts.models import JobKind, Project, Upload, User
-from verdicts.usecases.access import Action, may
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.importing.file_policies import PolicyChoice
 from verdicts.usecases.importing.mappings import last_mappings
-from verdicts.usecases.jobs import start_job
-from verdicts.usecases.new_files import NewFiles
+from verdicts.usecases.people.access import Action, may
+from verdicts.usecases.store.new_files import NewFiles
+from verdicts.usecases.work.jobs import start_job
 
 KEPT_FOR = timedelta(days=7)
 

@@ -11,11 +11,11 @@ from aggregation.labels import Kind
 from verdicts.judges.base import JUDGED_BY
 from verdicts.judges.citing import KEY_START
 from verdicts.models import Case, Judging, User, judgment_model
-from verdicts.usecases.changing import changing
 from verdicts.usecases.errors import Conflict
-from verdicts.usecases.loading import load_value
-from verdicts.usecases.projects import lock_project
-from verdicts.usecases.wake import AGGREGATE_PENDING, RUN_JUDGES, wake_worker
+from verdicts.usecases.projects.configuring import lock_project
+from verdicts.usecases.store.case_values import load_value
+from verdicts.usecases.store.locked_update import changing
+from verdicts.usecases.work.wake import AGGREGATE_PENDING, RUN_JUDGES, wake_worker
 
 
 def make_due(case: Case) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from aggregation.errors import InvalidInput
 from aggregation.labels import Kind
 from verdicts.judges.base import missing_extra, public_name
-from verdicts.judges.roster import Roster
+from verdicts.judges.loaded_judges import LoadedJudges
 from verdicts.judges.settings import JUDGES, JudgeSettings, Models, parse_judge_settings, variable_of
 from verdicts.models import Project
 
@@ -60,10 +60,10 @@ def set_judge(*, project: Project, settings: object) -> JudgeSettings:
     return chosen
 
 
-def roster() -> Roster:
-    return _roster_of(Models.from_environment())
+def loaded_judges() -> LoadedJudges:
+    return _judges_of(Models.from_environment())
 
 
 @lru_cache(maxsize=1)
-def _roster_of(models: Models) -> Roster:
-    return Roster(models, retries=_RETRIES)
+def _judges_of(models: Models) -> LoadedJudges:
+    return LoadedJudges(models, retries=_RETRIES)

@@ -14,7 +14,7 @@ from verdicts.judges.base import JudgeError
 from verdicts.judges.citing import SPARE, Citation, as_evidence
 from verdicts.judges.settings import JudgeSettings
 from verdicts.models import Document, JobStatus, Passage, Project
-from verdicts.usecases.judging.choosing import roster
+from verdicts.usecases.judging.choosing import loaded_judges
 from verdicts.usecases.judging.library import start_indexing
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ class StillIndexing(Exception):
 
 
 def find_evidence(project: Project, claim: str, asked: JudgeSettings) -> list[Evidence]:
-    embedder = roster().embedder
+    embedder = loaded_judges().embedder
     # Vectors of two models cannot be compared.
     for document in project.documents.filter(job__status=JobStatus.DONE).exclude(
         embedding_model=embedder.name

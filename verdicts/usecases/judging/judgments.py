@@ -11,18 +11,18 @@ from aggregation.labels import Kind
 from verdicts.judges.base import JUDGED_BY, JudgeError, Notebook
 from verdicts.models import Case, EventKind, Evidence, Judging, Media
 from verdicts.models.bulk import update_rows
-from verdicts.usecases.counting import census, update_counts
-from verdicts.usecases.events import record
-from verdicts.usecases.ingest import ingest, load_drafts
 from verdicts.usecases.judging.again import as_sent, asked_again
-from verdicts.usecases.judging.choosing import judge_settings, roster
+from verdicts.usecases.judging.choosing import judge_settings, loaded_judges
 from verdicts.usecases.judging.finding import find_evidence
-from verdicts.usecases.loading import load_value
-from verdicts.usecases.media import video_of
-from verdicts.usecases.new_files import NewFiles
-from verdicts.usecases.projects import lock_project
-from verdicts.usecases.storing import save_drafts
-from verdicts.usecases.wake import wake_worker
+from verdicts.usecases.projects.configuring import lock_project
+from verdicts.usecases.store.case_counts import census, update_counts
+from verdicts.usecases.store.case_values import load_value
+from verdicts.usecases.store.events import record
+from verdicts.usecases.store.ingest import ingest, load_updates
+from verdicts.usecases.store.media import video_of
+from verdicts.usecases.store.new_files import NewFiles
+from verdicts.usecases.store.saving_cases import save_updates
+from verdicts.usecases.work.wake import wake_worker
 
 _FILLED_IN = ("label", "confidence", "scores", "metadata")
 
@@ -50,16 +50,16 @@ def ask_the_judge(case: Case, notebook: Notebook) -> Answer:
     if settings.judge is None:
         raise JudgeError("This project no longer has a judge.")
     if value.kind is Kind.QUESTION:
-        return Answer(new=[*roster().candidates(value, settings, notebook)])
+        return Answer(new=[*loaded_judges().candidates(value, settings, notebook)])
     if value.kind is Kind.VIDEO:
         if (video := video_of(case)) is None:
             raise NoVideoYet
-        frames = roster().frames(Path(video.file.path), settings, notebook)
+        frames = loaded_judges().frames(Path(video.file.path), settings, notebook)
         return Answer(
             [frame for frame, _ in frames], images={frame.key: jpeg for frame, jpeg in frames}, video=video
         )
     notebook.progress("Loading the model", 0)
-    judge, passages = roster().nli, value.unjudged_evidence
+    judge, passages = loaded_judges().nli, value.unjudged_evidence
     judge.check_claim(case.text)
     if not passages:
         notebook.progress("Searching the library", 0)
@@ -100,19 +100,19 @@ def _store(read: Case, answer: Answer, images: list[Media]) -> bool:
         ingest(project=project, cases=[judged], by=request.again_by, replace=True)
         case.refresh_from_db()
         answer = Answer()
-    draft, counted = load_drafts(project, [case])[case.external_id], census([case])
+    update, counted = load_updates(project, [case])[case.external_id], census([case])
     rows = [
-        Evidence(pk=draft.current[item.key].row, **{name: getattr(item, name) for name in _FILLED_IN})
+        Evidence(pk=update.current[item.key].row, **{name: getattr(item, name) for name in _FILLED_IN})
         for item in answer.filled
     ]
     update_rows(rows, _FILLED_IN)
     if answer.new:
-        draft.post(
+        update.post(
             values.Case(id=case.external_id, kind=Kind(project.kind), judgments=tuple(answer.new)),
             replace=False,
         )
     case.judge_due_at = None
-    save_drafts(project, [draft])
+    save_updates(project, [update])
     Media.objects.bulk_create(images)
     Judging.objects.filter(case=case).delete()
     if made:

@@ -14,11 +14,11 @@ from verdicts.judges.base import JudgeError, require
 from verdicts.judges.documents import MAX_BYTES, check_document, split_document
 from verdicts.models import Document, DocumentStatus, Job, JobKind, Passage, Project, User
 from verdicts.models.bulk import insert_rows
-from verdicts.usecases.heartbeat import Progress
-from verdicts.usecases.jobs import start_job
-from verdicts.usecases.judging.choosing import roster
-from verdicts.usecases.new_files import NewFiles
-from verdicts.usecases.projects import lock_project
+from verdicts.usecases.judging.choosing import loaded_judges
+from verdicts.usecases.projects.configuring import lock_project
+from verdicts.usecases.store.new_files import NewFiles
+from verdicts.usecases.work.heartbeat import Progress
+from verdicts.usecases.work.jobs import start_job
 
 _AT_A_TIME = 64
 
@@ -73,7 +73,7 @@ def run_index_job(job: Job, progress: Progress) -> dict[str, Any]:
         require("nli")
         with document.file.open("rb") as file:
             passages = split_document(file.read(), document.name)
-        embedder = roster().embedder
+        embedder = loaded_judges().embedder
     except JudgeError as error:
         raise InvalidInput.at("", str(error)) from None
     vectors: list[bytes] = []

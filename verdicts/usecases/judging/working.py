@@ -12,14 +12,14 @@ from django.utils import timezone
 from aggregation.text import clean_text, shorten
 from verdicts.judges.base import JudgeError, Notebook, TryLater
 from verdicts.models import Case, Judging
-from verdicts.usecases.changing import changing
-from verdicts.usecases.decide import settle_as_failed
 from verdicts.usecases.errors import Conflict
-from verdicts.usecases.heartbeat import LEASE, heartbeat
 from verdicts.usecases.judging.again import asked_again, make_due
 from verdicts.usecases.judging.finding import StillIndexing
 from verdicts.usecases.judging.judgments import NoVideoYet, ask_the_judge, store_judgments
-from verdicts.usecases.media import video_of
+from verdicts.usecases.store.locked_update import changing
+from verdicts.usecases.store.media import video_of
+from verdicts.usecases.work.aggregating import settle_as_failed
+from verdicts.usecases.work.heartbeat import LEASE, heartbeat
 
 MAX_ATTEMPTS = 5
 _FIRST_WAIT = timedelta(seconds=10)

@@ -11,9 +11,9 @@ from aggregation.learning.model import Model, parse_model
 from aggregation.policy import LEARNED, OTHER_CONDITIONS
 from verdicts.models import Job, JobKind, JobStatus, Policy, Project, User
 from verdicts.usecases.errors import Conflict
-from verdicts.usecases.jobs import last_job, start_once
 from verdicts.usecases.learning.refitting import labels_read_at, still_fits
-from verdicts.usecases.projects import lock_project, set_policy
+from verdicts.usecases.projects.configuring import lock_project, set_policy
+from verdicts.usecases.work.jobs import last_job, start_once
 
 # Weights that are fitted on fewer say more about chance than about the judges.
 MIN_LABELS = 20

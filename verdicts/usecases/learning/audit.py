@@ -4,8 +4,8 @@ from typing import Any
 
 from aggregation.learning.examples import draw
 from verdicts.models import Case, Hold, Job, Policy
-from verdicts.usecases.changing import changing_all
-from verdicts.usecases.heartbeat import Progress
+from verdicts.usecases.store.locked_update import changing_all
+from verdicts.usecases.work.heartbeat import Progress
 
 _AT_A_TIME = 5_000
 

@@ -8,11 +8,11 @@ from django.db.models import Case as Choice
 from django.db.models import Count, Q, QuerySet, When, prefetch_related_objects
 from django.db.models.functions import Coalesce, Greatest
 
+from aggregation.answers.sameness import lookalike
 from aggregation.learning.examples import Example
-from aggregation.sameness import lookalike
 from verdicts.models import Case, Hold, Project, Review
 from verdicts.models.cases import LABELLED
-from verdicts.usecases.loading import in_batches, load_values
+from verdicts.usecases.store.case_values import in_batches, load_values
 
 # Bounds the memory that a job takes, whatever the size of the cases.
 MAX_JUDGMENTS = 300_000

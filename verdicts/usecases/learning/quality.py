@@ -10,10 +10,10 @@ from django.utils import timezone
 from aggregation.learning.examples import is_held_out
 from aggregation.learning.report import Report
 from verdicts.models import Case, Job, JobKind, JobStatus, Project
-from verdicts.usecases.blindness import UNDER_AUDIT
-from verdicts.usecases.heartbeat import Progress
-from verdicts.usecases.jobs import last_job, start_once
 from verdicts.usecases.learning.labels import count_labels, labelled, load_examples, random_ones
+from verdicts.usecases.review.blindness import UNDER_AUDIT
+from verdicts.usecases.work.heartbeat import Progress
+from verdicts.usecases.work.jobs import last_job, start_once
 
 MAX_LABELS = 5_000
 _FRESH_FOR = timedelta(seconds=30)

@@ -12,11 +12,11 @@ from aggregation.learning.model import parse_model
 from aggregation.policy import LEARNED, OTHER_CONDITIONS, Policy
 from verdicts.models import Job, JobKind, JobStatus, Project, User
 from verdicts.usecases.errors import Conflict
-from verdicts.usecases.heartbeat import Progress
-from verdicts.usecases.jobs import last_job, start_once
+from verdicts.usecases.learning.budget_alarm import watch_new_labels
 from verdicts.usecases.learning.labels import count_labels, judged_after, labelled, load_examples, random_ones
-from verdicts.usecases.learning.watching import watch_new_labels
-from verdicts.usecases.preview import count_reopened
+from verdicts.usecases.projects.policy_preview import count_reopened
+from verdicts.usecases.work.heartbeat import Progress
+from verdicts.usecases.work.jobs import last_job, start_once
 
 NEW_LABELS = 20
 _GROWTH = 1.1

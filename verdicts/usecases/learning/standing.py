@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from verdicts.models import Job, JobKind, JobStatus, Policy, Project
-from verdicts.usecases.jobs import last_job
 from verdicts.usecases.learning.adopting import MIN_LABELS, Proposal, earlier_policy, proposal_for
 from verdicts.usecases.learning.labels import Labels, count_labels
 from verdicts.usecases.learning.thresholds import budget_warning
+from verdicts.usecases.work.jobs import last_job
 
 
 @dataclass(frozen=True)

@@ -12,12 +12,12 @@ from django.http import Http404
 from django.utils import timezone
 
 from verdicts.models import Case, JobKind, Media, Project, User
-from verdicts.usecases.counting import Census, census, update_counts
 from verdicts.usecases.errors import DELETED
-from verdicts.usecases.keys import keys_of, revoke_key
-from verdicts.usecases.loading import BATCH_CASES
-from verdicts.usecases.projects import lock_project
-from verdicts.usecases.wake import PURGE_PROJECTS, wake_worker
+from verdicts.usecases.people.keys import keys_of, revoke_key
+from verdicts.usecases.projects.configuring import lock_project
+from verdicts.usecases.store.case_counts import Census, census, update_counts
+from verdicts.usecases.store.case_values import BATCH_CASES
+from verdicts.usecases.work.wake import PURGE_PROJECTS, wake_worker
 
 logger = logging.getLogger(__name__)
 

@@ -8,8 +8,8 @@ from django.utils import timezone
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 
 from verdicts.models import Case, CaseCount, Delivery, Facet, Job, JobStatus, Project, Status
-from verdicts.usecases.counting import FAILURES, RESULTS
 from verdicts.usecases.operating.health import oldest_pending, stalled_queue
+from verdicts.usecases.store.case_counts import FAILURES, RESULTS
 
 
 class DeskCollector:

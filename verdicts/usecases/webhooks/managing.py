@@ -13,10 +13,10 @@ from aggregation.errors import InvalidInput
 from verdicts.models import Project
 from verdicts.models.webhooks import TEST_EVENT, Delivery, DeliveryStatus, Topic, Webhook, WebhookStatus
 from verdicts.usecases.errors import Conflict
-from verdicts.usecases.projects import lock_project
-from verdicts.usecases.wake import SEND_WEBHOOKS, wake_worker
+from verdicts.usecases.projects.configuring import lock_project
 from verdicts.usecases.webhooks.guard import check_target
 from verdicts.usecases.webhooks.messages import new_message_id, write_body
+from verdicts.usecases.work.wake import SEND_WEBHOOKS, wake_worker
 
 MAX_WEBHOOKS = 10
 OLD_SECRET_LASTS = timedelta(days=1)

@@ -15,7 +15,7 @@ from aggregation.text import shorten
 from verdicts.models import Case, Review, attach_results
 from verdicts.models.bulk import insert_rows
 from verdicts.models.webhooks import Delivery, Topic, Webhook, WebhookStatus
-from verdicts.usecases.wake import SEND_WEBHOOKS, wake_worker
+from verdicts.usecases.work.wake import SEND_WEBHOOKS, wake_worker
 
 # Standard Webhooks advises small payloads, so a result's lists, which grow with the case, are left to the API.
 _RESULT_FIELDS = (

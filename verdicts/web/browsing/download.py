@@ -4,9 +4,9 @@ from django.http import Http404, HttpResponseBase
 from django.views.decorators.http import require_safe
 
 from verdicts.http import export_response
-from verdicts.usecases.access import Action
 from verdicts.usecases.exporting import formats_of
-from verdicts.usecases.search import CaseFilter
+from verdicts.usecases.people.access import Action
+from verdicts.usecases.projects.search import CaseFilter
 from verdicts.web.access import Visit, in_project, person
 from verdicts.web.case_list import render_list
 

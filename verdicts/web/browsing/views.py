@@ -11,10 +11,10 @@ from django.urls import reverse
 
 from aggregation.errors import InvalidInput
 from verdicts.models import Case, User
-from verdicts.usecases.access import Action
-from verdicts.usecases.bulk import assign_many, flag_many, reviewers
-from verdicts.usecases.saved_filters import save_filter, saved_filters_of
-from verdicts.usecases.search import CaseFilter
+from verdicts.usecases.people.access import Action
+from verdicts.usecases.projects.saved_filters import save_filter, saved_filters_of
+from verdicts.usecases.projects.search import CaseFilter
+from verdicts.usecases.review.bulk_actions import assign_many, flag_many, reviewers
 from verdicts.web.access import View, Visit, in_project, person
 from verdicts.web.case_list import render_list
 from verdicts.web.wording import counted
@@ -43,7 +43,7 @@ def _list_form(error_name: str) -> Callable[[Callable[[Visit], str]], View]:
 
 @in_project(Action.REVIEW)
 @_list_form("bulk_error")
-def flag(visit: Visit) -> str:
+def flag_selected(visit: Visit) -> str:
     reason = visit.request.POST.get("reason", "")
     flagged = flag_many(cases=_selected(visit), reason=reason, by=person(visit.request))
     return f"Flagged {counted(flagged, 'case')}."

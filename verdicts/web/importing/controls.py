@@ -15,7 +15,7 @@ from verdicts.formats.entries import OWN_FIELDS
 from verdicts.formats.reading import Column, ReadOptions, parse_read_options
 from verdicts.formats.tables.fields import COLUMN_CHOICES, METADATA, REAL_SCORE
 from verdicts.usecases.importing.file_policies import PolicyChoice
-from verdicts.usecases.importing.preview import Preview
+from verdicts.usecases.importing.preview import ImportPreview
 
 # A form with more fields than a thousand is refused.
 _MAX_COLUMNS = 300
@@ -43,7 +43,7 @@ _FOR_TABLES = {"blank_ids", "decimal", "date_order", "delimiter"}
 class ReadingForm(forms.Form):
     """The options that can matter to this file, and any that is set."""
 
-    def __init__(self, values: dict[str, Any], kind: Kind, preview: Preview) -> None:
+    def __init__(self, values: dict[str, Any], kind: Kind, preview: ImportPreview) -> None:
         super().__init__(initial={name: _as_typed(values.get(name)) for name in LABELS})
         hidden = _NOT_FOR[kind] | ({"delimiter", "encoding"} if preview.sheets else {"sheet"})
         if preview.columns:

@@ -16,11 +16,11 @@ from aggregation.labels import Kind
 from aggregation.limits import MAX_FILE_BYTES
 from verdicts.formats.reading import parse_read_options
 from verdicts.models import Upload
-from verdicts.usecases.access import Action
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.importing import uploads
 from verdicts.usecases.importing.file_policies import PolicyStatus, is_in_force, take_up_policy
 from verdicts.usecases.importing.preview import preview_upload
+from verdicts.usecases.people.access import Action
 from verdicts.web.access import Visit, in_project, person
 from verdicts.web.importing.controls import ReadingForm, column_controls, posted_options, posted_policy
 from verdicts.web.importing.pointers import Pointers

@@ -7,8 +7,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from aggregation.errors import InvalidInput
 from verdicts.models import Document
-from verdicts.usecases.access import Action
 from verdicts.usecases.judging.library import add_document, remove_document
+from verdicts.usecases.people.access import Action
 from verdicts.web.access import Visit, in_project, person
 from verdicts.web.paging import page_of
 from verdicts.web.wording import counted

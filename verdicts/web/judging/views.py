@@ -10,10 +10,10 @@ from django.views.decorators.http import require_POST
 
 from aggregation.labels import Kind
 from verdicts.judges.settings import OPTIONS, JudgeSettings
-from verdicts.usecases.access import Action
 from verdicts.usecases.judging.again import judge_again
 from verdicts.usecases.judging.choosing import judge_settings, offers_for, set_judge
 from verdicts.usecases.judging.working import retry_case
+from verdicts.usecases.people.access import Action
 from verdicts.web.access import Visit, in_project, person
 from verdicts.web.case_page import find_case
 from verdicts.web.managing.forms import form_page, posted, refusals_on, reporting

@@ -5,8 +5,8 @@ from django.http import HttpResponse
 from django.views.decorators.http import require_safe
 
 from verdicts.models import Case
-from verdicts.usecases.access import Action
-from verdicts.usecases.alternatives import alternatives_for
+from verdicts.usecases.people.access import Action
+from verdicts.usecases.review.alternatives import alternatives_for
 from verdicts.web.access import Visit, in_project
 
 

@@ -12,10 +12,10 @@ from django.views.decorators.http import require_http_methods
 
 from aggregation.errors import InvalidInput
 from verdicts.models import Case, User
-from verdicts.usecases import edits
-from verdicts.usecases.access import Action
 from verdicts.usecases.errors import Conflict
-from verdicts.usecases.media import add_media
+from verdicts.usecases.people.access import Action
+from verdicts.usecases.review import edits
+from verdicts.usecases.store.media import add_media
 from verdicts.web.access import Visit, in_project, person
 
 

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_safe
 from aggregation.labels import Kind
 from verdicts.formats.byte_ranges import send_file
 from verdicts.models import Case, Frame
-from verdicts.usecases.access import Action
+from verdicts.usecases.people.access import Action
 from verdicts.web.access import Visit, in_project
 from verdicts.web.presenters.moments import moment_of
 from verdicts.web.presenters.remote import remote_at

@@ -10,13 +10,13 @@ from django.views.decorators.http import require_POST, require_safe
 
 from aggregation.explanations.estimates import describe_budget
 from verdicts.models import Policy
-from verdicts.usecases.access import Action
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.learning.adopting import MIN_LABELS, adopt_model, dismiss_model, roll_back
 from verdicts.usecases.learning.quality import quality_of
 from verdicts.usecases.learning.refitting import NEW_LABELS, start_fit
 from verdicts.usecases.learning.standing import standing_of
-from verdicts.usecases.projects import aggregate_again
+from verdicts.usecases.people.access import Action
+from verdicts.usecases.projects.configuring import aggregate_again
 from verdicts.web.access import View, Visit, in_project, person
 from verdicts.web.presenters.policy import describe_model
 from verdicts.web.presenters.quality import present_report

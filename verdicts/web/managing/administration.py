@@ -10,14 +10,18 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from verdicts.models import User
-from verdicts.usecases.access import require_administrator
 from verdicts.usecases.errors import Conflict
-from verdicts.usecases.invitations import invite, pending_invitations
-from verdicts.usecases.keys import create_key, keys_of, live_keys_made_by, revoke_key
-from verdicts.usecases.members import administrators, deactivate, demote, people, promote, reactivate
-from verdicts.usecases.passwords import make_password_link, pending_password_links, revoke_password_link
+from verdicts.usecases.people.access import require_administrator
+from verdicts.usecases.people.invitations import invite, pending_invitations
+from verdicts.usecases.people.keys import create_key, keys_of, live_keys_made_by, revoke_key
+from verdicts.usecases.people.members import administrators, deactivate, demote, people, promote, reactivate
+from verdicts.usecases.people.passwords import (
+    make_password_link,
+    pending_password_links,
+    revoke_password_link,
+)
 from verdicts.web.access import person
-from verdicts.web.managing.addresses import join_link, public_address
+from verdicts.web.managing.first_request import join_link, public_address
 from verdicts.web.managing.forms import form_page, posted, reporting, sentence
 from verdicts.web.managing.keys import KeyNameForm
 from verdicts.web.managing.members import revoke_and_say

@@ -5,9 +5,9 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
-from verdicts.usecases.access import Action, require_administrator
 from verdicts.usecases.operating.deleting import delete_case, delete_project
-from verdicts.usecases.stats import project_stats
+from verdicts.usecases.people.access import Action, require_administrator
+from verdicts.usecases.projects.stats import project_stats
 from verdicts.web.access import Visit, in_project, person
 from verdicts.web.case_page import find_case
 from verdicts.web.managing.forms import form_page, posted

@@ -9,10 +9,10 @@ from django.views.decorators.http import require_POST
 
 from aggregation.limits import MAX_NAME_LENGTH
 from verdicts.models import Role
-from verdicts.usecases.access import ACTIONS, Action
-from verdicts.usecases.keys import create_key, keys_of, revoke_key
+from verdicts.usecases.people.access import ACTIONS, Action
+from verdicts.usecases.people.keys import create_key, keys_of, revoke_key
 from verdicts.web.access import Visit, in_project, person
-from verdicts.web.managing.addresses import curl_line
+from verdicts.web.managing.first_request import curl_line
 from verdicts.web.managing.forms import explained, form_page, posted
 from verdicts.web.managing.members import ROLE_MEANINGS
 from verdicts.web.managing.rows import key_rows

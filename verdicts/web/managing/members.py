@@ -8,11 +8,17 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from verdicts.models import Project, Role
-from verdicts.usecases.access import Action, may
-from verdicts.usecases.invitations import invite, pending_invitations, revoke_invitation
-from verdicts.usecases.members import PEOPLES_ROLES, administrators, change_role, members_of, remove_member
+from verdicts.usecases.people.access import Action, may
+from verdicts.usecases.people.invitations import invite, pending_invitations, revoke_invitation
+from verdicts.usecases.people.members import (
+    PEOPLES_ROLES,
+    administrators,
+    change_role,
+    members_of,
+    remove_member,
+)
 from verdicts.web.access import Visit, in_project, person
-from verdicts.web.managing.addresses import join_link
+from verdicts.web.managing.first_request import join_link
 from verdicts.web.managing.forms import explained, form_page, posted, reporting
 
 ROLE_MEANINGS: dict[str, str] = {

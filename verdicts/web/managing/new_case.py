@@ -15,11 +15,11 @@ from aggregation.labels import Kind
 from aggregation.parsing import parse_case
 from aggregation.text import quote
 from verdicts.models import Case
-from verdicts.usecases.access import Action
 from verdicts.usecases.errors import Conflict
-from verdicts.usecases.ingest import ingest
-from verdicts.usecases.media import add_media
-from verdicts.usecases.projects import lock_project
+from verdicts.usecases.people.access import Action
+from verdicts.usecases.projects.configuring import lock_project
+from verdicts.usecases.store.ingest import ingest
+from verdicts.usecases.store.media import add_media
 from verdicts.web.access import Visit, in_project, person
 from verdicts.web.managing.case_forms import FORMS, FORMS_WITH_A_JUDGE
 from verdicts.web.managing.forms import Rows, form_page, posted, refusals_on

@@ -11,11 +11,11 @@ from django.views.decorators.http import require_POST
 from aggregation.labels import Kind
 from aggregation.policy import Policy
 from aggregation.template import PLACEHOLDERS
-from verdicts.usecases.access import Action
 from verdicts.usecases.learning.thresholds import as_it_would_stand, budget_warning
-from verdicts.usecases.policies import draft_policy, known_sources, revise_policy
-from verdicts.usecases.preview import preview_policy, try_on_a_case
-from verdicts.usecases.projects import aggregate_again
+from verdicts.usecases.people.access import Action
+from verdicts.usecases.projects.configuring import aggregate_again
+from verdicts.usecases.projects.policy_editing import draft_policy, known_sources, revise_policy
+from verdicts.usecases.projects.policy_preview import preview_policy, try_on_a_case
 from verdicts.web.access import Visit, in_project, person
 from verdicts.web.managing.forms import explained, form_page, posted, refusals_on
 from verdicts.web.managing.policy_form import PolicyForm

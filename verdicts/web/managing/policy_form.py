@@ -6,11 +6,11 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from aggregation.bayesian import DEFAULT_PRIOR, verdict_prior
 from aggregation.flags import Flag
 from aggregation.labels import VERDICTS, Kind
 from aggregation.limits import MAX_NAME_LENGTH
 from aggregation.policy import ENSEMBLE_MEMBERS, MAX_RATINGS, MAX_WEIGHT, STRATEGIES, Policy
+from aggregation.voting.bayesian import DEFAULT_PRIOR, verdict_prior
 from verdicts.web.managing.forms import LongText, Rows
 from verdicts.web.managing.policy_words import THRESHOLD_MEANINGS
 from verdicts.web.presenters.policy import FIELD_NAMES, flags_of

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from verdicts.models import ApiKey, Project, Role, User
-from verdicts.usecases.keys import keys_of
-from verdicts.usecases.members import members_of, people
-from verdicts.usecases.passwords import signs_on_only, why_no_password_link
+from verdicts.usecases.people.keys import keys_of
+from verdicts.usecases.people.members import members_of, people
+from verdicts.usecases.people.passwords import signs_on_only, why_no_password_link
 
 
 @dataclass(frozen=True)

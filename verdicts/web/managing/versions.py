@@ -5,9 +5,9 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST, require_safe
 
-from verdicts.usecases.access import Action
-from verdicts.usecases.policies import progress_of
-from verdicts.usecases.projects import aggregate_again
+from verdicts.usecases.people.access import Action
+from verdicts.usecases.projects.configuring import aggregate_again
+from verdicts.usecases.projects.policy_editing import progress_of
 from verdicts.web.access import Visit, in_project
 from verdicts.web.paging import page_of
 from verdicts.web.presenters.policy import describe_changes

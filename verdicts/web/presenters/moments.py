@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from aggregation.result import Result
 from verdicts.models import Case, Frame, Media
-from verdicts.web.presenters.reel import Reel, reel_of
+from verdicts.web.presenters.frame_columns import FrameColumns, frame_columns_of
 from verdicts.web.presenters.remote import Remote, remote_at
 from verdicts.web.presenters.rows import Row, exclusions_by_key
 from verdicts.web.presenters.timeline import name_of
@@ -29,23 +29,23 @@ def moment_of(
     case: Case, result: Result | None, *, at: float | None = None, step: int = 0, key: str = ""
 ) -> Moment:
     """At the frame `key`, else at `at` or one `step` before or after it, else at the start."""
-    reel = reel_of(case, result)
-    place = reel.place_of(case, key)
+    columns = frame_columns_of(case, result)
+    place = columns.place_of(case, key)
     if place is None:
-        place = 0 if at is None else _place_from(reel, at, step)
-    here = reel.at[place]
-    nearest = (place if place in track else reel.nearest(track, here) for track in reel.tracks.values())
-    shown = sorted(nearest, key=lambda each: (each != place, abs(reel.at[each] - here)))[:_MAX_DETECTORS]
-    found = Frame.objects.in_bulk([reel.rows[each] for each in shown])
+        place = 0 if at is None else _place_from(columns, at, step)
+    here = columns.at[place]
+    nearest = (place if place in track else columns.nearest(track, here) for track in columns.tracks.values())
+    shown = sorted(nearest, key=lambda each: (each != place, abs(columns.at[each] - here)))[:_MAX_DETECTORS]
+    found = Frame.objects.in_bulk([columns.rows[each] for each in shown])
     # A picture from another point would mislead, so only the frames at this very one can lend theirs.
-    coinciding = [found[reel.rows[each]] for each in shown if reel.at[each] == here]
+    coinciding = [found[columns.rows[each]] for each in shown if columns.at[each] == here]
     uploads = case.media.filter(frame_key__in=[frame.key for frame in coinciding]).order_by("pk")
     images = {media.frame_key: media for media in uploads}
     linked = next((frame for frame in coinciding if remote_at(frame.image_url)), coinciding[0])
     excluded = exclusions_by_key(result)
     return Moment(
         at=here,
-        name=name_of(reel)(here),
+        name=name_of(columns)(here),
         frame=coinciding[0],
         rows=[Row(each, excluded.get(each.key)) for each in sorted(found.values(), key=lambda f: f.source)],
         image=next((images[frame.key] for frame in coinciding if frame.key in images), None),
@@ -54,9 +54,9 @@ def moment_of(
     )
 
 
-def _place_from(reel: Reel, at: float, step: int) -> int:
+def _place_from(columns: FrameColumns, at: float, step: int) -> int:
     if step > 0:
-        return min(bisect_right(reel.at, at), len(reel.at) - 1)
+        return min(bisect_right(columns.at, at), len(columns.at) - 1)
     if step < 0:
-        return max(bisect_left(reel.at, at) - 1, 0)
-    return reel.nearest(range(len(reel.at)), at)
+        return max(bisect_left(columns.at, at) - 1, 0)
+    return columns.nearest(range(len(columns.at)), at)

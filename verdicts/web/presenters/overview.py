@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from verdicts.models import Status
-from verdicts.usecases.stats import Stats
+from verdicts.usecases.projects.stats import Stats
 
 ANSWERS_SHOWN = 8
 _ALWAYS_SHOWN = (Status.NEEDS_REVIEW, Status.DECIDED)

@@ -6,10 +6,10 @@ from typing import Any, cast
 from django.http import QueryDict
 
 from aggregation.answers import read_answers
+from aggregation.answers.written import written_label
 from aggregation.cases import AnswerType
 from aggregation.cases import Candidate as CandidateValue
 from aggregation.result import Result, Share
-from aggregation.written import written_label
 from verdicts.models import Candidate, Case
 from verdicts.web.paging import Paged, page_of
 from verdicts.web.presenters.rows import Row, exclusions_by_key

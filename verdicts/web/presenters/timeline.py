@@ -9,7 +9,7 @@ from statistics import median_low
 from typing import NamedTuple
 
 from aggregation.labels import Verdict
-from verdicts.web.presenters.reel import LABELS, Reel
+from verdicts.web.presenters.frame_columns import LABELS, FrameColumns
 from verdicts.web.wording import clock, counted, verdict_words
 
 MAX_BARS = 120
@@ -60,38 +60,42 @@ class Axis:
         return [self.name(round(self.start + length * (n / (steps or 1)), digits)) for n in range(steps + 1)]
 
 
-def name_of(reel: Reel) -> Callable[[float], str]:
-    return clock if reel.is_timed else "#{:,.0f}".format
+def name_of(columns: FrameColumns) -> Callable[[float], str]:
+    return clock if columns.is_timed else "#{:,.0f}".format
 
 
-def axis_for(reel: Reel) -> Axis:
-    start, end = reel.at[0], reel.at[-1]
-    step = median_low([later - earlier for earlier, later in pairwise(reel.at) if later > earlier] or [1.0])
+def axis_for(columns: FrameColumns) -> Axis:
+    start, end = columns.at[0], columns.at[-1]
+    step = median_low(
+        [later - earlier for earlier, later in pairwise(columns.at) if later > earlier] or [1.0]
+    )
     slots = round(min((end - start) / step, MAX_BARS - 1)) + 1
-    return Axis(start, end, slots, name_of(reel))
+    return Axis(start, end, slots, name_of(columns))
 
 
-def lane_for(source: str, reel: Reel, axis: Axis) -> Lane:
+def lane_for(source: str, columns: FrameColumns, axis: Axis) -> Lane:
     def slot_of(place: int) -> int:
-        return axis.slot_of(reel.at[place])
+        return axis.slot_of(columns.at[place])
 
-    places, bars, first = reel.tracks[source], [], 0
+    places, bars, first = columns.tracks[source], [], 0
     while first < len(places):
         slot = slot_of(places[first])
         stop = bisect_right(places, slot, first, key=slot_of)
-        bars.append(_bar(slot, places[first:stop], reel, axis))
+        bars.append(_bar(slot, places[first:stop], columns, axis))
         first = stop
-    spans = {tuple(sorted(map(axis.slot_of, ends))) for ends in reel.segments.get(source, ())}
-    return Lane(source, _tally(places, reel), bars, sorted((left, right - left + 1) for left, right in spans))
+    spans = {tuple(sorted(map(axis.slot_of, ends))) for ends in columns.segments.get(source, ())}
+    return Lane(
+        source, _tally(places, columns), bars, sorted((left, right - left + 1) for left, right in spans)
+    )
 
 
-def _bar(slot: int, places: Sequence[int], reel: Reel, axis: Axis) -> Bar:
+def _bar(slot: int, places: Sequence[int], columns: FrameColumns, axis: Axis) -> Bar:
     weights: defaultdict[int, float] = defaultdict(float)
     for place in places:
-        weights[reel.labels[place]] += reel.confidences[place]
+        weights[columns.labels[place]] += columns.confidences[place]
     marks = [_mark(LABELS[code], weight / len(places)) for code, weight in weights.items()]
-    when = " to ".join(dict.fromkeys([axis.name(reel.at[places[0]]), axis.name(reel.at[places[-1]])]))
-    return Bar(slot, f"{when}: {_tally(places, reel)}", marks)
+    when = " to ".join(dict.fromkeys([axis.name(columns.at[places[0]]), axis.name(columns.at[places[-1]])]))
+    return Bar(slot, f"{when}: {_tally(places, columns)}", marks)
 
 
 def _mark(label: str, strength: float) -> Mark:
@@ -103,7 +107,7 @@ def _mark(label: str, strength: float) -> Mark:
     return Mark(label, _MIDDLE - 3, 6)
 
 
-def _tally(places: Sequence[int], reel: Reel) -> str:
-    counts = Counter(map(reel.labels.__getitem__, places))
+def _tally(places: Sequence[int], columns: FrameColumns) -> str:
+    counts = Counter(map(columns.labels.__getitem__, places))
     parts = [f"{count:,} {verdict_words(LABELS[code])}" for code, count in sorted(counts.items())]
     return f"{counted(len(places), 'frame')}: {', '.join(parts)}"

@@ -8,7 +8,7 @@ from django.utils.dateformat import format as format_date
 
 from aggregation.labels import VERDICTS, Kind
 from verdicts.models import Status
-from verdicts.usecases.trends import Backlog, Overruling, Period
+from verdicts.usecases.projects.trends import Backlog, Overruling, Period
 from verdicts.web.presenters.charts import Cell, Column, ColumnChart, Row, Series
 from verdicts.web.wording import counted, verdict_words, words
 

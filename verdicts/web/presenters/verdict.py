@@ -7,7 +7,7 @@ from aggregation.flags import Flag
 from aggregation.labels import Kind
 from aggregation.result import Result, Share
 from verdicts.models import Case, EventKind, Hold, Stage
-from verdicts.usecases.history import REVIEW, Entry
+from verdicts.usecases.review.history import REVIEW, HistoryEntry
 from verdicts.web.wording import BASES, FLAG_MEANINGS, JUDGMENT_NOUNS, counted, percent, verdict_text, words
 
 _BARS_SHOWN = 6
@@ -80,7 +80,7 @@ def confidence_value(result: Result) -> str:
     return f"{confidence:.2f}" if result["confidence_basis"] == "score" else percent(confidence)
 
 
-def review_reasons(case: Case, newest_first: Sequence[Entry]) -> list[ReviewReason]:
+def review_reasons(case: Case, newest_first: Sequence[HistoryEntry]) -> list[ReviewReason]:
     since = case.review.created_at if case.review else None
     unanswered = [entry for entry in newest_first if since is None or entry.at > since]
     return [
@@ -90,7 +90,7 @@ def review_reasons(case: Case, newest_first: Sequence[Entry]) -> list[ReviewReas
     ]
 
 
-def reviews_for_the_lead(case: Case, newest_first: Sequence[Entry]) -> list[Entry]:
+def reviews_for_the_lead(case: Case, newest_first: Sequence[HistoryEntry]) -> list[HistoryEntry]:
     """The two that disagree, or the first review of a case that was escalated before its second."""
     reviews = [entry for entry in newest_first if entry.kind == REVIEW]
     if Hold.DISAGREEMENT in case.holds:
@@ -99,7 +99,7 @@ def reviews_for_the_lead(case: Case, newest_first: Sequence[Entry]) -> list[Entr
     return [entry for entry in reviews[:1] if is_escalated and not entry.details["hidden"]]
 
 
-def last_look(case: Case, newest_first: Sequence[Entry]) -> LastLook | None:
+def last_look(case: Case, newest_first: Sequence[HistoryEntry]) -> LastLook | None:
     """The earliest review that still counts, so that whatever came after it can be marked."""
     reviews = [entry for entry in newest_first if entry.kind == REVIEW]
     if case.first_review_id or Hold.DISAGREEMENT in case.holds:
@@ -118,7 +118,7 @@ def last_look(case: Case, newest_first: Sequence[Entry]) -> LastLook | None:
     return LastLook(name, seen.revision, is_outdated=name == "first review" and any(changes))
 
 
-def _told(reason: str, case: Case, newest_first: Sequence[Entry]) -> list[ReviewReason]:
+def _told(reason: str, case: Case, newest_first: Sequence[HistoryEntry]) -> list[ReviewReason]:
     """A reason in the words of the events behind it, which have the same name."""
     events = [entry for entry in newest_first if entry.kind == reason]
     if not events:
@@ -133,7 +133,7 @@ def _told(reason: str, case: Case, newest_first: Sequence[Entry]) -> list[Review
     ]
 
 
-def _what_changed(case: Case, reopening: Entry) -> str:
+def _what_changed(case: Case, reopening: HistoryEntry) -> str:
     kind = case.project.kind
     decided = verdict_text(case.review_verdict, kind)
     was, now = (

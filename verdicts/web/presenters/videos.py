@@ -9,10 +9,10 @@ from django.http import QueryDict
 from aggregation.limits import MAX_FILE_BYTES
 from aggregation.result import Result
 from verdicts.models import Case, Frame
-from verdicts.usecases.media import TOO_LARGE, video_of
+from verdicts.usecases.store.media import TOO_LARGE, video_of
 from verdicts.web.paging import Paged, page_of
+from verdicts.web.presenters.frame_columns import LABELS, FrameColumns, frame_columns_of
 from verdicts.web.presenters.moments import moment_of
-from verdicts.web.presenters.reel import LABELS, Reel, reel_of
 from verdicts.web.presenters.remote import remote_at
 from verdicts.web.presenters.rows import exclusions_by_key, with_rows
 from verdicts.web.presenters.timeline import axis_for, lane_for
@@ -26,17 +26,17 @@ _LABEL_CHOICES = [(label, verdict_words(label)) for label in LABELS]
 
 
 def present(case: Case, result: Result | None, query: QueryDict) -> dict[str, Any]:
-    reel = reel_of(case, result)
-    axis = axis_for(reel)
-    sources = page_of(query, "detectors", list(reel.tracks), _LANES_PER_PAGE)
-    lanes = [lane_for(source, reel, axis) for source in sources.items]
-    table = _table_page(case, reel, query)
-    rows = [reel.rows[place] for place in table.items]
+    columns = frame_columns_of(case, result)
+    axis = axis_for(columns)
+    sources = page_of(query, "detectors", list(columns.tracks), _LANES_PER_PAGE)
+    lanes = [lane_for(source, columns, axis) for source in sources.items]
+    table = _table_page(case, columns, query)
+    rows = [columns.rows[place] for place in table.items]
     frames = Frame.objects.in_bulk(rows)
     return {
         "axis": axis,
-        "is_timed": reel.is_timed,
-        "is_bucketed": any(len(reel.tracks[lane.source]) > len(lane.bars) for lane in lanes),
+        "is_timed": columns.is_timed,
+        "is_bucketed": any(len(columns.tracks[lane.source]) > len(lane.bars) for lane in lanes),
         "lanes": replace(sources, items=lanes),
         "segments": page_of(query, "segments", result["segments"] if result else [], _NOTES_PER_PAGE),
         "indicators": page_of(query, "indicators", result["indicators"] if result else [], _NOTES_PER_PAGE),
@@ -59,13 +59,13 @@ def present_no_frames(case: Case, result: Result | None, query: QueryDict) -> di
     }
 
 
-def _table_page(case: Case, reel: Reel, query: QueryDict) -> Paged:
+def _table_page(case: Case, columns: FrameColumns, query: QueryDict) -> Paged:
     """The places that the table's filters let through. `frame` names a key whose page is the one to open."""
-    places: Sequence[int] = range(len(reel.at))
+    places: Sequence[int] = range(len(columns.at))
     if source := query.get("source"):
-        places = reel.tracks.get(source, ())
+        places = columns.tracks.get(source, ())
     if label := query.get("label"):
-        places = [place for place in places if LABELS[reel.labels[place]] == label]
-    wanted = reel.place_of(case, query.get("frame", ""))
+        places = [place for place in places if LABELS[columns.labels[place]] == label]
+    wanted = columns.place_of(case, query.get("frame", ""))
     before = places.index(wanted) if wanted is not None and wanted in places else 0
     return page_of(query, "frames", places, FRAMES_PER_PAGE, default=before // FRAMES_PER_PAGE + 1)

@@ -14,18 +14,18 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST
 
+from aggregation.answers.sameness import lookalike
+from aggregation.answers.written import as_written
 from aggregation.errors import InvalidInput
-from aggregation.sameness import lookalike
 from aggregation.wording import excerpt, quoted
-from aggregation.written import as_written
 from verdicts.models import Case, Hold, Review
-from verdicts.usecases.access import Action
-from verdicts.usecases.changing import locked
 from verdicts.usecases.errors import Conflict
-from verdicts.usecases.flag import comment_on, flag_case
-from verdicts.usecases.queue import escalate_case, release_lease, renew_lease, skip_case
-from verdicts.usecases.review import refuse_if_reviewed_since, review_case
-from verdicts.usecases.stages import stage_for
+from verdicts.usecases.people.access import Action
+from verdicts.usecases.review.decisions import refuse_if_reviewed_since, review_case
+from verdicts.usecases.review.flags_and_assignments import comment_on, flag_case
+from verdicts.usecases.review.queue import escalate_case, release_lease, renew_lease, skip_case
+from verdicts.usecases.review.stages import stage_for
+from verdicts.usecases.store.locked_update import locked
 from verdicts.web.access import View, Visit, in_project, person
 from verdicts.web.case_page import find_case, show_case
 from verdicts.web.reviewing.choices import Draft
@@ -130,7 +130,7 @@ def escalate(visit: Visit, case: Case, draft: Draft) -> str:
 
 
 @_button(moves_on=False)
-def flag(visit: Visit, case: Case, draft: Draft) -> str:
+def send_to_review(visit: Visit, case: Case, draft: Draft) -> str:
     flag_case(case=case, reason=draft.note, by=person(visit.request))
     return "Flagged for review."
 

@@ -7,11 +7,11 @@ from string import ascii_uppercase
 
 from django.http import QueryDict
 
+from aggregation.answers.written import as_written
 from aggregation.errors import InvalidInput
 from aggregation.labels import VERDICTS, Kind
 from aggregation.result import Result
 from aggregation.text import shorten
-from aggregation.written import as_written
 from verdicts.models import Case
 from verdicts.web.wording import verdict_text
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from django.core.exceptions import PermissionDenied
 
+from aggregation.answers.written import as_written
 from aggregation.result import Result
-from aggregation.written import as_written
 from verdicts.models import Case, Facet, Project, Review, Stage, Status, User
-from verdicts.usecases.queue import expect_page
-from verdicts.usecases.stages import stage_for
-from verdicts.usecases.stats import counts_of
+from verdicts.usecases.projects.stats import counts_of
+from verdicts.usecases.review.queue import expect_page
+from verdicts.usecases.review.stages import stage_for
 from verdicts.web.reviewing.choices import Choice, Draft, choices_for
 from verdicts.web.wording import verdict_text
 

@@ -7,8 +7,8 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 
-from verdicts.usecases.access import Action
-from verdicts.usecases.queue import bring_back_skipped, lease_next, queue_state
+from verdicts.usecases.people.access import Action
+from verdicts.usecases.review.queue import bring_back_skipped, lease_next, queue_state
 from verdicts.web.access import Visit, in_project, person
 from verdicts.web.once.middleware import repeatable
 from verdicts.web.reviewing.panel import IN_QUEUE, previous_decision

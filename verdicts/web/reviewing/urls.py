@@ -9,7 +9,7 @@ urlpatterns = [
     path(f"{_CASE}decide/", actions.decide, name="decide-case"),
     path(f"{_CASE}skip/", actions.skip, name="skip-case"),
     path(f"{_CASE}escalate/", actions.escalate, name="escalate-case"),
-    path(f"{_CASE}flag/", actions.flag, name="flag-case"),
+    path(f"{_CASE}flag/", actions.send_to_review, name="flag-case"),
     path(f"{_CASE}comment/", actions.comment, name="comment-on-case"),
     path(f"{_CASE}lease/", actions.lease, name="lease-case"),
 ]

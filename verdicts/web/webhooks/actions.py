@@ -9,8 +9,8 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from verdicts.models.webhooks import DeliveryStatus, Webhook
-from verdicts.usecases.access import Action
 from verdicts.usecases.errors import Conflict
+from verdicts.usecases.people.access import Action
 from verdicts.usecases.webhooks import managing
 from verdicts.web.access import View, Visit, in_project
 from verdicts.web.managing.forms import sentence

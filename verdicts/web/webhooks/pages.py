@@ -16,7 +16,7 @@ from django.views.decorators.http import require_safe
 
 from verdicts.http import origin
 from verdicts.models.webhooks import DeliveryStatus, Topic, Webhook, WebhookStatus
-from verdicts.usecases.access import Action
+from verdicts.usecases.people.access import Action
 from verdicts.usecases.webhooks.managing import change_webhook, create_webhook
 from verdicts.usecases.webhooks.pruning import KEPT_FOR
 from verdicts.web.access import Visit, in_project

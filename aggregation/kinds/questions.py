@@ -1,0 +1,166 @@
+"""Questions: read each candidate's answer, let a strategy choose, and report on every distinct answer."""
+
+from collections.abc import Collection, Iterable, Sequence
+from itertools import starmap
+from typing import NamedTuple, cast
+
+from aggregation.answers import Answer, Reading, is_cut_off, matches_gold, read_answers
+from aggregation.answers.guesses import guess_among
+from aggregation.answers.merges import merge_answers
+from aggregation.answers.values import Guess, Source
+from aggregation.answers.written import commonest_fraction
+from aggregation.cases import Candidate, Case, Edits
+from aggregation.explanations import explain_question
+from aggregation.kinds.question_strategies import STRATEGIES, Ballot, Choice, Poll
+from aggregation.policy import Policy
+from aggregation.result import Member, Reason, Result, Share
+from aggregation.voting.assembly import assemble
+from aggregation.voting.exclusions import Objection, count_reasons, set_aside, sift
+from aggregation.voting.ruling import NO_PICK, Ruling
+from aggregation.voting.tally import Tally
+from aggregation.voting.weights import source_factors
+
+_CUT_OFF = Objection(Reason.CUT_OFF, "It was cut off before it stated an answer.")
+_NO_ANSWER = Objection(Reason.NO_ANSWER, "No answer could be read from it.")
+_NO_SCORE = Objection(Reason.NO_SCORE, "It has no score, and this strategy goes by scores.")
+
+
+class ReadCandidates(NamedTuple):
+    """A question's candidates once they are read."""
+
+    poll: Poll
+    reading: Reading
+    # Each candidate with its answer after merging, and why it is set aside if it is.
+    rows: list[tuple[Candidate, Answer | None, Objection | None]]
+
+    def is_gold(self, counted: Answer, gold: str) -> bool:
+        """Whether an answer matches the gold, or one that an analyst merged into it does."""
+        spellings = {
+            read.spelling
+            for read, (_, counted_as, _) in zip(self.reading.answers, self.rows, strict=True)
+            if read and counted_as and counted_as.key == counted.key != read.key
+        }
+        return any(
+            matches_gold(one, gold, self.reading.answer_type, unordered=self.reading.unordered)
+            for one in (counted.spelling, *spellings)
+        )
+
+    def guess(self, voters: Collection[str]) -> Guess | None:
+        """Why these candidates may not mean the same. Answers that an analyst merged are known to differ."""
+        by_key: dict[str, list[Source]] = {}
+        for answer, source, row in zip(self.reading.answers, self.reading.sources, self.rows, strict=True):
+            if answer and source and row[0].key in voters:
+                by_key.setdefault(answer.key, []).append(source)
+        return min(filter(None, starmap(guess_among, by_key.items())), default=None)
+
+
+def count_candidates(case: Case, policy: Policy, edits: Edits) -> ReadCandidates:
+    candidates = cast(Sequence[Candidate], case.judgments)
+    reading = read_answers(candidates, case.answer_type or "auto")
+    answers = merge_answers(reading, edits.merged)
+    rows = list(zip(candidates, answers, set_aside(candidates, policy, edits), strict=True))
+    poll = Poll(
+        ballots=[Ballot(candidate, answer) for candidate, answer, aside in rows if answer and not aside],
+        silent=[candidate for candidate, answer, aside in rows if not answer and not aside],
+        raw_scores=any(not 0 <= (candidate.score or 0) <= 1 for candidate in candidates),
+        policy=policy,
+    )
+    return ReadCandidates(poll, reading, rows)
+
+
+def aggregate_question(case: Case, policy: Policy, edits: Edits) -> Result:
+    candidates = cast(Sequence[Candidate], case.judgments)
+    name = cast(str, policy.strategy)
+    strategy = STRATEGIES[name]
+    poll, reading, rows = count = count_candidates(case, policy, edits)
+    objections = [aside or _objection(one, answer, strategy.needs_scores) for one, answer, aside in rows]
+    counted, excluded = sift(candidates, objections)
+
+    choice = strategy.choose(poll)
+    if choice.tally.counted < policy.min_evidence:
+        choice = choice._replace(pick=NO_PICK, winner=None)
+    tally, pick, winner = choice.tally, choice.pick, choice.winner
+    voters = (
+        ballot for ballot in poll.ballots if ballot.candidate.score is not None or not strategy.needs_scores
+    )
+    breakdown = _breakdown(tally, voters, winner)
+    backers = set(breakdown[winner.answer.key]["keys"]) if winner else set()
+    guess = count.guess(backers)
+    conflict = _conflict(tally, policy)
+    ruling = Ruling(
+        name, strategy.basis, tally, pick, pick.label, conflict, error=choice.error, guessed=guess is not None
+    )
+    members = _members(choice, breakdown)
+    verdict = winner.answer.spelling if winner else None
+    explanation = explain_question(
+        ruling,
+        policy,
+        count_reasons(excluded),
+        source_factors(counted, policy),
+        breakdown=breakdown,
+        members=members,
+        guess=guess,
+        winner=winner.candidate if winner else None,
+    )
+    result = assemble(
+        case,
+        policy,
+        ruling,
+        verdict=verdict,
+        breakdown=list(breakdown.values()),
+        excluded=excluded,
+        explanation=explanation,
+    )
+    result["winner"] = winner.candidate.key if winner else None
+    result["answer_type"] = reading.answer_type
+    if members:
+        result["members"] = members
+    if case.gold is not None:
+        result["correct"] = winner is not None and count.is_gold(winner.answer, case.gold)
+    return result
+
+
+def _objection(candidate: Candidate, answer: Answer | None, needs_scores: bool) -> Objection | None:
+    if answer is None:
+        return _CUT_OFF if is_cut_off(candidate) else _NO_ANSWER
+    return _NO_SCORE if needs_scores and candidate.score is None else None
+
+
+def _ranked(tally: Tally) -> list[str]:
+    """The answers' keys, largest share first, and in order of appearance among equals."""
+    return sorted(tally.shares, key=tally.shares.__getitem__, reverse=True)
+
+
+def _conflict(tally: Tally, policy: Policy) -> bool:
+    ranked = _ranked(tally)
+    return len(ranked) > 1 and tally.in_conflict(ranked[0], ranked[1], policy.conflict_threshold)
+
+
+def _breakdown(tally: Tally, voters: Iterable[Ballot], winner: Ballot | None) -> dict[str, Share]:
+    """By canonical key. An answer is spelled as the winner wrote it, or else as it was first written."""
+    entries: dict[str, Share] = {}
+    answers: dict[str, list[Answer]] = {}
+    for candidate, answer in voters:
+        answers.setdefault(answer.key, []).append(answer)
+        if answer.key not in entries:
+            count, share = tally.count(answer.key), tally.shares[answer.key]
+            entries[answer.key] = {"label": answer.spelling, "count": count, "share": share, "keys": []}
+        entries[answer.key]["keys"].append(candidate.key)
+    if winner:
+        entries[winner.answer.key]["label"] = winner.answer.spelling
+    for key, entry in entries.items():
+        if (fraction := commonest_fraction(answers[key])) and fraction != entry["label"]:
+            entry["written"] = fraction
+    return {key: entries[key] for key in _ranked(tally)}
+
+
+def _members(choice: Choice, breakdown: dict[str, Share]) -> list[Member]:
+    return [
+        {
+            "strategy": name,
+            "weight": weight,
+            "answer": breakdown[own.winner.answer.key]["label"] if own.winner else None,
+            "error": own.error,
+        }
+        for name, weight, own in choice.members
+    ]

@@ -1,0 +1,1 @@
+"""The steps from judgments to a result that the kinds share."""

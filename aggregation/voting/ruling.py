@@ -1,0 +1,84 @@
+"""What a strategy makes of a tally, and the strategies that claims and videos share."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from aggregation.policy import BAYESIAN, LEARNED, Policy
+from aggregation.result import Basis, Failure, Influence
+from aggregation.voting.tally import Tally
+
+
+class Estimate(NamedTuple):
+    """What the learned and Bayesian strategies know beyond their choice."""
+
+    probability: float | None = None
+    influences: Sequence[Influence] = ()
+    # The probability that none of a question's answers is right.
+    none_right: float = 0.0
+    interval: tuple[float, float] | None = None
+
+
+class Pick(NamedTuple):
+    """A strategy's choice. Without a `label`, it could not choose."""
+
+    label: str | None
+    confidence: float | None
+    # The winner's share, which says whether a conflict is close enough for review.
+    share: float
+    tie: bool = False
+    estimate: Estimate | None = None
+
+
+NO_PICK = Pick(None, 0.0, 0.0)
+# The strategies that need more than a tally, with what their confidence means.
+ESTIMATORS: dict[str, Basis] = {BAYESIAN: "posterior_mean", LEARNED: "probability"}
+
+
+class Strategy(NamedTuple):
+    """`basis` says what its confidence means. `pick` is only ever given a tally that has some weight."""
+
+    basis: Basis
+    pick: Callable[[Tally], Pick]
+
+    @property
+    def weighted(self) -> bool:
+        return self.basis == "weight_share"
+
+
+@dataclass(slots=True)
+class Ruling:
+    """A decided case, before it is flagged and put into words."""
+
+    strategy: str
+    basis: Basis
+    tally: Tally
+    pick: Pick
+    # The verdict as the tally names it: None only for a question with no answer.
+    label: str | None
+    conflict: bool
+    fallback_from: str | None = None
+    error: Failure | None = None
+    # A question's answer was picked out of sentences that differ, and no candidate stated it.
+    guessed: bool = False
+
+    @property
+    def probability(self) -> float | None:
+        return self.pick.estimate.probability if self.pick.estimate else None
+
+
+def can_decide(tally: Tally, policy: Policy) -> bool:
+    return bool(tally.leaders) and tally.counted >= policy.min_evidence
+
+
+def plurality(tally: Tally) -> Pick:
+    """The label with the most weight, with its share as the confidence. A tie goes to the first label."""
+    label = tally.leaders[0]
+    share = tally.shares[label]
+    return Pick(label, share, share, len(tally.leaders) > 1)
+
+
+def consensus(tally: Tally) -> Pick:
+    """The label that all judgments have, with their mean confidence. One dissenter, and there is none."""
+    labels = tally.voted_for()
+    return Pick(labels[0], tally.mean_confidence(), 1.0) if len(labels) == 1 else NO_PICK

@@ -1,0 +1,126 @@
+"""Finding cases. The API and the pages take the same filters."""
+
+import unicodedata
+from datetime import UTC, datetime
+from typing import Any
+
+import django_filters as filters
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from aggregation.answers import canonical
+from aggregation.flags import OVER_BUDGET, Flag
+from aggregation.labels import Kind, verdict_named
+from aggregation.limits import MAX_NAME_LENGTH
+from aggregation.text import shorten
+from verdicts.models import Case, Hold, Project, Status, User, judgment_model
+from verdicts.models.trigrams import narrow
+from verdicts.usecases.review.blindness import hidden_from
+
+FLAG_CHOICES = [(flag.value, flag.replace("_", " ").capitalize()) for flag in Flag] + Hold.choices
+REASON_CHOICES = [*FLAG_CHOICES, (OVER_BUDGET, "Over budget")]
+_OF_THE_VERDICT = ("verdict", "machine_verdict", "seen_verdict", "has_conflict", "rating", "overruled")
+_YES_OR_NO = [(spelling, spelling) for spelling in ("true", "false", "True", "False", "1", "0")]
+# Further out, a time with an offset may not fit in UTC.
+_STORABLE = [
+    MinValueValidator(datetime(1900, 1, 1, tzinfo=UTC)),
+    MaxValueValidator(datetime(9000, 1, 1, tzinfo=UTC)),
+]
+
+
+def fold(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
+def _is_yes(spelling: str) -> bool:
+    return spelling.lower() in ("true", "1")
+
+
+def _time_filter(field: str, comparison: str, meaning: str) -> filters.Filter:
+    help_text = f"{meaning} this ISO 8601 date or time, which is in UTC unless it has an offset."
+    return filters.IsoDateTimeFilter(field, comparison, validators=_STORABLE, help_text=help_text)
+
+
+class CaseFilter(filters.FilterSet):  # type: ignore[misc]
+    id = filters.CharFilter("external_id", strip=False, help_text="The sender's id, exactly.")
+    verdict = filters.CharFilter("final_verdict", method="by_verdict", help_text="The final verdict.")
+    status = filters.ChoiceFilter(choices=Status.choices)
+    flag = filters.ChoiceFilter(choices=FLAG_CHOICES, method="by_flag")
+    has_conflict = filters.ChoiceFilter(choices=_YES_OR_NO, method="by_conflict")
+    source = filters.CharFilter(method="by_source", strip=False, help_text="Has a judgment from this source.")
+    q = filters.CharFilter(
+        method="by_words", max_length=200, help_text="Words in the id or text; all must occur."
+    )
+    since = _time_filter("created_at", "gte", "First arrived at or after")
+    until = _time_filter("created_at", "lt", "First arrived before")
+    queued_since = _time_filter("queued_at", "gte", "Joined the review queue at or after")
+    queued_until = _time_filter("queued_at", "lt", "Joined the review queue before")
+    reason = filters.ChoiceFilter(
+        choices=REASON_CHOICES, method="by_reason", help_text="Waits for review for this reason."
+    )
+    assignee = filters.CharFilter(
+        "assignee__username", help_text="Assigned to the person with this username."
+    )
+    machine_verdict = filters.CharFilter(
+        "verdict", method="by_verdict", help_text="The machine's latest verdict, whatever a person decided."
+    )
+    seen_verdict = filters.CharFilter(
+        method="by_verdict", help_text="The machine's verdict when the decision that stands was made."
+    )
+    rating = filters.CharFilter(
+        "review__rating", "iexact", help_text="The rating of the decision that stands."
+    )
+    has_decision = filters.ChoiceFilter(
+        choices=_YES_OR_NO, method="by_decision", help_text="Whether a person's decision stands."
+    )
+    overruled = filters.ChoiceFilter(
+        choices=_YES_OR_NO,
+        method="by_overruling",
+        help_text="Whether a decision stands that overruled the machine.",
+    )
+
+    def __init__(self, data: Any = None, *, project: Project, viewer: User | None = None) -> None:
+        super().__init__(data, queryset=project.cases.defer("search_text"))
+        self.project, self.viewer = project, viewer
+
+    def filter_queryset(self, cases: QuerySet[Case]) -> QuerySet[Case]:
+        """A case whose verdict is hidden from the viewer matches no filter that would tell of it."""
+        asked = self.form.cleaned_data
+        tells = any(asked.get(name) for name in _OF_THE_VERDICT) or any(
+            asked.get(name) in (*Flag, OVER_BUDGET, Hold.REOPENED) for name in ("flag", "reason")
+        )
+        found: QuerySet[Case] = super().filter_queryset(cases)
+        return found.exclude(hidden_from(self.viewer)) if tells and self.viewer else found
+
+    def by_verdict(self, cases: QuerySet[Case], field: str, verdict: str) -> QuerySet[Case]:
+        if self.project.kind != Kind.QUESTION:
+            return cases.filter(Q((field, verdict_named(Kind(self.project.kind), verdict) or verdict)))
+        answer = canonical(verdict, "auto")
+        spellings = {verdict, answer.spelling if answer else verdict}
+        return cases.filter(Q((f"{field}__in", [shorten(each, MAX_NAME_LENGTH) for each in spellings])))
+
+    def by_flag(self, cases: QuerySet[Case], _: str, flag: str) -> QuerySet[Case]:
+        return cases.filter(holds__has=flag) if flag in Hold.values else cases.filter(flags__has=flag)
+
+    def by_conflict(self, cases: QuerySet[Case], _: str, wanted: str) -> QuerySet[Case]:
+        choose = cases.filter if _is_yes(wanted) else cases.exclude
+        return choose(flags__has=Flag.CONFLICT)
+
+    def by_reason(self, cases: QuerySet[Case], _: str, reason: str) -> QuerySet[Case]:
+        waiting = cases.filter(status=Status.NEEDS_REVIEW)
+        return waiting.filter(Q(holds__has=reason) | Q(doubts__has=reason, review=None))
+
+    def by_decision(self, cases: QuerySet[Case], _: str, wanted: str) -> QuerySet[Case]:
+        return cases.filter(review__isnull=not _is_yes(wanted))
+
+    def by_overruling(self, cases: QuerySet[Case], _: str, wanted: str) -> QuerySet[Case]:
+        choose = cases.filter if _is_yes(wanted) else cases.exclude
+        return choose(review__isnull=False, is_overruled=True)
+
+    def by_source(self, cases: QuerySet[Case], _: str, source: str) -> QuerySet[Case]:
+        judgments = judgment_model(self.project.kind).objects.current()
+        return cases.filter(Exists(judgments.filter(case=OuterRef("pk"), source=source)))
+
+    def by_words(self, cases: QuerySet[Case], _: str, words: str) -> QuerySet[Case]:
+        folded = set(fold(words).split())
+        return narrow(cases, folded).filter(*(Q(search_text__contains=word) for word in folded))

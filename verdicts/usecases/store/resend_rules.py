@@ -1,0 +1,190 @@
+"""The rules for sending a case again, applied in memory to what is stored."""
+
+import dataclasses
+from collections import Counter
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cache
+from typing import Any, Self
+
+from django.db.models.base import ModelState
+from django.utils import timezone
+
+from aggregation import cases as values
+from aggregation.errors import InvalidInput, Problem
+from aggregation.labels import Kind
+from aggregation.limits import MAX_JUDGMENTS
+from aggregation.text import quote
+from verdicts.judges.base import JUDGED_BY
+from verdicts.models import Case, Project
+from verdicts.usecases.errors import Conflict
+
+_HOW_TO_RESEND = (
+    "A case that is sent again can add judgments under new keys (a missing key is the position, from 0) "
+    "and update gold and metadata. To make it exactly what you send, use replace."
+)
+# The fields beside the judgments, with what they hold when they were never sent.
+CASE_FIELDS: dict[str, Any] = {"text": "", "gold": "", "answer_type": "auto", "media_url": "", "metadata": {}}
+_AFFECT_THE_RESULT = {"gold", "answer_type"}
+
+
+class Effect(StrEnum):
+    ADDED = "added"
+    UPDATED = "updated"
+    UNCHANGED = "unchanged"
+    REPLACED = "replaced"
+
+
+@dataclass(slots=True)
+class Held:
+    """A judgment in a case. `row` is None until it has been stored."""
+
+    value: values.Judgment
+    position: int
+    added_in: int
+    row: int | None = None
+    replaced_in: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Post:
+    """What one sent case did."""
+
+    case: Case
+    outcome: Effect
+    revision: int
+    judgments: Counter[Effect]
+    previous: dict[str, Any]
+
+
+def _fills(stored: values.Judgment, sent: values.Judgment) -> bool:
+    """Whether the stored passage is the one that was sent, as a judge has since filled it in."""
+    if not isinstance(stored, values.Evidence) or not isinstance(sent, values.Evidence) or sent.label:
+        return False
+    if JUDGED_BY not in stored.metadata:
+        return False
+    metadata = sent.metadata | {JUDGED_BY: stored.metadata[JUDGED_BY]}
+    filled = {"label": stored.label, "confidence": stored.confidence, "scores": stored.scores}
+    return stored == dataclasses.replace(sent, metadata=metadata, **filled)  # type: ignore[arg-type]
+
+
+@cache
+def _blank_case() -> dict[str, Any]:
+    return vars(Case(revision=0))
+
+
+@dataclass(slots=True)
+class CaseUpdate:
+    """A case with the posts of one request applied. `current` has at least the keys that they name."""
+
+    case: Case
+    current: dict[str, Held] = field(default_factory=dict)
+    added: list[Held] = field(default_factory=list)
+    replaced: list[Held] = field(default_factory=list)
+    has_new_gold: bool = False
+    # How a conflict names the place of what is here.
+    whereabouts: str = "already stored"
+
+    @classmethod
+    def new(cls, project: Project, external_id: str) -> Self:
+        # Copying a blank case is much quicker than a model's constructor.
+        case = Case.__new__(Case)
+        own = {"project_id": project.pk, "external_id": external_id}
+        vars(case).update(_blank_case(), _state=ModelState(), edits={}, metadata={}, **own)
+        return cls(case)
+
+    def post(self, sent: values.Case, *, replace: bool) -> Post:
+        """A post that is refused changes nothing."""
+        is_new = self.case.revision == 0
+        is_unjudged = bool(sent.unjudged_evidence) or (not sent.judgments and (is_new or replace))
+        if is_unjudged:
+            self._require_text(sent, replace=replace)
+        if not is_new and not replace:
+            self._refuse_conflicts(sent)
+            self._refuse_too_many(sent)
+        previous = self._take_fields(sent, replace=replace)
+        self.has_new_gold |= "gold" in previous
+        revision = self.case.revision + 1
+        counts = self._replace(sent, revision) if replace else self._append(sent, revision)
+        judgments_differ = bool(counts[Effect.ADDED] or counts[Effect.REPLACED])
+        # Another text leaves the result as it is, but a reviewer who read the old one has to look again.
+        is_reworded = bool(previous.get("text")) or ("text" in previous and self.case.was_reviewed)
+        if is_new or judgments_differ or previous.keys() & _AFFECT_THE_RESULT or is_reworded:
+            self.case.revision = revision
+            # Where the sender has given the judgments after all, the judge finds nothing to do and hands it on.
+            if is_unjudged or self.case.awaits_judge:
+                self.case.judge_due_at = timezone.now()
+        if is_new:
+            return Post(self.case, Effect.ADDED, revision, counts, {})
+        changed = Effect.REPLACED if replace else Effect.UPDATED
+        outcome = changed if judgments_differ or previous else Effect.UNCHANGED
+        return Post(self.case, outcome, self.case.revision, counts, previous)
+
+    def _require_text(self, sent: values.Case, *, replace: bool) -> None:
+        if sent.kind is not Kind.VIDEO and not (sent.text or ("" if replace else self.case.text)).strip():
+            raise InvalidInput.at("text", f"is required: the judge has to read the {sent.kind}", case=sent.id)
+
+    def _refuse_conflicts(self, sent: values.Case) -> None:
+        places = [("text", "text")] if sent.text and self.case.text and sent.text != self.case.text else []
+        for position, judgment in enumerate(sent.judgments):
+            if (
+                (held := self.current.get(judgment.key))
+                and held.value != judgment
+                and not _fills(held.value, judgment)
+            ):
+                places.append((f"{values.LIST_NAMES[sent.kind]}[{position}]", f"key {quote(judgment.key)}"))
+        if places:
+            raise Conflict(
+                Problem(path, f"{what} is {self.whereabouts} with other content. {_HOW_TO_RESEND}", sent.id)
+                for path, what in places
+            )
+
+    def _refuse_too_many(self, sent: values.Case) -> None:
+        total = self.case.judgment_count + sum(each.key not in self.current for each in sent.judgments)
+        if total > MAX_JUDGMENTS:
+            message = f"would bring the case to {total:,} judgments, and the limit is {MAX_JUDGMENTS:,}"
+            raise InvalidInput.at(values.LIST_NAMES[sent.kind], message, case=sent.id)
+
+    def _take_fields(self, sent: values.Case, *, replace: bool) -> dict[str, Any]:
+        """Gives the old value of each field that changed."""
+        previous = {}
+        for name, unset in CASE_FIELDS.items():
+            value, stored = getattr(sent, name) or unset, getattr(self.case, name)
+            was_sent = getattr(sent, name) not in (None, "")
+            if (replace or was_sent) and value != stored:
+                previous[name] = stored
+                setattr(self.case, name, value)
+        return previous
+
+    def _append(self, sent: values.Case, revision: int) -> Counter[Effect]:
+        new = [judgment for judgment in sent.judgments if judgment.key not in self.current]
+        held = {
+            each.key: Held(each, place, revision) for place, each in enumerate(new, self.case.judgment_count)
+        }
+        self.current |= held
+        self.added += held.values()
+        self.case.judgment_count += len(new)
+        return Counter({Effect.ADDED: len(new), Effect.UNCHANGED: len(sent.judgments) - len(new)})
+
+    def _replace(self, sent: values.Case, revision: int) -> Counter[Effect]:
+        old, self.current = self.current, {}
+        counts: Counter[Effect] = Counter()
+        for position, judgment in enumerate(sent.judgments):
+            held = old.get(judgment.key)
+            if held and held.value == judgment and held.position == position:
+                self.current[judgment.key] = old.pop(judgment.key)
+                counts[Effect.UNCHANGED] += 1
+            else:
+                self._add(Held(judgment, position, revision))
+                counts[Effect.ADDED] += held is None
+        for held in old.values():
+            held.replaced_in = revision
+            self.case.edits.get("left_out", {}).pop(held.value.key, None)
+        self.replaced += old.values()
+        counts[Effect.REPLACED] = len(old)
+        self.case.judgment_count = len(sent.judgments)
+        return counts
+
+    def _add(self, held: Held) -> None:
+        self.current[held.value.key] = held
+        self.added.append(held)

@@ -1,0 +1,69 @@
+"""Writing updates to the database, in a fixed number of queries."""
+
+from datetime import datetime
+from operator import attrgetter
+
+from django.utils import timezone
+
+from verdicts.models import Case, Project, judgment_model
+from verdicts.models.bulk import insert_rows, update_rows
+from verdicts.usecases.projects.search import fold
+from verdicts.usecases.store.resend_rules import CASE_FIELDS, CaseUpdate
+
+_SAVED = (
+    *CASE_FIELDS,
+    "search_text",
+    "edits",
+    "holds",
+    "revision",
+    "judgment_count",
+    "updated_at",
+    "is_rerun",
+    "judged_at",
+    "gold_at",
+    "judge_due_at",
+    *Case.STANDING_FIELDS,
+)
+
+
+def save_updates(project: Project, updates: list[CaseUpdate]) -> None:
+    now = timezone.now()
+    for update in updates:
+        if update.case.pk and (update.added or update.replaced):
+            update.case.judged_at = now
+        if update.case.pk and update.has_new_gold:
+            update.case.gold_at = now
+    _save_cases(project, [update.case for update in updates], now)
+    _save_judgments(project, updates)
+
+
+def _save_cases(project: Project, cases: list[Case], now: datetime) -> None:
+    for case in cases:
+        case.search_text = fold(f"{case.external_id}\n{case.text}")
+        case.updated_at, case.is_rerun = now, False
+        case.update_standing()
+    update_rows([case for case in cases if case.pk], (*_SAVED, "first_review", *Case.REVIEW_FIELDS))
+    if new := {case.external_id: case for case in cases if not case.pk}:
+        for case in new.values():
+            case.created_at = now
+        names = ("external_id", "created_at", *_SAVED)
+        fields_of = attrgetter(*names)
+        insert_rows(Case, ("project", *names), ((project.pk, *fields_of(case)) for case in new.values()))
+        for external_id, row in project.cases.filter(external_id__in=new).values_list("external_id", "pk"):
+            new[external_id].pk = row
+
+
+def _save_judgments(project: Project, updates: list[CaseUpdate]) -> None:
+    model = judgment_model(project.kind)
+    replaced = [held for update in updates for held in update.replaced if held.row]
+    update_rows([model(pk=held.row, replaced_in=held.replaced_in) for held in replaced], ["replaced_in"])
+    fields_of = attrgetter(*model.VALUE_FIELDS)
+    insert_rows(
+        model,
+        ("case", "position", "added_in", "replaced_in", *model.VALUE_FIELDS),
+        (
+            (update.case.id, held.position, held.added_in, held.replaced_in, *fields_of(held.value))
+            for update in updates
+            for held in update.added
+        ),
+    )

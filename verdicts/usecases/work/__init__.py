@@ -1,0 +1,1 @@
+"""What workers do, and how they learn that there is work."""

@@ -1,0 +1,119 @@
+"""Aggregating pending cases. Running it twice, or from two workers at once, gives each revision one result."""
+
+import logging
+from contextlib import nullcontext
+from dataclasses import dataclass
+
+from django.db import connection, transaction
+
+from aggregation import cases as values
+from aggregation.engine import aggregate_case
+from aggregation.result import Result
+from aggregation.text import clean_text, shorten
+from aggregation.version import VERSION
+from verdicts.models import Case, Hold, Policy, Project, VerificationResult
+from verdicts.models.bulk import insert_rows, update_rows
+from verdicts.usecases.learning.audit import draw_for_audit
+from verdicts.usecases.learning.budget_alarm import watch_changed
+from verdicts.usecases.review.reopening import reconsider
+from verdicts.usecases.store.case_counts import census, update_counts
+from verdicts.usecases.store.case_values import BATCH_CASES, in_batches, load_values
+from verdicts.usecases.webhooks.messages import announce
+from verdicts.usecases.work.project_turns import note_turn, projects_in_turn
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class _Attempt:
+    case_row: int
+    revision: int
+    policy: Policy
+    result: Result | None = None
+    failure: str = ""
+
+
+def decide_batch(*, project: Project | None = None) -> int:
+    """Aggregate some pending cases of the project whose turn it is. Gives how many: 0 when none was left."""
+    for row in [project.pk] if project else projects_in_turn():
+        # PostgreSQL's workers share out cases by row locks, which a crash frees at once. SQLite has a single
+        # write lock, so there the computing is done outside any transaction.
+        with transaction.atomic() if connection.features.has_select_for_update_skip_locked else nullcontext():
+            if cases := _next_batch(row):
+                note_turn(row)
+                _decide(row, cases)
+                return len(cases)
+    return 0
+
+
+def decide_all(*, project: Project | None = None) -> None:
+    while decide_batch(project=project):
+        pass
+
+
+def settle_as_failed(case: Case, failure: str) -> None:
+    """Unless the case has changed since it was read."""
+    _settle([_Attempt(case.pk, case.revision, case.project.policy, failure=failure)])
+
+
+def _next_batch(project_row: int) -> list[Case]:
+    pending = Case.objects.filter(project=project_row).pending().order_by("is_rerun", "updated_at")
+    pending = pending.select_for_update(skip_locked=True, no_key=True).defer("search_text")
+    cases = list(pending[:BATCH_CASES])
+    # A new case does not wait for the old ones that would fill up its batch.
+    return next(in_batches(case for case in cases if case.is_rerun == cases[0].is_rerun), [])
+
+
+def _decide(project_row: int, cases: list[Case]) -> None:
+    # Read afresh, since the policy may have changed while the caller held the project.
+    project = Project.with_deleted.get(pk=project_row)
+    loaded = zip(cases, load_values(project, cases), strict=True)
+    _settle([_attempt(case, value, project.policy) for case, value in loaded])
+    watch_changed(project, (case for case in cases if not case.is_rerun))
+
+
+def _attempt(case: Case, value: values.Case, policy: Policy) -> _Attempt:
+    try:
+        return _Attempt(
+            case.pk, case.revision, policy, aggregate_case(value, policy.rules, values.Edits(**case.edits))
+        )
+    except Exception as error:
+        # A failure settles its revision too, so that it can neither loop nor hold up the batch.
+        logger.exception("Case %s could not be aggregated.", case.pk)
+        failure = shorten(clean_text(f"{type(error).__name__}: {error}"), 1000)
+        return _Attempt(case.pk, case.revision, policy, failure=failure)
+
+
+@transaction.atomic
+def _settle(attempts: list[_Attempt]) -> None:
+    """Store the results of cases that have not changed, or been decided by another, since they were read."""
+    rows = Case.objects.filter(pk__in=[attempt.case_row for attempt in attempts])
+    cases = {case.pk: case for case in rows.without_texts().locked()}
+    fresh = [
+        (case, attempt)
+        for attempt in attempts
+        if (case := cases.get(attempt.case_row)) and case.is_pending and case.revision == attempt.revision
+    ]
+    settled = [case for case, _ in fresh]
+    counted = census(settled)
+    insert_rows(
+        VerificationResult,
+        ("case", "revision", "policy", "engine_version", "data", "failure"),
+        (
+            (case.pk, each.revision, each.policy.pk, VERSION, each.result, each.failure)
+            for case, each in fresh
+        ),
+    )
+    reconsider([(case, attempt.result) for case, attempt in fresh if attempt.result])
+    for case, attempt in fresh:
+        before = case.verdict
+        case.take_result(attempt.revision, attempt.result)
+        if any(case.edits.values()) and not case.review_id and case.verdict != before:
+            # Neither the policy nor an error budget vouches for a verdict that an analyst's edit has a part in.
+            case.hold(Hold.EDITED)
+        case.is_rerun = False
+        draw_for_audit(case, attempt.policy)
+        case.update_standing()
+    update_rows(settled, ("holds", "is_audited", "is_rerun", *Case.RESULT_FIELDS, *Case.STANDING_FIELDS))
+    announce(settled)
+    update_counts(counted, census(settled), aggregated=True)
