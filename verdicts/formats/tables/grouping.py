@@ -14,6 +14,10 @@ from verdicts.formats.tables.column_mapping import Placement
 from verdicts.formats.tables.rows import Cell, Row
 from verdicts.formats.tables.values import text_of
 
+SCHEMA = """
+    PRAGMA cache_size = -16000;
+    CREATE TABLE rows (name BLOB, is_named INTEGER, text INTEGER, line INTEGER, cells BLOB);
+"""
 # No text is encoded with this byte, so no name starts with it.
 _STRAY = b"\xff"
 # A row with no name is bad. The one case that has its text is held back with it, as it would be for any bad row.
@@ -39,11 +43,6 @@ class Groups:
         self._placement = placement
         self.total = self.unnamed = self._continued = 0
         self._texts_are_dittos = placement.text_place is not None
-        database.execute("PRAGMA journal_mode = OFF")
-        database.execute("PRAGMA cache_size = -16000")
-        database.execute(
-            "CREATE TABLE rows (name BLOB, is_named INTEGER, text INTEGER, line INTEGER, cells BLOB)"
-        )
         database.executemany("INSERT INTO rows VALUES (?, ?, ?, ?, ?)", self._stored(rows))
         self.ditto = blank_ids == "above" if blank_ids else self._is_plainly_ditto()
         if self.unnamed and not self.ditto:

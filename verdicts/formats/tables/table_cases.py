@@ -1,7 +1,6 @@
 """Cases from a table. All of it is read on opening, so that nothing is guessed from the first rows."""
 
 import re
-import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing
 from itertools import chain, islice, pairwise, zip_longest
@@ -12,10 +11,11 @@ from verdicts.formats.carrying import Reading, is_reading
 from verdicts.formats.cautions import Cautions
 from verdicts.formats.entries import OWN_FIELDS, READING_FIELD, CaseFile, Entry, Rejects, UnplacedColumns
 from verdicts.formats.options import ReadOptions
+from verdicts.formats.scratch import scratch_database
 from verdicts.formats.tables.assembling import Assembler
 from verdicts.formats.tables.column_mapping import place_columns
 from verdicts.formats.tables.fields import METADATA, TWO_FACED, fold
-from verdicts.formats.tables.grouping import Groups
+from verdicts.formats.tables.grouping import SCHEMA, Groups
 from verdicts.formats.tables.known_reading import Recall, what_is_known
 from verdicts.formats.tables.pitfalls import cautions, check_header, check_sample, score_cautions
 from verdicts.formats.tables.rejects import TableRejects, split_reading, unguarded
@@ -59,8 +59,7 @@ class TableCases(CaseFile):
         if not self._carried:
             check_sample(placement, sample, options, table.delimiter)
         self._values = Values(placement)
-        # An empty name makes SQLite use a file that it deletes itself.
-        database = stack.enter_context(closing(sqlite3.connect("", check_same_thread=False)))
+        database = stack.enter_context(closing(scratch_database(SCHEMA)))
         self._groups = groups = Groups(
             self._body(chain(sample, table.rows)), placement, database, options.blank_ids
         )

@@ -21,7 +21,7 @@ from verdicts.usecases.importing.histories import Exported
 from verdicts.usecases.learning.thresholds import restore_alarm
 from verdicts.usecases.projects.configuring import lock_project
 from verdicts.usecases.review.bulk_actions import reviewers
-from verdicts.usecases.store.case_counts import Census, census, update_counts
+from verdicts.usecases.store.case_counts import keeping_counts
 from verdicts.usecases.store.events import record
 from verdicts.usecases.store.resend_rules import CaseUpdate
 from verdicts.usecases.store.saving_cases import save_updates
@@ -53,6 +53,14 @@ def restore_cases(
     for each in exported:
         (others if each.case.id in taken else new).append(each)
         taken.add(each.case.id)
+    restored: list[Case] = []
+    with keeping_counts(lambda: restored):
+        restored += _restore(project, new, policies, by)
+    wake_worker()
+    return others
+
+
+def _restore(project: Project, new: list[Exported], policies: FilePolicies, by: User | None) -> list[Case]:
     updates = [_update(project, each) for each in new]
     save_updates(project, updates)
     restored = [(update.case, each.history) for update, each in zip(updates, new, strict=True)]
@@ -77,9 +85,7 @@ def restore_cases(
         latest = max(alarms, key=lambda alarm: alarm.at)
         restore_alarm(project, latest.at, latest.reason)
     record([case for case, _ in restored], EventKind.IMPORTED, by=by)
-    update_counts(Census(), census(case for case, _ in restored))
-    wake_worker()
-    return others
+    return [case for case, _ in restored]
 
 
 def _changes_judgments(event: PastEvent) -> bool:

@@ -1,6 +1,6 @@
 """Parsed cases, kept on disk between their check and their storing, so that a file is read only once.
 
-The scratch database has no name, so nothing is left behind even by a kill, and only this process reads its pickles.
+Only this process can read the scratch database, so its pickles are safe.
 """
 
 import copyreg
@@ -16,12 +16,12 @@ from typing import Any
 from aggregation import cases as values
 from aggregation.errors import InvalidInput
 from verdicts.formats.reading import Entry
+from verdicts.formats.scratch import scratch_database
 from verdicts.usecases.importing.histories import Exported
 
 # A judgment weighs 1, and so do this many bytes, so that long texts also make batches small.
 _BYTES_A_JUDGMENT = 1_000
 _SCHEMA = """
-    PRAGMA journal_mode = OFF;
     CREATE TABLE sent (id TEXT, weight INTEGER, data BLOB);
     CREATE INDEX sent_id ON sent (id, weight);
     CREATE TABLE ready (data BLOB);
@@ -83,13 +83,12 @@ class Staging:
 
 @contextmanager
 def open_staging() -> Iterator[Staging]:
-    with closing(sqlite3.connect("")) as database:
-        try:
-            database.executescript(_SCHEMA)
+    try:
+        with closing(scratch_database(_SCHEMA)) as database:
             yield Staging(database)
-        except sqlite3.OperationalError as error:
-            message = f"the temporary folder cannot hold the import ({error}); set TMPDIR to one with room"
-            raise InvalidInput.at("", message) from None
+    except sqlite3.OperationalError as error:
+        message = f"the temporary folder cannot hold the import ({error}); set TMPDIR to one with room"
+        raise InvalidInput.at("", message) from None
 
 
 def _by_its_fields(shape: Any) -> Callable[[Any], Any]:

@@ -15,7 +15,7 @@ from verdicts.usecases.judging.again import as_sent, asked_again
 from verdicts.usecases.judging.choosing import judge_settings, loaded_judges
 from verdicts.usecases.judging.finding import find_evidence
 from verdicts.usecases.projects.configuring import lock_project
-from verdicts.usecases.store.case_counts import census, update_counts
+from verdicts.usecases.store.case_counts import keeping_counts
 from verdicts.usecases.store.case_values import load_value
 from verdicts.usecases.store.events import record
 from verdicts.usecases.store.ingest import ingest, load_updates
@@ -100,23 +100,25 @@ def _store(read: Case, answer: Answer, images: list[Media]) -> bool:
         ingest(project=project, cases=[judged], by=request.again_by, replace=True)
         case.refresh_from_db()
         answer = Answer()
-    update, counted = load_updates(project, [case])[case.external_id], census([case])
-    rows = [
-        Evidence(pk=update.current[item.key].row, **{name: getattr(item, name) for name in _FILLED_IN})
-        for item in answer.filled
-    ]
-    update_rows(rows, _FILLED_IN)
-    if answer.new:
-        update.post(
-            values.Case(id=case.external_id, kind=Kind(project.kind), judgments=tuple(answer.new)),
-            replace=False,
-        )
-    case.judge_due_at = None
-    save_updates(project, [update])
-    Media.objects.bulk_create(images)
-    Judging.objects.filter(case=case).delete()
-    if made:
-        record([case], EventKind.JUDGED, by=None, model=made[0].metadata[JUDGED_BY]["model"], count=len(made))
-    update_counts(counted, census([case]))
+    update = load_updates(project, [case])[case.external_id]
+    with keeping_counts(lambda: [case]):
+        rows = [
+            Evidence(pk=update.current[item.key].row, **{name: getattr(item, name) for name in _FILLED_IN})
+            for item in answer.filled
+        ]
+        update_rows(rows, _FILLED_IN)
+        if answer.new:
+            update.post(
+                values.Case(id=case.external_id, kind=Kind(project.kind), judgments=tuple(answer.new)),
+                replace=False,
+            )
+        case.judge_due_at = None
+        save_updates(project, [update])
+        Media.objects.bulk_create(images)
+        Judging.objects.filter(case=case).delete()
+        if made:
+            record(
+                [case], EventKind.JUDGED, by=None, model=made[0].metadata[JUDGED_BY]["model"], count=len(made)
+            )
     wake_worker()
     return True

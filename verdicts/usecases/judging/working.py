@@ -19,7 +19,8 @@ from verdicts.usecases.judging.judgments import NoVideoYet, ask_the_judge, store
 from verdicts.usecases.store.locked_update import changing
 from verdicts.usecases.store.media import video_of
 from verdicts.usecases.work.aggregating import settle_as_failed
-from verdicts.usecases.work.heartbeat import LEASE, heartbeat
+from verdicts.usecases.work.heartbeat import heartbeat
+from verdicts.usecases.work.leases import LEASE, take_lease
 
 MAX_ATTEMPTS = 5
 _FIRST_WAIT = timedelta(seconds=10)
@@ -39,8 +40,7 @@ def judge_next() -> bool:
     if case is None:
         return False
     with transaction.atomic():
-        row = Case.objects.filter(pk=case.pk, judge_due_at=case.judge_due_at)
-        if not row.update(judge_due_at=timezone.now() + LEASE):
+        if not take_lease(case, "judge_due_at"):
             return True
         judging, _ = Judging.objects.get_or_create(case=case)
         judging.attempts, judging.step, judging.updated_at = judging.attempts + 1, "Starting", timezone.now()

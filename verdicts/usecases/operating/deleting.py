@@ -15,7 +15,7 @@ from verdicts.models import Case, JobKind, Media, Project, User
 from verdicts.usecases.errors import DELETED
 from verdicts.usecases.people.keys import keys_of, revoke_key
 from verdicts.usecases.projects.configuring import lock_project
-from verdicts.usecases.store.case_counts import Census, census, update_counts
+from verdicts.usecases.store.case_counts import keeping_counts
 from verdicts.usecases.store.case_values import BATCH_CASES
 from verdicts.usecases.work.wake import PURGE_PROJECTS, wake_worker
 
@@ -72,9 +72,10 @@ def _delete_cases(project: Project, rows: list[int]) -> None:
     with transaction.atomic():
         lock_project(project)
         # The full lock, so that nothing new can come to refer to them meanwhile.
-        counted = census(cases.without_texts().locked().select_for_update(of=["self"]))
+        present = list(cases.without_texts().locked().select_for_update(of=["self"]))
         files = list(Media.objects.filter(case__in=cases).values_list("file", flat=True))
-        cases.delete()
-        update_counts(counted, Census())
+        with keeping_counts(lambda: present):
+            cases.delete()
+            present.clear()
     for name in files:
         default_storage.delete(name)

@@ -15,7 +15,7 @@ from aggregation.text import clean_text, quote
 from verdicts.models import Case, JobKind, Policy, Project, Status, User
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.learning.thresholds import as_it_would_stand, note_alarm
-from verdicts.usecases.store.case_counts import stored_census, update_counts
+from verdicts.usecases.store.case_counts import keeping_counts
 from verdicts.usecases.work.jobs import start_once
 from verdicts.usecases.work.wake import wake_worker
 
@@ -99,9 +99,8 @@ def _make_pending(cases: QuerySet[Case]) -> list[int]:
         .values_list("pk", flat=True)
     )
     chunk = Case.objects.filter(pk__in=rows)
-    counted = stored_census(chunk)
-    chunk.exclude(status=Status.PENDING).update(is_rerun=True, updated_at=timezone.now())
-    chunk.update(revision=F("revision") + 1, status=Status.PENDING, due_at=None)
-    update_counts(counted, stored_census(chunk))
+    with keeping_counts(chunk.all):
+        chunk.exclude(status=Status.PENDING).update(is_rerun=True, updated_at=timezone.now())
+        chunk.update(revision=F("revision") + 1, status=Status.PENDING, due_at=None)
     wake_worker()
     return rows

@@ -1,7 +1,8 @@
-"""Keeping `CaseCount` true. Whatever changes cases counts them before and after, in the same transaction."""
+"""Keeping `CaseCount` true. Whatever changes cases does so inside `keeping_counts`, in one transaction."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from operator import attrgetter
 from typing import Any, NamedTuple, TypeAlias
@@ -48,12 +49,21 @@ def minute_of(moment: datetime) -> int:
     return int(moment.timestamp() // 60)
 
 
-def census(cases: Iterable[Case]) -> Census:
-    return Counter(_standing(*_columns_of(case)) for case in cases)
+@contextmanager
+def keeping_counts(cases: Callable[[], Iterable[Case]], *, aggregated: bool = False) -> Iterator[None]:
+    """Counts what `cases` gives before the block and after it, and stores the difference.
+
+    End the transaction soon after: the counts' rows are shared by all writers, and stay locked until it ends.
+    """
+    before = _census(cases())
+    yield
+    if (after := _census(cases())) != before or aggregated:
+        _update_counts(before, after, aggregated=aggregated)
 
 
-def stored_census(cases: QuerySet[Case]) -> Census:
-    return Counter(_standing(*row) for row in cases.values_list(*_Standing._fields))
+def _census(cases: Iterable[Case]) -> Census:
+    rows = cases.values_list(*_Standing._fields) if isinstance(cases, QuerySet) else map(_columns_of, cases)
+    return Counter(_standing(*row) for row in rows)
 
 
 def _standing(*columns: Any) -> _Standing:
@@ -63,8 +73,7 @@ def _standing(*columns: Any) -> _Standing:
     )
 
 
-def update_counts(before: Census, after: Census, *, aggregated: bool = False) -> None:
-    """Call it once, and last, in a transaction: the rows are shared by all writers, and stay locked until it ends."""
+def _update_counts(before: Census, after: Census, *, aggregated: bool = False) -> None:
     moved = after.copy()
     moved.subtract(before)
     projects = Project.with_deleted.filter(pk__in={each.project_id for each in moved})
@@ -121,6 +130,6 @@ def recount(project: Project) -> None:
     while rows := list(
         project.cases.filter(pk__gt=last).order_by("pk").values_list("pk", flat=True)[:_AT_A_TIME]
     ):
-        counted.update(stored_census(project.cases.filter(pk__gt=last, pk__lte=rows[-1])))
+        counted.update(_census(project.cases.filter(pk__gt=last, pk__lte=rows[-1])))
         last = rows[-1]
-    update_counts(Census(), counted)
+    _update_counts(Census(), counted)

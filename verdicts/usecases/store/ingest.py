@@ -13,7 +13,7 @@ from verdicts.models.bulk import insert_rows
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.projects.configuring import lock_project
 from verdicts.usecases.review.reopening import REWORDED, start_review_again
-from verdicts.usecases.store.case_counts import census, update_counts
+from verdicts.usecases.store.case_counts import keeping_counts
 from verdicts.usecases.store.events import record
 from verdicts.usecases.store.resend_rules import CaseUpdate, Effect, Held, Post
 from verdicts.usecases.store.saving_cases import save_updates
@@ -47,21 +47,24 @@ def ingest(
         lock_project(project)
         stored = project.cases.filter(external_id__in={case.id for case in cases}).locked()
         updates = load_updates(project, stored, None if replace else cases)
-        counted = census(update.case for update in updates.values())
-        posts = _post_all(project, updates, cases, replace=replace)
-        if changes := [post for post in posts if post.outcome is not Effect.UNCHANGED]:
-            changed = [updates[id_] for id_ in dict.fromkeys(post.case.external_id for post in changes)]
-            reworded = {post.case for post in changes if "text" in post.previous and post.case.was_reviewed}
-            for case in reworded:
-                start_review_again(case)
-            save_updates(project, changed)
-            _record(changes, by)
-            record(reworded, EventKind.FLAGGED, by=by, note=REWORDED)
-            update_counts(counted, census(update.case for update in updates.values()))
-            wake_worker()
-            if any(update.case.awaits_judge for update in changed):
-                wake_worker(RUN_JUDGES)
+        with keeping_counts(lambda: (update.case for update in updates.values())):
+            posts = _post_all(project, updates, cases, replace=replace)
+            if changes := [post for post in posts if post.outcome is not Effect.UNCHANGED]:
+                _save(project, updates, changes, by)
     return Receipt(posts)
+
+
+def _save(project: Project, updates: dict[str, CaseUpdate], changes: list[Post], by: User | None) -> None:
+    changed = [updates[id_] for id_ in dict.fromkeys(post.case.external_id for post in changes)]
+    reworded = {post.case for post in changes if "text" in post.previous and post.case.was_reviewed}
+    for case in reworded:
+        start_review_again(case)
+    save_updates(project, changed)
+    _record(changes, by)
+    record(reworded, EventKind.FLAGGED, by=by, note=REWORDED)
+    wake_worker()
+    if any(update.case.awaits_judge for update in changed):
+        wake_worker(RUN_JUDGES)
 
 
 def wrong_kind(project: Project, case: values.Case) -> Problem | None:

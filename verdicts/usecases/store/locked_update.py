@@ -12,7 +12,7 @@ from verdicts.models import Case, User
 from verdicts.models.bulk import update_rows
 from verdicts.models.cases import CaseQuerySet
 from verdicts.usecases.errors import DELETED, Conflict
-from verdicts.usecases.store.case_counts import census, update_counts
+from verdicts.usecases.store.case_counts import keeping_counts
 from verdicts.usecases.webhooks.messages import announce
 
 _SAVED = (
@@ -43,16 +43,15 @@ def _changing(cases: CaseQuerySet) -> Iterator[list[Case]]:
     with transaction.atomic():
         fresh = list(cases.locked())
         before = {case.pk: (case.status, case.review_id) for case in fresh}
-        counted = census(fresh)
-        yield fresh
-        now = timezone.now()
-        for case in fresh:
-            # Someone is working on it, so it no longer waits behind the rest of its project.
-            case.updated_at, case.is_rerun = now, False
-            case.update_standing()
-        update_rows(fresh, _SAVED)
-        announce([case for case in fresh if (case.status, case.review_id) != before[case.pk]])
-        update_counts(counted, census(fresh))
+        with keeping_counts(lambda: fresh):
+            yield fresh
+            now = timezone.now()
+            for case in fresh:
+                # Someone is working on it, so it no longer waits behind the rest of its project.
+                case.updated_at, case.is_rerun = now, False
+                case.update_standing()
+            update_rows(fresh, _SAVED)
+            announce([case for case in fresh if (case.status, case.review_id) != before[case.pk]])
 
 
 @contextmanager

@@ -13,9 +13,8 @@ from verdicts.models.webhooks import Delivery, Webhook, WebhookStatus
 from verdicts.usecases.webhooks.posting import Attempt, post
 from verdicts.usecases.webhooks.pruning import prune_now_and_then
 from verdicts.usecases.webhooks.retrying import settle_delivery, settle_webhook
+from verdicts.usecases.work.leases import LEASE, held, take_lease
 
-# Longer than an attempt can take. If its sender dies, a webhook is free again after this long.
-LEASE = timedelta(seconds=30)
 MAX_SENDERS = 16
 _TURN_SECONDS = 5
 _WAIT_SECONDS = 0.2
@@ -34,7 +33,7 @@ def send_due() -> bool:
     due = Delivery.objects.filter(webhook=OuterRef("pk"), due_at__lte=timezone.now())
     free = _ready().filter(Exists(due), leased_until__lte=timezone.now()).order_by("leased_until")
     for webhook in free[: max(MAX_SENDERS - len(_senders), 0)]:
-        if _lease(webhook, LEASE):
+        if take_lease(webhook, "leased_until"):
             sender = Thread(target=_take_turn, args=[webhook], name=f"webhook-{webhook.pk}", daemon=True)
             sender.start()
             _senders.append(sender)
@@ -47,26 +46,12 @@ def _ready() -> QuerySet[Webhook]:
     return Webhook.objects.filter(status=WebhookStatus.ACTIVE, resting_until__lte=timezone.now())
 
 
-def _held(webhook: Webhook) -> QuerySet[Webhook]:
-    """The webhook, unless it was deleted or another sender has leased it since it was read."""
-    return Webhook.objects.filter(pk=webhook.pk, leased_until=webhook.leased_until)
-
-
-@transaction.atomic
-def _lease(webhook: Webhook, length: timedelta) -> bool:
-    """In a transaction, so that waiting for SQLite's write lock uses none of the lease."""
-    until = timezone.now() + length
-    if is_ours := bool(_held(webhook).update(leased_until=until)):
-        webhook.leased_until = until
-    return is_ours
-
-
 def _take_turn(webhook: Webhook) -> None:
     end = time.monotonic() + _TURN_SECONDS
     try:
         while time.monotonic() < end and _send_next(webhook):
             pass
-        _lease(webhook, timedelta())
+        take_lease(webhook, "leased_until", timedelta())
     except Exception:
         logger.exception("Sending to webhook %s stopped; it resumes when the lease runs out.", webhook.pk)
     finally:
@@ -75,7 +60,7 @@ def _take_turn(webhook: Webhook) -> None:
 
 def _send_next(leased: Webhook) -> bool:
     # Read afresh, since a lead may have paused it or rotated its secret.
-    webhook = (_ready() & _held(leased)).first()
+    webhook = (_ready() & held(leased, "leased_until")).first()
     delivery = leased.deliveries.filter(due_at__lte=timezone.now()).order_by("due_at", "pk").first()
     return bool(webhook and delivery and _record(leased, delivery, post(webhook, delivery)))
 
@@ -83,7 +68,7 @@ def _send_next(leased: Webhook) -> bool:
 @transaction.atomic
 def _record(leased: Webhook, delivery: Delivery, attempt: Attempt) -> bool:
     """Store the outcome and renew the lease. False if the webhook is no longer this sender's."""
-    webhook = _held(leased).select_for_update(no_key=True).first()
+    webhook = held(leased, "leased_until").select_for_update(no_key=True).first()
     if webhook is None:
         return False
     settle_delivery(delivery, attempt)

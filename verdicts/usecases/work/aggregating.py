@@ -16,7 +16,7 @@ from verdicts.models.bulk import insert_rows, update_rows
 from verdicts.usecases.learning.audit import draw_for_audit
 from verdicts.usecases.learning.budget_alarm import watch_changed
 from verdicts.usecases.review.reopening import reconsider
-from verdicts.usecases.store.case_counts import census, update_counts
+from verdicts.usecases.store.case_counts import keeping_counts
 from verdicts.usecases.store.case_values import BATCH_CASES, in_batches, load_values
 from verdicts.usecases.webhooks.messages import announce
 from verdicts.usecases.work.project_turns import note_turn, projects_in_turn
@@ -95,25 +95,24 @@ def _settle(attempts: list[_Attempt]) -> None:
         if (case := cases.get(attempt.case_row)) and case.is_pending and case.revision == attempt.revision
     ]
     settled = [case for case, _ in fresh]
-    counted = census(settled)
-    insert_rows(
-        VerificationResult,
-        ("case", "revision", "policy", "engine_version", "data", "failure"),
-        (
-            (case.pk, each.revision, each.policy.pk, VERSION, each.result, each.failure)
-            for case, each in fresh
-        ),
-    )
-    reconsider([(case, attempt.result) for case, attempt in fresh if attempt.result])
-    for case, attempt in fresh:
-        before = case.verdict
-        case.take_result(attempt.revision, attempt.result)
-        if any(case.edits.values()) and not case.review_id and case.verdict != before:
-            # Neither the policy nor an error budget vouches for a verdict that an analyst's edit has a part in.
-            case.hold(Hold.EDITED)
-        case.is_rerun = False
-        draw_for_audit(case, attempt.policy)
-        case.update_standing()
-    update_rows(settled, ("holds", "is_audited", "is_rerun", *Case.RESULT_FIELDS, *Case.STANDING_FIELDS))
-    announce(settled)
-    update_counts(counted, census(settled), aggregated=True)
+    with keeping_counts(lambda: settled, aggregated=True):
+        insert_rows(
+            VerificationResult,
+            ("case", "revision", "policy", "engine_version", "data", "failure"),
+            (
+                (case.pk, each.revision, each.policy.pk, VERSION, each.result, each.failure)
+                for case, each in fresh
+            ),
+        )
+        reconsider([(case, attempt.result) for case, attempt in fresh if attempt.result])
+        for case, attempt in fresh:
+            before = case.verdict
+            case.take_result(attempt.revision, attempt.result)
+            if any(case.edits.values()) and not case.review_id and case.verdict != before:
+                # Neither the policy nor an error budget vouches for a verdict that an analyst's edit has a part in.
+                case.hold(Hold.EDITED)
+            case.is_rerun = False
+            draw_for_audit(case, attempt.policy)
+            case.update_standing()
+        update_rows(settled, ("holds", "is_audited", "is_rerun", *Case.RESULT_FIELDS, *Case.STANDING_FIELDS))
+        announce(settled)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from datetime import timedelta
 from threading import Event, Thread
 from typing import TypeAlias
 
@@ -11,7 +10,6 @@ from django.db import DatabaseError, InterfaceError, connection
 # Told what the work is doing, and how far along it is from 0 to 1. It costs nothing, so it can be called often.
 Progress: TypeAlias = Callable[[str, float], None]
 
-LEASE = timedelta(seconds=30)
 _SECONDS = 0.5
 
 

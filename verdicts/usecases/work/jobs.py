@@ -12,7 +12,8 @@ from django.utils import timezone
 from aggregation.errors import InvalidInput
 from aggregation.text import clean_text, shorten
 from verdicts.models import Job, JobKind, JobStatus, Project, User
-from verdicts.usecases.work.heartbeat import LEASE, Progress, heartbeat
+from verdicts.usecases.work.heartbeat import Progress, heartbeat
+from verdicts.usecases.work.leases import LEASE, take_lease
 from verdicts.usecases.work.wake import RUN_JOBS, RUN_JUDGES, wake_worker
 
 # Does a job and gives its outcome as JSON values. It must be safe to run again after an interruption.
@@ -51,10 +52,7 @@ def run_next_job(handlers: Mapping[str, Handler], *, waited: timedelta = timedel
     )
     if job is None:
         return False
-    taken = Job.objects.filter(pk=job.pk, due_at=job.due_at, attempts=job.attempts).update(
-        status=JobStatus.RUNNING, attempts=F("attempts") + 1, due_at=timezone.now() + LEASE
-    )
-    if taken:
+    if take_lease(job, "due_at", status=JobStatus.RUNNING, attempts=F("attempts") + 1):
         job.attempts += 1
         _run(job, handlers[job.kind])
     return True
