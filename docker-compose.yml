@@ -1,4 +1,4 @@
-# The desk on PostgreSQL and Redis. Its settings go in .env: see docs/production.md.
+# The desk on PostgreSQL and Redis. Its settings go in .env: see docs/reference/production.md.
 
 x-desk: &desk
   build:

@@ -1,6 +1,6 @@
 """A ruling in plain sentences, for the analyst who has to trust it or overrule it.
 
-Callers match on fragments of these sentences. docs/rules.md lists the ones that must stay.
+Callers match on fragments of these sentences. docs/reference/rules.md lists those that must stay.
 """
 
 from aggregation.explanations.claims import explain_claim

@@ -1,4 +1,4 @@
-"""The one settings file. What an operator can change comes from the environment: see docs/running.md."""
+"""The one settings file. What an operator can change comes from the environment: see docs/reference/commands.md."""
 
 import os
 from pathlib import Path

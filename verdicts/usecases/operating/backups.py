@@ -1,4 +1,4 @@
-"""A whole desk in one ZIP file, which either database can restore. See docs/backups.md for the layout."""
+"""A whole desk in one ZIP file, which either database can restore. docs/reference/backups.md has the layout."""
 
 import base64
 import json
