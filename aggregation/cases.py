@@ -8,8 +8,6 @@ from aggregation.labels import Kind, NLILabel, Verdict
 
 AnswerType: TypeAlias = Literal["auto", "number", "choice", "math", "text"]
 
-LIST_NAMES = {Kind.CLAIM: "evidence", Kind.VIDEO: "frames", Kind.QUESTION: "candidates"}
-
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
@@ -95,3 +93,6 @@ class Edits:
     left_out: dict[str, str] = field(default_factory=dict)
     # An answer, to the answer that it is counted as.
     merged: dict[str, str] = field(default_factory=dict)
+
+
+NO_EDITS = Edits()

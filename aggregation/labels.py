@@ -1,13 +1,54 @@
 """The kinds of case, their verdicts, and the names that people and models give to each label."""
 
 import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from aggregation.errors import InvalidInput
+from aggregation.text import quote
+
+if TYPE_CHECKING:
+    from aggregation.kinds.spec import KindSpec
 
 
 class Kind(StrEnum):
     CLAIM = "claim"
     VIDEO = "video"
     QUESTION = "question"
+
+    @cached_property
+    def spec(self) -> "KindSpec":
+        """Found by name, since a kind is built from parts that themselves ask kinds."""
+        spec: KindSpec = import_module(f"aggregation.kinds.{self}s").SPEC
+        return spec
+
+
+@dataclass(frozen=True)
+class Labels:
+    """The verdicts that a case can get, in the order that settles ties. A question has none."""
+
+    names: tuple[str, ...] = ()
+    # The label that a name stands for, if it stands for one.
+    named: Callable[[str], str | None] = lambda _: None
+    # The one that says that the judgments do not settle the case.
+    undecided: str | None = None
+    # A label as a page says it.
+    spoken: Callable[[str], str] = str
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.names)
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def read(self, written: str, path: str, advice: str = "") -> str:
+        if (label := self.named(written)) is None:
+            raise InvalidInput.at(path, f"should be one of {', '.join(self)}, not {quote(written)}{advice}")
+        return label
 
 
 class NLILabel(StrEnum):
@@ -38,13 +79,6 @@ VOTE_OF = {
     NLILabel.ENTAILMENT: VerdictLabel.SUPPORTED,
     NLILabel.CONTRADICTION: VerdictLabel.REFUTED,
     NLILabel.NEUTRAL: VerdictLabel.UNCERTAIN,
-}
-
-# A question has no fixed verdicts: any answer can be one.
-VERDICTS: dict[Kind, tuple[str, ...]] = {
-    Kind.CLAIM: tuple(label.value for label in VerdictLabel),
-    Kind.VIDEO: tuple(label.value for label in Verdict),
-    Kind.QUESTION: (),
 }
 
 _UNSURE = "uncertain, unsure, unknown, unclear, inconclusive, undetermined"
@@ -79,10 +113,17 @@ def frame_label(name: str) -> Verdict | None:
     return _FRAME_LABELS.get(name) or _FRAME_LABELS.get(_fold(name))
 
 
-def verdict_named(kind: Kind, name: str) -> str | None:
-    """The verdict of a claim or a video that `name` stands for, if it stands for one."""
-    if kind is Kind.CLAIM:
-        label = nli_label(name)
-        return VOTE_OF[label].value if label else None
-    verdict = frame_label(name)
-    return verdict.value if verdict else None
+def _claim_verdict(name: str) -> str | None:
+    return VOTE_OF[label].value if (label := nli_label(name)) else None
+
+
+def _video_verdict(name: str) -> str | None:
+    return verdict.value if (verdict := frame_label(name)) else None
+
+
+def _spoken(verdict: str) -> str:
+    return "AI-generated" if verdict == Verdict.AI_GENERATED else verdict.capitalize()
+
+
+CLAIM_LABELS = Labels(tuple(map(str, VerdictLabel)), _claim_verdict, str(VerdictLabel.UNCERTAIN), _spoken)
+VIDEO_LABELS = Labels(tuple(map(str, Verdict)), _video_verdict, str(Verdict.UNCERTAIN), _spoken)

@@ -1,6 +1,6 @@
 """A policy: the strategy, thresholds and weights by which cases are decided and sent to review."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from typing import Annotated, Any, Self, TypeAlias
 
@@ -16,7 +16,7 @@ from pydantic import (
 
 from aggregation.errors import MAX_PROBLEMS, InvalidInput, Problem, problems_in
 from aggregation.flags import Flag
-from aggregation.labels import VERDICTS, Kind, verdict_named
+from aggregation.labels import Kind
 from aggregation.learning.model import Budget, ErrorRate, Model
 from aggregation.limits import MAX_JUDGMENTS, MAX_NAME_LENGTH
 from aggregation.template import check_template
@@ -24,20 +24,6 @@ from aggregation.text import clean_if_text, clean_text, quote, shorten
 
 BAYESIAN = "bayesian"
 LEARNED = "learned"
-# Each kind's default comes first.
-STRATEGIES: dict[Kind, tuple[str, ...]] = {
-    Kind.CLAIM: (
-        "weighted_vote",
-        "majority_vote",
-        "confidence_threshold",
-        "decisive_evidence",
-        "strict_consensus",
-        BAYESIAN,
-        LEARNED,
-    ),
-    Kind.VIDEO: ("majority_vote", "weighted_vote", "any_positive", "unanimous", BAYESIAN, LEARNED),
-    Kind.QUESTION: ("majority_vote", "best_of_n", "weighted_vote", "ensemble", BAYESIAN, LEARNED),
-}
 ENSEMBLE_MEMBERS = ("majority_vote", "best_of_n", "weighted_vote")
 MAX_PRIORS = 100
 MAX_RATINGS = 30
@@ -45,8 +31,6 @@ MAX_TEMPLATE_LENGTH = 2_000
 MAX_WEIGHT = 1_000_000
 MAX_WEIGHTED_SOURCES = 10_000
 
-_ALL_STRATEGIES = tuple(dict.fromkeys(name for names in STRATEGIES.values() for name in names))
-_MIN_CONFIDENCE = {Kind.CLAIM: 0.5, Kind.VIDEO: 0.0, Kind.QUESTION: 0.0}
 _COUNTING = ("min_confidence", "min_evidence", "source_weights", "half_life_days")
 # The setting that says when a flag is raised.
 _RAISED_BY = {
@@ -191,8 +175,9 @@ class Policy(BaseModel):
     @field_validator("strategy")
     @classmethod
     def _check_strategy(cls, strategy: str | None) -> str | None:
-        if strategy is not None and strategy not in _ALL_STRATEGIES:
-            raise ValueError(_not_among(strategy, "a strategy", _ALL_STRATEGIES))
+        known = {name: None for kind in Kind for name in kind.spec.strategies}
+        if strategy is not None and strategy not in known:
+            raise ValueError(_not_among(strategy, "a strategy", known))
         return strategy
 
     @field_validator("ensemble")
@@ -242,7 +227,7 @@ class Policy(BaseModel):
         names = (*_COUNTING, *(_RAISED_BY[flag] for flag in self.always_review if flag in _RAISED_BY))
         conditions = {name: getattr(self, name) for name in names}
         if self.min_confidence is None:
-            conditions["min_confidence"] = _MIN_CONFIDENCE[kind]
+            conditions["min_confidence"] = kind.spec.min_confidence
         return conditions | {"always_review": list(map(str, self.always_review))}
 
     def clears_like(self, other: "Policy", kind: Kind) -> bool:
@@ -258,17 +243,17 @@ class Policy(BaseModel):
 
     def for_kind(self, kind: Kind) -> Self:
         """This policy with the kind's defaults filled in. Free of cost once they are."""
-        if self.strategy is not None and self.strategy not in STRATEGIES[kind]:
+        if self.strategy is not None and self.strategy not in kind.spec.strategies:
             raise InvalidInput([_foreign_strategy(self.strategy, kind)])
         if self.model is not None and self.model.kind is not kind:
             raise InvalidInput.at("model", f"was fitted on {self.model.kind}s, and cannot judge {kind}s")
-        for name in self.prior if VERDICTS[kind] else ():
-            if verdict_named(kind, name) is None:
-                raise InvalidInput.at("prior", _not_among(name, "a verdict", VERDICTS[kind]))
+        for name in () if kind.spec.has_answers else self.prior:
+            if (labels := kind.spec.labels_under(self)).named(name) is None:
+                raise InvalidInput.at("prior", _not_among(name, "a verdict", labels))
         if self.strategy is not None and self.min_confidence is not None:
             return self
-        minimum = _MIN_CONFIDENCE[kind] if self.min_confidence is None else self.min_confidence
-        strategy = self.strategy or STRATEGIES[kind][0]
+        minimum = kind.spec.min_confidence if self.min_confidence is None else self.min_confidence
+        strategy = self.strategy or kind.spec.default_strategy
         return self.model_copy(update={"strategy": strategy, "min_confidence": minimum})
 
 
@@ -280,7 +265,7 @@ def parse_policy(data: object, kind: Kind | None = None) -> Policy:
     unknown = [name for name in data if name not in fields and name not in _READ_ONLY]
     problems = [_unknown_field(str(name)) for name in unknown[:MAX_PROBLEMS]]
     strategy = fields.get("strategy")
-    if kind is not None and isinstance(strategy, str) and strategy not in STRATEGIES[kind]:
+    if kind is not None and isinstance(strategy, str) and strategy not in kind.spec.strategies:
         problems.append(_foreign_strategy(fields.pop("strategy"), kind))
     try:
         policy = Policy.model_validate(fields)
@@ -292,17 +277,18 @@ def parse_policy(data: object, kind: Kind | None = None) -> Policy:
 
 
 def _with_ratings_read(policy: Policy, kind: Kind) -> Policy:
-    if policy.ratings and kind is Kind.QUESTION:
-        raise InvalidInput.at("ratings", "are for claims and videos: a question's verdict is its answer")
+    if policy.ratings and kind.spec.has_answers:
+        raise InvalidInput.at("ratings", f"are for claims and videos: a {kind}'s verdict is its answer")
+    labels = kind.spec.labels_under(policy)
     ratings: dict[str, str] = {}
     for written, name in policy.ratings.items():
-        word, verdict = written.strip(), verdict_named(kind, name)
+        word, verdict = written.strip(), labels.named(name)
         if verdict is None:
-            raise InvalidInput.at(f"ratings.{word}", _not_among(name, "a verdict", VERDICTS[kind]))
+            raise InvalidInput.at(f"ratings.{word}", _not_among(name, "a verdict", labels))
         if not word or word.casefold() in map(str.casefold, ratings):
             raise InvalidInput.at("ratings", f"{quote(written)} is empty, or is there twice")
         # A review can give a rating in place of the verdict, so one word must not mean two things.
-        if word.upper() in VERDICTS[kind] and word.upper() != verdict:
+        if word.upper() in labels and word.upper() != verdict:
             raise InvalidInput.at(f"ratings.{word}", f"is itself a verdict, and cannot stand for {verdict}")
         ratings[word] = verdict
     return policy.model_copy(update={"ratings": ratings})
@@ -316,8 +302,8 @@ def _unknown_field(name: str) -> Problem:
 
 
 def _foreign_strategy(name: str, kind: Kind) -> Problem:
-    return Problem("strategy", _not_among(name, f"a strategy for {kind}s", STRATEGIES[kind]))
+    return Problem("strategy", _not_among(name, f"a strategy for {kind}s", kind.spec.strategies))
 
 
-def _not_among(name: str, what: str, choices: Collection[str]) -> str:
+def _not_among(name: str, what: str, choices: Iterable[str]) -> str:
     return f"{quote(name)} is not {what}; choose from {', '.join(choices)}"

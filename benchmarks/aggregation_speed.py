@@ -11,7 +11,6 @@ from time import perf_counter
 from typing import Any
 
 from aggregation import NLILabel, NLIResult, Policy, aggregate, get_verdict_aggregation_service
-from aggregation.cases import LIST_NAMES
 from aggregation.engine import aggregate_case
 from aggregation.labels import Kind
 from aggregation.parsing import parse_case
@@ -52,7 +51,7 @@ def case_of(kind: Kind, size: int) -> dict[str, Any]:
         # Distinct answers grow with the case: comparing them in pairs is the likely way to go quadratic.
         return {"text": f"Adding up.\nThe answer is {chance.randrange(size // 2)}.", "score": chance.random()}
 
-    return {"id": "benchmark", LIST_NAMES[kind]: [judgment(position) for position in range(size)]}
+    return {"id": "benchmark", kind.spec.list_name: [judgment(position) for position in range(size)]}
 
 
 def bare_loop(results: list[NLIResult]) -> object:

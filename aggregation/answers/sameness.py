@@ -6,10 +6,8 @@ from unicodedata import normalize
 
 from aggregation.answers import canonical
 from aggregation.cases import AnswerType
-from aggregation.errors import InvalidInput
-from aggregation.labels import VERDICTS, Kind, verdict_named
+from aggregation.labels import Kind, Labels
 from aggregation.result import Result
-from aggregation.text import quote
 
 _LATEX_COMMAND = re.compile(r"\\[a-zA-Z]+")
 _WORD_OR_SIGN = re.compile(r"[^\W\d_]+|[%‰¢°]")
@@ -26,7 +24,7 @@ def _key(verdict: str | None, answer_type: AnswerType) -> str | None:
 
 def same_verdict(one: str | None, other: str | None, result: Result | None) -> bool:
     """Answers are read in the way that the result's candidates were."""
-    if result and result["kind"] != Kind.QUESTION:
+    if result and not Kind(result["kind"]).spec.has_answers:
         return one == other
     return _key(one, _answer_type(result)) == _key(other, _answer_type(result))
 
@@ -56,15 +54,11 @@ def lookalike(typed: str | None, result: Result | None) -> str | None:
     return alike[0] if alike and not any(plainly_same(typed, label, result) for label in alike) else None
 
 
-def read_verdict(kind: Kind, written: str | None, result: Result | None) -> str | None:
+def read_verdict(kind: Kind, labels: Labels, written: str | None, result: Result | None) -> str | None:
     """A verdict as the result spells it, or an answer as it was typed. A question with no right answer has none."""
     written = (written or "").strip()
-    if kind is not Kind.QUESTION:
-        if verdict := verdict_named(kind, written):
-            return verdict
-        raise InvalidInput.at(
-            "verdict", f"should be one of {', '.join(VERDICTS[kind])}, not {quote(written)}"
-        )
+    if not kind.spec.has_answers:
+        return labels.read(written, "verdict")
     if not written:
         return None
     given = [share["label"] for share in result["breakdown"]] if result else []

@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 
 from aggregation.explanations.estimates import budget_outcome, grounds
 from aggregation.explanations.shared import exclusions, headline, paragraph, shortfall, strength, weighting
-from aggregation.labels import VERDICTS, Kind
+from aggregation.labels import CLAIM_LABELS
 from aggregation.policy import Policy
 from aggregation.result import Reason
 from aggregation.voting.ruling import Ruling
 from aggregation.wording import amount, listing, percent
 
-_SUPPORTED, _REFUTED, _UNCERTAIN = VERDICTS[Kind.CLAIM]
+_SUPPORTED, _REFUTED, _UNCERTAIN = CLAIM_LABELS
 _SIDES = {_SUPPORTED: "supporting", _REFUTED: "refuting", _UNCERTAIN: "neutral"}
 _NOUN = "evidence item"
 

@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 
 from aggregation.explanations.estimates import budget_outcome, grounds
 from aggregation.explanations.shared import exclusions, headline, paragraph, shortfall, strength, weighting
-from aggregation.labels import VERDICTS, Kind
+from aggregation.labels import VIDEO_LABELS
 from aggregation.policy import Policy
 from aggregation.result import Segment
 from aggregation.voting.ruling import Ruling
 from aggregation.wording import amount, listing, percent, quoted
 
-_AI_GENERATED, _AUTHENTIC, _UNCERTAIN = VERDICTS[Kind.VIDEO]
+_AI_GENERATED, _AUTHENTIC, _UNCERTAIN = VIDEO_LABELS
 
 
 def explain_video(

@@ -1,1 +1,1 @@
-"""How each kind of case is decided."""
+"""A module for each kind of case. Shared code asks `kind.spec`, and never compares a kind's name."""

@@ -4,27 +4,38 @@ Entailment at 0.95 and 0.85 against neutral at 0.6 is SUPPORTED by a weighted vo
 A tie for first place is UNCERTAIN, with the tied share as its confidence.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple, cast
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from math import fsum
+from typing import Any, NamedTuple, cast
+from urllib.parse import urlsplit
 
-from aggregation.cases import Case, Edits, Evidence
-from aggregation.explanations import explain_claim
-from aggregation.kinds.mismatches import warn_of_mismatches
-from aggregation.labels import VERDICTS, VOTE_OF, Kind
+from pydantic import Field, SkipValidation
+
+from aggregation.cases import NO_EDITS, Case, Edits, Evidence
+from aggregation.errors import InvalidInput
+from aggregation.explanations.claims import explain_claim
+from aggregation.kinds.spec import KindSpec, Side
+from aggregation.labels import CLAIM_LABELS as LABELS
+from aggregation.labels import VOTE_OF, NLILabel
 from aggregation.learning.model import Model
 from aggregation.learning.prediction import predict
-from aggregation.learning.signals import claim_signals
+from aggregation.learning.signals import Signal, peaks_of, read_vote, relative
+from aggregation.limits import MAX_NAME_LENGTH
+from aggregation.parsing.fields import Fraction, Moment, Text, TextOrNumber
+from aggregation.parsing.judgments import NEEDS_A_LABEL, JudgmentInput
+from aggregation.parsing.scores import LabelOrder, read_label, read_scores, top_score
 from aggregation.policy import LEARNED, Policy
 from aggregation.result import Exclusion, Reason, Result
 from aggregation.voting.assembly import assemble_labelled
 from aggregation.voting.bayesian import posterior, verdict_prior
 from aggregation.voting.exclusions import Objection, count_reasons, set_aside, sift, too_unsure
+from aggregation.voting.mismatches import warn_of_mismatches
 from aggregation.voting.ruling import (
     ESTIMATORS,
     NO_PICK,
     Pick,
     Ruling,
-    Strategy,
+    Strategies,
     can_decide,
     consensus,
     plurality,
@@ -32,25 +43,84 @@ from aggregation.voting.ruling import (
 from aggregation.voting.tally import Tally, least_reaching, reaches, tally_groups, tally_votes
 from aggregation.voting.weights import confidence_or_one, evidence_factors
 
-LABELS = VERDICTS[Kind.CLAIM]
 SUPPORTED, REFUTED, UNCERTAIN = LABELS
 VOTES: dict[str | None, str] = {label: verdict.value for label, verdict in VOTE_OF.items()}
+STRATEGIES = Strategies[Callable[[Tally], Pick]]()
 
 _NEUTRAL = Objection(Reason.NEUTRAL, "It is neutral, and only evidence that supports or refutes is counted.")
 
 
-def _clear_plurality(tally: Tally) -> Pick:
+class EvidenceInput(JudgmentInput):
+    """A passage judged against the claim. It needs a `label` or `scores`, or in a project with a judge, `text`."""
+
+    label: TextOrNumber | None = Field(
+        None, description="entailment, contradiction or neutral, by any usual name."
+    )
+    confidence: Fraction | None = None
+    scores: SkipValidation[dict[str, Any] | list[Any] | None] = Field(
+        None, description="Scores by label name."
+    )
+    text: Text | None = None
+    url: Text | None = None
+    published_at: Moment = None
+
+    def to_value(self, key: str, metadata: dict[str, Any], order: LabelOrder | None) -> Evidence:
+        scores = None if self.scores is None else read_scores(self.scores, order) or None
+        label: NLILabel | None
+        confidence: float | None
+        if self.label:
+            label = read_label(self.label, order)
+            confidence = scores.get(label) if scores and self.confidence is None else self.confidence
+        elif scores:
+            label, confidence = top_score(scores)
+        elif self.confidence is None and self.text and self.text.strip():
+            label = confidence = None
+        else:
+            raise InvalidInput.at("label", NEEDS_A_LABEL)
+        return Evidence(
+            label=label,
+            confidence=confidence,
+            scores=scores,
+            text=self.text or "",
+            url=self.url or "",
+            published_at=self.published_at,
+            key=key,
+            source=self.source or _host(self.url),
+            metadata=metadata,
+        )
+
+
+def _host(url: str | None) -> str:
+    try:
+        return (urlsplit(url).hostname or "")[:MAX_NAME_LENGTH] if url else ""
+    except ValueError:
+        return ""
+
+
+@STRATEGIES.add("weight_share", "Each passage votes with its confidence, and the heaviest side wins.")
+def weighted_vote(tally: Tally) -> Pick:
     pick = plurality(tally)
     return pick._replace(label=None) if pick.tie else pick
 
 
-STRATEGIES = {
-    "weighted_vote": Strategy("weight_share", _clear_plurality),
-    "majority_vote": Strategy("vote_share", _clear_plurality),
-    "confidence_threshold": Strategy("weight_share", _clear_plurality),
-    "decisive_evidence": Strategy("weight_share", _clear_plurality),
-    "strict_consensus": Strategy("mean_confidence", consensus),
-}
+@STRATEGIES.add("vote_share", "Each passage has one vote, however sure the model was.")
+def majority_vote(tally: Tally) -> Pick:
+    return weighted_vote(tally)
+
+
+@STRATEGIES.add("weight_share", "Only passages of high confidence vote, unless there are none.")
+def confidence_threshold(tally: Tally) -> Pick:
+    return weighted_vote(tally)
+
+
+@STRATEGIES.add("weight_share", "A weighted vote without the neutral passages. It suits search results.")
+def decisive_evidence(tally: Tally) -> Pick:
+    return weighted_vote(tally)
+
+
+@STRATEGIES.add("mean_confidence", "All passages must agree. Any dissent makes the claim uncertain.")
+def strict_consensus(tally: Tally) -> Pick:
+    return consensus(tally)
 
 
 class _Screen(NamedTuple):
@@ -96,7 +166,7 @@ def _estimate(count: ScreenedEvidence, policy: Policy) -> Ruling:
     elif name == LEARNED:
         pick = predict(cast(Model, policy.model), claim_signals(count.counted, count.factors), tally)
     else:
-        pick = posterior(tally, weighed.weights, verdict_prior(policy, Kind.CLAIM))
+        pick = posterior(tally, weighed.weights, verdict_prior(policy, LABELS))
     conflict = tally.in_conflict(SUPPORTED, REFUTED, policy.conflict_threshold)
     label = pick.label if pick.label and not pick.tie else UNCERTAIN
     return Ruling(name, ESTIMATORS[name], tally, pick, label, conflict)
@@ -104,8 +174,8 @@ def _estimate(count: ScreenedEvidence, policy: Policy) -> Ruling:
 
 def _rule(tally: Tally, screen: _Screen, policy: Policy) -> Ruling:
     strategy = STRATEGIES[screen.strategy]
-    pick = strategy.pick(tally) if can_decide(tally, policy) else NO_PICK
-    if strategy.pick is consensus:
+    pick = strategy.choose(tally) if can_decide(tally, policy) else NO_PICK
+    if strategy.choose is strict_consensus:
         conflict = len(tally.voted_for()) > 1
     else:
         conflict = tally.in_conflict(SUPPORTED, REFUTED, policy.conflict_threshold)
@@ -153,3 +223,54 @@ def rule_on_confidences(groups: Mapping[str, Sequence[float]], policy: Policy) -
         kept[UNCERTAIN] = []
     ruling = _rule(tally_groups(kept, weighted=STRATEGIES[screen.strategy].weighted), screen, policy)
     return ruling, explain_claim(ruling, policy, left_out, None)
+
+
+def claim_signals(evidence: Sequence[Evidence], factors: Sequence[float] | None) -> Iterator[Signal]:
+    """`peak` is the strongest passage's score, since one that settles a claim outweighs many that are off topic."""
+    weights = relative(factors, len(evidence))
+    whole = fsum(weights) + 1
+    spreads = [_passage_scores(item) for item in evidence]
+    for option in LABELS:
+        yield Signal(option, {"base": 1.0})
+        peaks = peaks_of([spread[option] * weight for spread, weight in zip(spreads, weights, strict=True)])
+        for item, spread, weight, peak in zip(evidence, spreads, weights, peaks, strict=True):
+            vote = confidence_or_one(item.confidence) if item.label and VOTE_OF[item.label] == option else 0.0
+            readings = read_vote(weight / whole, vote, spread[option])
+            readings["peak"] = peak
+            yield Signal(option, readings, item.key, item.source)
+
+
+def _passage_scores(item: Evidence) -> dict[str, float]:
+    """By verdict. Labels that have no score share what the others leave."""
+    given = item.scores or {str(item.label): confidence_or_one(item.confidence)}
+    rest = max(1 - fsum(given.values()), 0.0) / max(len(VOTE_OF) - len(given), 1)
+    return {verdict: given.get(label, rest) for label, verdict in VOTE_OF.items()}
+
+
+def _lesson(case: Case, policy: Policy) -> tuple[Iterable[Signal], list[str]] | None:
+    _, evidence, _, factors = count_evidence(case, policy, NO_EDITS)
+    return (claim_signals(evidence, factors), [case.gold or ""]) if evidence else None
+
+
+def _sides(case: Case, policy: Policy) -> list[Side]:
+    votes = ((item.source, VOTES[item.label]) for item in cast(Sequence[Evidence], case.judgments))
+    return [
+        Side(source, None, False) if vote == UNCERTAIN else Side(source, vote, vote == case.gold)
+        for source, vote in votes
+    ]
+
+
+SPEC = KindSpec(
+    list_name="evidence",
+    noun="passage",
+    shape=EvidenceInput,
+    labels=LABELS,
+    strategies=STRATEGIES.meanings(),
+    aggregate=aggregate_claim,
+    sides=_sides,
+    readings=("base", "presence", "vote", "score", "log_odds", "peak"),
+    lesson=_lesson,
+    settings=("min_confidence", "half_life_days", "high_confidence"),
+    min_confidence=0.5,
+    on_a_tie=UNCERTAIN,
+)

@@ -15,9 +15,9 @@ from aggregation.learning.model import Model
 from aggregation.learning.prediction import predict
 from aggregation.learning.signals import Signal, answer_signals
 from aggregation.policy import BAYESIAN, LEARNED, Policy
-from aggregation.result import Basis, Failure
+from aggregation.result import Failure
 from aggregation.voting.bayesian import DEFAULT_PRIOR, posterior
-from aggregation.voting.ruling import ESTIMATORS, NO_PICK, Pick, plurality
+from aggregation.voting.ruling import ESTIMATORS, NO_PICK, Pick, Strategies, plurality
 from aggregation.voting.tally import Tally, rounded, tally_votes
 from aggregation.voting.weights import logistic, source_factors
 
@@ -57,12 +57,10 @@ class Choice(NamedTuple):
     members: Sequence[tuple[str, float, "Choice"]] = ()
 
 
-class QuestionStrategy(NamedTuple):
-    basis: Basis
-    choose: Callable[[Poll], Choice]
-    needs_scores: bool = False
+STRATEGIES = Strategies[Callable[[Poll], Choice]]()
 
 
+@STRATEGIES.add("vote_share", "The answer that most candidates give wins.")
 def majority_vote(poll: Poll) -> Choice:
     tally = _tally(poll.ballots, poll.policy)
     if not tally.leaders:
@@ -73,6 +71,7 @@ def majority_vote(poll: Poll) -> Choice:
     return Choice(tally, pick, first_with(pick.label, poll.ballots))
 
 
+@STRATEGIES.add("score", "The answer of the candidate with the highest score wins.", needs_scores=True)
 def best_of_n(poll: Poll) -> Choice:
     scored = _scored(poll)
     tally = _tally(scored, poll.policy)
@@ -84,6 +83,9 @@ def best_of_n(poll: Poll) -> Choice:
     return Choice(tally, Pick(key, None if poll.raw_scores else score, tally.shares[key], tie), best)
 
 
+@STRATEGIES.add(
+    "weight_share", "Each candidate votes with its score, and the heaviest answer wins.", needs_scores=True
+)
 def weighted_vote(poll: Poll) -> Choice:
     scored = _scored(poll)
     scores = [cast(float, candidate.score) for candidate, _ in scored]
@@ -94,6 +96,7 @@ def weighted_vote(poll: Poll) -> Choice:
     return Choice(tally, pick, first_with(pick.label, scored))
 
 
+@STRATEGIES.add("member_weight", "The strategies above vote, each with a weight that you give it.")
 def ensemble(poll: Poll) -> Choice:
     tally = _tally(poll.ballots, poll.policy)
     weights = poll.policy.ensemble
@@ -108,6 +111,7 @@ def ensemble(poll: Poll) -> Choice:
     return Choice(tally, pick, first_with(pick.label, poll.ballots), members=members)
 
 
+@STRATEGIES.add(ESTIMATORS[BAYESIAN])
 def bayesian(poll: Poll) -> Choice:
     tally = _tally(poll.ballots, poll.policy)
     if not tally.leaders:
@@ -120,22 +124,13 @@ def bayesian(poll: Poll) -> Choice:
     return Choice(tally, pick, first_with(pick.label, poll.ballots))
 
 
+@STRATEGIES.add(ESTIMATORS[LEARNED])
 def learned(poll: Poll) -> Choice:
     tally = _tally(poll.ballots, poll.policy)
     if not tally.leaders:
         return _no_choice(tally, poll)
     pick = predict(cast(Model, poll.policy.model), poll.signals(), tally, _spellings(poll))
     return Choice(tally, pick, first_with(pick.label, poll.ballots))
-
-
-STRATEGIES: dict[str, QuestionStrategy] = {
-    "majority_vote": QuestionStrategy("vote_share", majority_vote),
-    "best_of_n": QuestionStrategy("score", best_of_n, needs_scores=True),
-    "weighted_vote": QuestionStrategy("weight_share", weighted_vote, needs_scores=True),
-    "ensemble": QuestionStrategy("member_weight", ensemble),
-    BAYESIAN: QuestionStrategy(ESTIMATORS[BAYESIAN], bayesian),
-    LEARNED: QuestionStrategy(ESTIMATORS[LEARNED], learned),
-}
 
 
 def pool(picks: Sequence[tuple[str | None, float]], order: Iterable[str]) -> Pick:

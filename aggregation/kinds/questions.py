@@ -2,16 +2,25 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from itertools import starmap
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
+
+from pydantic import Field
 
 from aggregation.answers import Answer, Reading, is_cut_off, matches_gold, read_answers
 from aggregation.answers.guesses import guess_among
 from aggregation.answers.merges import merge_answers
 from aggregation.answers.values import Guess, Source
 from aggregation.answers.written import commonest_fraction
-from aggregation.cases import Candidate, Case, Edits
-from aggregation.explanations import explain_question
+from aggregation.cases import NO_EDITS, Candidate, Case, Edits
+from aggregation.explanations.questions import explain_question
+from aggregation.flags import Flag
 from aggregation.kinds.question_strategies import STRATEGIES, Ballot, Choice, Poll
+from aggregation.kinds.spec import KindSpec, Side
+from aggregation.labels import Labels
+from aggregation.learning.signals import NO_ANSWER, Signal
+from aggregation.parsing.fields import Count, Moment, Name, Number, Text, TextOrNumber
+from aggregation.parsing.judgments import JudgmentInput
+from aggregation.parsing.scores import LabelOrder
 from aggregation.policy import Policy
 from aggregation.result import Member, Reason, Result, Share
 from aggregation.voting.assembly import assemble
@@ -23,6 +32,30 @@ from aggregation.voting.weights import source_factors
 _CUT_OFF = Objection(Reason.CUT_OFF, "It was cut off before it stated an answer.")
 _NO_ANSWER = Objection(Reason.NO_ANSWER, "No answer could be read from it.")
 _NO_SCORE = Objection(Reason.NO_SCORE, "It has no score, and this strategy goes by scores.")
+
+
+class CandidateInput(JudgmentInput):
+    """One model's completion."""
+
+    text: Text | None = None
+    answer: TextOrNumber | None = Field(None, description="Used as it is, instead of reading `text`.")
+    score: Number | None = Field(None, description="A score from 0 to 1, or a raw reward.")
+    tokens: Count | None = None
+    created_at: Moment = None
+    finish_reason: Name | None = None
+
+    def to_value(self, key: str, metadata: dict[str, Any], order: LabelOrder | None) -> Candidate:
+        return Candidate(
+            text=self.text or "",
+            answer=self.answer or None,
+            score=self.score,
+            tokens=self.tokens,
+            created_at=self.created_at,
+            finish_reason=self.finish_reason or "",
+            key=key,
+            source=self.source or "",
+            metadata=metadata,
+        )
 
 
 class ReadCandidates(NamedTuple):
@@ -44,6 +77,10 @@ class ReadCandidates(NamedTuple):
             matches_gold(one, gold, self.reading.answer_type, unordered=self.reading.unordered)
             for one in (counted.spelling, *spellings)
         )
+
+    def right_keys(self, gold: str | None) -> set[str]:
+        answers = {answer.key: answer for _, answer, _ in self.rows if answer}
+        return {key for key, answer in answers.items() if gold is not None and self.is_gold(answer, gold)}
 
     def guess(self, voters: Collection[str]) -> Guess | None:
         """Why these candidates may not mean the same. Answers that an analyst merged are known to differ."""
@@ -164,3 +201,33 @@ def _members(choice: Choice, breakdown: dict[str, Share]) -> list[Member]:
         }
         for name, weight, own in choice.members
     ]
+
+
+def _lesson(case: Case, policy: Policy) -> tuple[Iterable[Signal], list[str]] | None:
+    count = count_candidates(case, policy, NO_EDITS)
+    answers = {answer.key: answer for _, answer in reversed(count.poll.ballots)}
+    right = [key for key, answer in answers.items() if count.is_gold(answer, case.gold or "")]
+    return (count.poll.signals(), right or [NO_ANSWER]) if answers else None
+
+
+def _sides(case: Case, policy: Policy) -> list[Side]:
+    count = count_candidates(case, policy, NO_EDITS)
+    right = count.right_keys(case.gold)
+    keys = ((candidate.source, answer.key if answer else None) for candidate, answer, _ in count.rows)
+    return [Side(source, key, key in right) for source, key in keys]
+
+
+SPEC = KindSpec(
+    list_name="candidates",
+    noun="candidate",
+    shape=CandidateInput,
+    labels=Labels(),
+    strategies=STRATEGIES.meanings(),
+    aggregate=aggregate_question,
+    sides=_sides,
+    readings=("base", "silence", "scatter", "vote", "consensus", "score", "rank", "peak", "top"),
+    lesson=_lesson,
+    flags=(Flag.GUESSED,),
+    result_parts=("winner", "answer_type"),
+    has_answers=True,
+)

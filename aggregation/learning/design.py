@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from aggregation.labels import VERDICTS, Kind
-from aggregation.learning.model import MAX_SOURCES, READINGS, weight_names
+from aggregation.labels import Kind
+from aggregation.learning.model import MAX_SOURCES, weight_names
 from aggregation.learning.signals import Signal, count_voices
 
 Vector: TypeAlias = NDArray[np.float64]
@@ -35,7 +35,7 @@ def make_lesson(kind: Kind, signals: Iterable[Signal], right: Iterable[str]) -> 
     signals = list(signals)
     groups: dict[tuple[str, str | None], list[list[float]]] = defaultdict(list)
     for option, readings, _, source in signals:
-        groups[option, source].append([readings.get(name, 0.0) for name in READINGS[kind]])
+        groups[option, source].append([readings.get(name, 0.0) for name in kind.spec.readings])
     sums = {
         place: tuple(rows[0] if len(rows) == 1 else map(fsum, zip(*rows, strict=True)))
         for place, rows in groups.items()
@@ -62,8 +62,8 @@ def choose_columns(kind: Kind, lessons: Sequence[Lesson]) -> list[Column]:
         source for lesson in lessons for source in {each for _, each in lesson.readings if each is not None}
     )
     common = sorted(seen, key=lambda source: (-seen[source], source))[:MAX_SOURCES]
-    own = [name for name in _OWN_READINGS if name in READINGS[kind]]
-    own += [f"presence:{verdict}" for verdict in VERDICTS[kind]]
+    own = [name for name in _OWN_READINGS if name in kind.spec.readings]
+    own += [f"presence:{verdict}" for verdict in kind.spec.labels]
     columns: list[Column] = [(None, name) for name in weight_names(kind)]
     # A source that is the only one cannot differ from the rest.
     if len(seen) > 1:
@@ -84,7 +84,7 @@ def build_design(kind: Kind, lessons: Sequence[Lesson], columns: Sequence[Column
         cases += [number] * len(options)
         truth += [(option in lesson.right) / len(lesson.right) for option in options]
         for (option, source), values in lesson.readings.items():
-            rows, readings = groups[source if source in known else None, option if VERDICTS[kind] else ""]
+            rows, readings = groups[source if source in known else None, option if kind.spec.labels else ""]
             rows.append(row_of[option])
             readings.append(values)
     matrix = csr_array((len(cases), len(columns)))
@@ -100,6 +100,6 @@ def _routing(
     """Which weights apply to each reading that a source gives for a verdict."""
     applies = [
         [owner in (None, source) and name in (reading, f"{reading}:{verdict}") for owner, name in columns]
-        for reading in READINGS[kind]
+        for reading in kind.spec.readings
     ]
     return csr_array(np.array(applies, dtype=np.float64))

@@ -6,14 +6,14 @@ from typing import cast
 
 from aggregation.cases import Case
 from aggregation.engine import aggregate_case
-from aggregation.labels import VERDICTS, Kind
+from aggregation.kinds.spec import Side
 from aggregation.learning import metrics
 from aggregation.learning.examples import Example, usable
 from aggregation.learning.fitting import fit
 from aggregation.learning.metrics import Mark
 from aggregation.learning.report import Baseline, Outvoted, Report, StrategyScore
-from aggregation.learning.voters import Vote, by_candidates, source_scores, votes_of
-from aggregation.policy import LEARNED, STRATEGIES, Policy
+from aggregation.learning.voters import by_candidates, source_scores
+from aggregation.policy import LEARNED, Policy
 from aggregation.result import Result
 from aggregation.wording import excerpt, listing
 
@@ -29,18 +29,18 @@ def evaluate(examples: Iterable[Example], policy: Policy) -> Report:
     ordered = usable(examples)
     cases, kind = [example.case for example in ordered], ordered[0].case.kind
     policy = policy.for_kind(kind)
-    polls = [votes_of(case, policy) for case in cases]
+    polls = [case.kind.spec.sides(case, policy) for case in cases]
     chosen = cast(str, policy.strategy)
     scores: list[StrategyScore] = []
     outvoted: list[Outvoted] = []
     scoreless: list[str] = []
-    for name in STRATEGIES[kind]:
+    for name in kind.spec.strategies:
         results = _results(ordered, policy.model_copy(update={"strategy": name}))
         if name != chosen and not any(result["counted"] for result in results):
             scoreless += [name] if any(result["error"] == "no_scores" for result in results) else []
             continue
         scores.append(_strategy_score(name, cases, polls, results))
-        if name == chosen and kind is Kind.QUESTION:
+        if name == chosen and kind.spec.has_answers:
             outvoted = sorted(_outvoted(cases, polls, results), key=lambda each: -each["gold_votes"])
     return {
         "kind": str(kind),
@@ -50,7 +50,7 @@ def evaluate(examples: Iterable[Example], policy: Policy) -> Report:
         "baseline": _baseline(cases),
         "strategies": scores,
         "sources": source_scores(polls),
-        "by_candidates": by_candidates(polls) if kind is Kind.QUESTION else [],
+        "by_candidates": by_candidates(polls) if kind.spec.has_answers else [],
         "outvoted_count": len(outvoted),
         "outvoted": outvoted[:_OUTVOTED_LISTED],
         "notes": list(_notes(policy, len(cases), scoreless)),
@@ -62,7 +62,9 @@ def score_policy(examples: Sequence[Example], policy: Policy) -> StrategyScore:
     cases = [example.case for example in examples]
     policy = policy.for_kind(cases[0].kind)
     results = [aggregate_case(case, policy) for case in cases]
-    return _strategy_score(results[0]["strategy"], cases, [votes_of(case, policy) for case in cases], results)
+    return _strategy_score(
+        results[0]["strategy"], cases, [case.kind.spec.sides(case, policy) for case in cases], results
+    )
 
 
 def _results(examples: Sequence[Example], policy: Policy) -> list[Result]:
@@ -74,9 +76,9 @@ def _results(examples: Sequence[Example], policy: Policy) -> list[Result]:
 
 
 def _strategy_score(
-    name: str, cases: Sequence[Case], polls: Sequence[Sequence[Vote]], results: Sequence[Result]
+    name: str, cases: Sequence[Case], polls: Sequence[Sequence[Side]], results: Sequence[Result]
 ) -> StrategyScore:
-    labels = VERDICTS[cases[0].kind]
+    labels = cases[0].kind.spec.labels
     marks = [_mark(*each) for each in zip(cases, polls, results, strict=True)]
     bins = metrics.reliability(marks)
     return {
@@ -84,15 +86,15 @@ def _strategy_score(
         **metrics.score(marks, has_labels=bool(labels)),
         "calibration_error": metrics.calibration_error(bins),
         "review": metrics.review_load(marks),
-        "confusion": metrics.confusion(marks, labels or _TRUTHS, labels or _OUTCOMES),
+        "confusion": metrics.confusion(marks, labels.names or _TRUTHS, labels.names or _OUTCOMES),
         "reliability": bins,
         "review_curve": metrics.review_curve(marks),
     }
 
 
-def _mark(case: Case, votes: Sequence[Vote], result: Result) -> Mark:
+def _mark(case: Case, votes: Sequence[Side], result: Result) -> Mark:
     truth, verdict = cast(str, case.gold), result["verdict"] or ""
-    if case.kind is Kind.QUESTION:
+    if case.kind.spec.has_answers:
         truth = _TRUTHS[not any(vote.right for vote in votes)]
         verdict = _OUTCOMES[not result["correct"]] if verdict else _OUTCOMES[-1]
     return Mark(truth, verdict, result["correct"], result["confidence"], result["needs_review"])
@@ -103,11 +105,11 @@ def _baseline(cases: Sequence[Case]) -> Baseline:
     counts = Counter(filter(None, truths))
     label = min(counts, key=lambda each: (-counts[each], each), default="")
     marks = [Mark(truth, label, bool(truth) and truth == label) for truth in truths]
-    return {"label": excerpt(label), **metrics.score(marks, has_labels=bool(VERDICTS[cases[0].kind]))}
+    return {"label": excerpt(label), **metrics.score(marks, has_labels=bool(cases[0].kind.spec.labels))}
 
 
 def _outvoted(
-    cases: Sequence[Case], polls: Sequence[Sequence[Vote]], results: Sequence[Result]
+    cases: Sequence[Case], polls: Sequence[Sequence[Side]], results: Sequence[Result]
 ) -> Iterator[Outvoted]:
     for case, votes, result in zip(cases, polls, results, strict=True):
         if not result["correct"] and (backers := sum(vote.right for vote in votes)):

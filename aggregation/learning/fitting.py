@@ -3,21 +3,16 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from aggregation.engine import NO_EDITS, aggregate_case
+from aggregation.engine import aggregate_case
 from aggregation.errors import InvalidInput
-from aggregation.kinds.claims import count_evidence
-from aggregation.kinds.questions import count_candidates
-from aggregation.kinds.videos import count_frames
 from aggregation.labels import Kind
 from aggregation.learning.budget import certify
 from aggregation.learning.design import Lesson, build_design, choose_columns, make_lesson
 from aggregation.learning.examples import HELD_OUT_SHARE, Example, is_held_out, usable
 from aggregation.learning.model import Model
-from aggregation.learning.signals import NO_ANSWER, claim_signals, video_signals
 from aggregation.learning.softmax import PLAIN_VOTE, fit_weights
 from aggregation.policy import LEARNED, Policy
 from aggregation.text import quote
-from aggregation.voting.weights import source_factors
 
 
 @dataclass(frozen=True)
@@ -54,19 +49,8 @@ def fit(
 
 
 def _lesson(example: Example, policy: Policy) -> Lesson | None:
-    """None where nothing is counted, since such a case is left undecided whatever the weights."""
-    case, gold = example.case, example.case.gold or ""
-    if case.kind is Kind.CLAIM:
-        _, evidence, _, factors = count_evidence(case, policy, NO_EDITS)
-        return make_lesson(case.kind, claim_signals(evidence, factors), [gold]) if evidence else None
-    if case.kind is Kind.VIDEO:
-        frames, _ = count_frames(case, policy, NO_EDITS)
-        signals = video_signals(frames, source_factors(frames, policy))
-        return make_lesson(case.kind, signals, [gold]) if frames else None
-    count = count_candidates(case, policy, NO_EDITS)
-    answers = {answer.key: answer for _, answer in reversed(count.poll.ballots)}
-    right = [key for key, answer in answers.items() if count.is_gold(answer, gold)]
-    return make_lesson(case.kind, count.poll.signals(), right or [NO_ANSWER]) if answers else None
+    taught = example.case.kind.spec.lesson(example.case, policy)
+    return make_lesson(example.case.kind, *taught) if taught else None
 
 
 def _fit_model(kind: Kind, lessons: Sequence[Lesson]) -> Model:

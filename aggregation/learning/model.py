@@ -13,20 +13,12 @@ from pydantic import (
 )
 
 from aggregation.errors import InvalidInput, problems_in
-from aggregation.labels import VERDICTS, Kind
+from aggregation.labels import Kind
 from aggregation.limits import MAX_NAME_LENGTH
 from aggregation.text import clean_if_text, quote
 
 FORMAT = 1
 MAX_SOURCES = 40
-
-# What is read from a case for each possible verdict. `aggregation.learning.signals` says what each one means.
-READINGS: dict[Kind, tuple[str, ...]] = {
-    Kind.CLAIM: ("base", "presence", "vote", "score", "log_odds", "peak"),
-    Kind.VIDEO: ("base", "presence", "vote", "score", "log_odds"),
-    Kind.QUESTION: ("base", "silence", "scatter", "vote", "consensus", "score", "rank", "peak", "top"),
-}
-
 
 ErrorRate: TypeAlias = Annotated[float, Field(strict=True, gt=0, lt=1)]
 _Chance: TypeAlias = Annotated[float, Field(strict=True, ge=0, le=1)]
@@ -40,8 +32,8 @@ Weights: TypeAlias = dict[str, Annotated[float, Field(strict=True, ge=-1e6, le=1
 
 def weight_names(kind: Kind) -> list[str]:
     """`vote` weighs that reading for any verdict, and `vote:REFUTED` is added to it for that verdict alone."""
-    readings = READINGS[kind]
-    return [*readings, *(f"{reading}:{verdict}" for reading in readings for verdict in VERDICTS[kind])]
+    readings = kind.spec.readings
+    return [*readings, *(f"{reading}:{verdict}" for reading in readings for verdict in kind.spec.labels)]
 
 
 class Budget(BaseModel):

@@ -6,8 +6,8 @@ from heapq import nsmallest
 from math import exp, fsum
 from typing import NamedTuple
 
-from aggregation.labels import VERDICTS, Kind, VerdictLabel
-from aggregation.learning.model import READINGS, Model
+from aggregation.labels import Kind
+from aggregation.learning.model import Model
 from aggregation.learning.signals import NO_ANSWER, Signal, count_voices
 from aggregation.result import Influence
 from aggregation.voting.ruling import Estimate, Pick
@@ -15,7 +15,6 @@ from aggregation.voting.tally import Tally, rounded
 from aggregation.wording import amount, quoted
 
 _INFLUENCES_LISTED = 6
-_NOUNS = {Kind.CLAIM: "passage", Kind.VIDEO: "frame", Kind.QUESTION: "candidate"}
 
 
 class _Push(NamedTuple):
@@ -35,8 +34,8 @@ def predict(
     chances = _chances(pushes)
     label = max(tally.shares, key=chances.__getitem__)
     tie = sum(chances[option] == chances[label] for option in tally.shares) > 1
-    if tie and model.kind is Kind.CLAIM:
-        label = VerdictLabel.UNCERTAIN.value
+    if tie:
+        label = model.kind.spec.on_a_tie or label
     rival = max((option for option in chances if option != label), key=chances.__getitem__)
     names = {
         option: quoted(spellings[option]) if spellings else option for option in (label, rival) if option
@@ -56,7 +55,7 @@ def _weigh(model: Model, signals: Sequence[Signal]) -> list[_Push]:
     tables: dict[tuple[str | None, str], dict[str, float]] = {}
     pushes = []
     for option, readings, key, source in signals:
-        place = (source if source in model.sources else None, option if VERDICTS[model.kind] else "")
+        place = (source if source in model.sources else None, option if model.kind.spec.labels else "")
         if place not in tables:
             tables[place] = _weights(model, *place)
         weights = tables[place]
@@ -69,7 +68,7 @@ def _weights(model: Model, source: str | None, verdict: str) -> dict[str, float]
     layers = [model.weights] if source is None else [model.weights, model.sources[source]]
     return {
         name: fsum(layer.get(name, 0.0) + layer.get(f"{name}:{verdict}", 0.0) for layer in layers)
-        for name in READINGS[model.kind]
+        for name in model.kind.spec.readings
     }
 
 
@@ -93,7 +92,7 @@ def _influences(
     for option, log_odds, key, source in pushes:
         if option in (label, rival):
             # One frame among hundreds moves nothing, so a detector is listed as a whole.
-            place = (source, None if kind is Kind.VIDEO else key)
+            place = (source, None if kind.spec.pools_sources else key)
             parts[place].append(log_odds if option == label else -log_odds)
             keys[place].add(key)
     effects = [(effect, place) for place, values in parts.items() if (effect := round(fsum(values), 6))]
@@ -114,8 +113,8 @@ def _subject(kind: Kind, source: str | None, key: str | None, judgments: int) ->
         return "The base rate"
     origin = f" from {quoted(source)}" if source else ""
     if key is None:
-        return f"The average of {amount(judgments, _NOUNS[kind])}{origin}"
-    return f"{_NOUNS[kind].capitalize()} {quoted(key)}{origin}"
+        return f"The average of {amount(judgments, kind.spec.noun)}{origin}"
+    return f"{kind.spec.noun.capitalize()} {quoted(key)}{origin}"
 
 
 def _detail(subject: str, effect: float, sides: tuple[str, str]) -> str:

@@ -5,14 +5,14 @@ sum. A case's judgments share one unit of say, so a thousand that repeat each ot
 """
 
 from bisect import bisect_left, bisect_right
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from math import fsum, log, log1p
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
-from aggregation.cases import Candidate, Evidence, Frame
-from aggregation.labels import VERDICTS, VOTE_OF, Kind, Verdict
-from aggregation.voting.weights import confidence_or_one, logistic
+from aggregation.cases import Candidate
+from aggregation.labels import Kind
+from aggregation.voting.weights import logistic
 
 # The option that no candidate is right. No answer has an empty key.
 NO_ANSWER = ""
@@ -30,34 +30,6 @@ class Signal(NamedTuple):
     source: str | None = None
 
 
-def claim_signals(evidence: Sequence[Evidence], factors: Sequence[float] | None) -> Iterator[Signal]:
-    """`peak` is the strongest passage's score, since one that settles a claim outweighs many that are off topic."""
-    weights = _relative(factors, len(evidence))
-    whole = fsum(weights) + 1
-    spreads = [_passage_scores(item) for item in evidence]
-    for option in VERDICTS[Kind.CLAIM]:
-        yield Signal(option, {"base": 1.0})
-        peaks = _peaks([spread[option] * weight for spread, weight in zip(spreads, weights, strict=True)])
-        for item, spread, weight, peak in zip(evidence, spreads, weights, peaks, strict=True):
-            vote = confidence_or_one(item.confidence) if item.label and VOTE_OF[item.label] == option else 0.0
-            readings = _readings(weight / whole, vote, spread[option])
-            readings["peak"] = peak
-            yield Signal(option, readings, item.key, item.source)
-
-
-def video_signals(frames: Sequence[Frame], factors: Sequence[float] | None) -> Iterator[Signal]:
-    """Each detector is averaged over its own frames, so that how many it was given tells nothing."""
-    counts = Counter(frame.source for frame in frames)
-    weights = dict(zip((frame.source for frame in frames), _relative(factors, len(frames)), strict=True))
-    whole = fsum(weights.values())
-    for option in VERDICTS[Kind.VIDEO]:
-        yield Signal(option, {"base": 1.0})
-    for frame in frames:
-        say = weights[frame.source] / whole / counts[frame.source]
-        for option, score in _frame_scores(frame).items():
-            yield Signal(option, _readings(say, frame.label == option, score), frame.key, frame.source)
-
-
 def answer_signals(
     votes: Sequence[tuple[Candidate, str]], factors: Sequence[float] | None, *, silent: int, raw_scores: bool
 ) -> Iterator[Signal]:
@@ -66,7 +38,7 @@ def answer_signals(
     `consensus` grows more slowly than `vote`, as a second voice tells more than a tenth. `silence` and
     `scatter`, the shares of missing and of distinct answers, bear on whether any answer is right.
     """
-    weights = _relative(factors, len(votes))
+    weights = relative(factors, len(votes))
     backers: dict[str, list[int]] = defaultdict(list)
     for place, (_, option) in enumerate(votes):
         backers[option].append(place)
@@ -77,7 +49,7 @@ def answer_signals(
     for option, places in backers.items():
         support = fsum(weights[place] for place in places)
         consensus = log1p(support) / log1p(whole) / support if support else 0.0
-        peaks = _peaks([scored[place].get("peak", 0.0) for place in places])
+        peaks = peaks_of([scored[place].get("peak", 0.0) for place in places])
         for place, peak in zip(places, peaks, strict=True):
             candidate, weight = votes[place][0], weights[place]
             readings = scored[place] | {"vote": weight / whole, "consensus": weight * consensus, "peak": peak}
@@ -85,8 +57,10 @@ def answer_signals(
 
 
 def count_voices(kind: Kind, signals: Iterable[Signal]) -> int:
-    """How many share the case's say: its detectors, or else its judgments."""
-    return len({each.source if kind is Kind.VIDEO else each.key for each in signals if each.key is not None})
+    """How many share the case's say: its judgments, or its sources where the kind pools them."""
+    return len(
+        {each.source if kind.spec.pools_sources else each.key for each in signals if each.key is not None}
+    )
 
 
 def _score_readings(
@@ -110,13 +84,13 @@ def _score_readings(
     ]
 
 
-def _readings(say: float, vote: float, score: float) -> dict[str, float]:
+def read_vote(say: float, vote: float, score: float) -> dict[str, float]:
     bounded = min(max(score, _FLOOR), 1 - _FLOOR)
     log_odds = log(bounded / (1 - bounded)) / _LARGEST_LOG_ODDS
     return {"presence": say, "vote": say * vote, "score": say * score, "log_odds": say * log_odds}
 
 
-def _relative(factors: Sequence[float] | None, count: int) -> list[float]:
+def relative(factors: Sequence[float] | None, count: int) -> list[float]:
     """With the largest at 1, so that only the ratios between a policy's weights matter."""
     if not factors:
         return [1.0] * count
@@ -124,24 +98,8 @@ def _relative(factors: Sequence[float] | None, count: int) -> list[float]:
     return [factor / largest for factor in factors]
 
 
-def _peaks(values: Sequence[float]) -> list[float]:
+def peaks_of(values: Sequence[float]) -> list[float]:
     """The largest value in its place, shared between equals, and 0 elsewhere."""
     largest = max(values)
     part = largest / values.count(largest)
     return [part if value == largest else 0.0 for value in values]
-
-
-def _passage_scores(item: Evidence) -> dict[str, float]:
-    """By verdict. Labels that have no score share what the others leave."""
-    given = item.scores or {str(item.label): confidence_or_one(item.confidence)}
-    rest = max(1 - fsum(given.values()), 0.0) / max(len(VOTE_OF) - len(given), 1)
-    return {verdict: given.get(label, rest) for label, verdict in VOTE_OF.items()}
-
-
-def _frame_scores(frame: Frame) -> dict[str, float]:
-    generated, authentic, uncertain = VERDICTS[Kind.VIDEO]
-    label, sure = cast(Verdict, frame.label), confidence_or_one(frame.confidence)
-    if label == uncertain:
-        return {generated: (1 - sure) / 2, authentic: (1 - sure) / 2, uncertain: sure}
-    score = frame.score if frame.score is not None else sure if label == generated else 1 - sure
-    return {generated: score, authentic: 1 - score, uncertain: 0.0}

@@ -3,56 +3,21 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from random import Random
-from typing import NamedTuple, cast
 
-from aggregation.cases import Case, Evidence, Frame
-from aggregation.engine import NO_EDITS
-from aggregation.kinds.claims import UNCERTAIN, VOTES
-from aggregation.kinds.questions import count_candidates
-from aggregation.labels import Kind
+from aggregation.kinds.spec import Side
 from aggregation.learning.metrics import interval, share
 from aggregation.learning.report import CandidateCount, SourceScore
-from aggregation.policy import Policy
 
 _SOURCES_LISTED = 40
 _DRAWS = 10
 _SIZES = (*range(1, 13), 16, 24, 32, 48, 64, 128, 256)
 
 
-class Vote(NamedTuple):
-    """`option` is None for a judgment that takes no side."""
-
-    source: str
-    option: str | None
-    right: bool
-
-
-def votes_of(case: Case, policy: Policy) -> list[Vote]:
-    """Every judgment's, whatever the policy leaves out: a lead needs to see a source to decide on its weight."""
-    gold = cast(str, case.gold)
-    if case.kind is not Kind.QUESTION:
-        sides = ((source, None if label == UNCERTAIN else label) for source, label in _labels(case))
-        return [Vote(source, side, side == gold) for source, side in sides]
-    count = count_candidates(case, policy, NO_EDITS)
-    answers = {answer.key: answer for _, answer, _ in count.rows if answer}
-    right = {key for key, answer in answers.items() if count.is_gold(answer, gold)}
-    keys = ((candidate.source, answer.key if answer else None) for candidate, answer, _ in count.rows)
-    return [Vote(source, key, key in right) for source, key in keys]
-
-
-def _labels(case: Case) -> Iterator[tuple[str, str | None]]:
-    for judgment in case.judgments:
-        if isinstance(judgment, Evidence):
-            yield judgment.source, VOTES[judgment.label]
-        elif isinstance(judgment, Frame):
-            yield judgment.source, None if judgment.error else judgment.label
-
-
-def source_scores(polls: Sequence[Sequence[Vote]]) -> list[SourceScore]:
+def source_scores(polls: Sequence[Sequence[Side]]) -> list[SourceScore]:
     """A source's verdict on a case is the side that it took most often. Commonest sources first."""
     outcomes: dict[str, Counter[bool | None]] = defaultdict(Counter)
     for votes in polls:
-        own: dict[str, Counter[Vote]] = defaultdict(Counter)
+        own: dict[str, Counter[Side]] = defaultdict(Counter)
         for vote in votes:
             own[vote.source][vote] += vote.option is not None
         for source, counts in own.items():
@@ -75,7 +40,7 @@ def _source_score(source: str, outcomes: Counter[bool | None]) -> SourceScore:
     }
 
 
-def by_candidates(polls: Sequence[Sequence[Vote]]) -> list[CandidateCount]:
+def by_candidates(polls: Sequence[Sequence[Side]]) -> list[CandidateCount]:
     """Drawn at random, since the first few candidates of every case often come from the same models."""
     chance = Random(0)
     tried: Counter[int] = Counter()
@@ -100,7 +65,7 @@ def by_candidates(polls: Sequence[Sequence[Vote]]) -> list[CandidateCount]:
     ]
 
 
-def _growing_vote(votes: Sequence[Vote]) -> Iterator[tuple[int, bool, bool]]:
+def _growing_vote(votes: Sequence[Side]) -> Iterator[tuple[int, bool, bool]]:
     """After each vote: how many there are, whether the leader is right, and whether any is."""
     counts: Counter[str] = Counter()
     most, wins, has_right = 0, False, False

@@ -5,42 +5,30 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
+from types import GenericAlias
 from typing import Any, NamedTuple, TypeVar
 
-from pydantic import BaseModel, Field, SkipValidation, ValidationError
+from pydantic import BaseModel, Field, SkipValidation, ValidationError, create_model
 
-from aggregation.cases import LIST_NAMES, AnswerType, Case, Evidence, Judgment
+from aggregation.cases import AnswerType, Case, Evidence, Judgment
 from aggregation.errors import MAX_PROBLEMS, InvalidInput, Problem, problems_in
-from aggregation.labels import VERDICTS, Kind, verdict_named
+from aggregation.labels import Kind
 from aggregation.limits import MAX_JUDGMENTS
 from aggregation.parsing.fields import Name, Text, TextOrNumber, read_name
-from aggregation.parsing.judgments import (
-    NEEDS_A_LABEL,
-    CandidateInput,
-    EvidenceInput,
-    FrameInput,
-    JudgmentInput,
-)
+from aggregation.parsing.judgments import NEEDS_A_LABEL
 from aggregation.parsing.metadata import gather_metadata
 from aggregation.parsing.scores import LabelOrder, advice_if_numbered, parse_label_order
 from aggregation.parsing.writing import case_to_json
 from aggregation.text import quote
+from aggregation.wording import listing, with_article
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
 _OR_A_JUDGE = ", unless its project has a judge"
-_SHAPES: dict[Kind, type[JudgmentInput]] = {
-    Kind.CLAIM: EvidenceInput,
-    Kind.VIDEO: FrameInput,
-    Kind.QUESTION: CandidateInput,
-}
 
 
 class CaseInput(BaseModel):
-    """A case. It has one of `evidence`, `frames` and `candidates`, and that list decides its kind.
-
-    In a project with a judge, the list can be empty or absent.
-    """
+    """The fields of a case beside its list of judgments."""
 
     id: Name | None = Field(None, description="The sender's id. A hash of the content when absent.")
     text: Text | None = Field(None, description="The claim, the video's title or the question.")
@@ -54,10 +42,22 @@ class CaseInput(BaseModel):
     label_order: SkipValidation[list[str] | str | None] = Field(
         None, description="The NLI model's labels in order. Needed for `LABEL_0` and unnamed score vectors."
     )
-    evidence: SkipValidation[list[EvidenceInput] | None] = None
-    frames: SkipValidation[list[FrameInput] | None] = None
-    candidates: SkipValidation[list[CandidateInput] | None] = None
     history: SkipValidation[Any] = Field(None, description="Reserved for exports.")
+
+
+@cache
+def case_shape() -> type[BaseModel]:
+    """A whole case, for the API's schema."""
+    lists: dict[str, Any] = {
+        name: (GenericAlias(list, kind.spec.shape) | None, None) for name, kind in list_names().items()
+    }
+    meaning = "A case. Its one list of judgments decides its kind. A judge can fill that in."
+    return create_model("CaseInput", __base__=CaseInput, __doc__=meaning, **lists)
+
+
+@cache
+def list_names() -> dict[str, Kind]:
+    return {kind.spec.list_name: kind for kind in Kind}
 
 
 class ForAJudge(NamedTuple):
@@ -109,24 +109,25 @@ def _validate(shape: type[Shape], data: object) -> tuple[Shape, dict[str, Any] |
 
 @cache
 def _field_names(shape: type[BaseModel]) -> frozenset[str]:
-    return frozenset(shape.model_fields)
+    return frozenset(shape.model_fields).union(list_names() if shape is CaseInput else ())
 
 
 def _list_in(data: Mapping[str, Any], judge: ForAJudge | None) -> tuple[Kind, Sequence[object]]:
-    sent = [kind for kind, name in LIST_NAMES.items() if data.get(name) is not None]
-    filled = [kind for kind in sent if data[LIST_NAMES[kind]] != []] or sent[:1]
+    sent = [name for name in list_names() if data.get(name) is not None]
+    filled = [name for name in sent if data[name] != []] or sent[:1]
     if not filled:
         # A judgment's own fields at the top would go to the metadata, and the case be judged afresh.
         if judge and judge.kind and not data.keys() & {"cases", "label", "scores", "completion"}:
             return judge.kind, ()
         if judge and not judge.kind:
-            raise InvalidInput.at(
-                "", "could be a claim, a video or a question; say which with the kind option"
-            )
-        raise InvalidInput.at("", f"needs a list of judgments: evidence, frames or candidates{_hint(data)}")
-    name = LIST_NAMES[filled[0]]
+            kinds = listing([with_article(kind) for kind in Kind], "or")
+            raise InvalidInput.at("", f"could be {kinds}; say which with the kind option")
+        raise InvalidInput.at(
+            "", f"needs a list of judgments: {listing(list(list_names()), 'or')}{_hint(data)}"
+        )
+    name = filled[0]
     if len(filled) > 1:
-        raise InvalidInput.at(LIST_NAMES[filled[1]], f"cannot be sent with {name}: a case is of one kind")
+        raise InvalidInput.at(filled[1], f"cannot be sent with {name}: a case is of one kind")
     items = data[name]
     if not isinstance(items, list | tuple):
         raise InvalidInput.at(name, f"should be a list, not {quote(items)}")
@@ -134,7 +135,7 @@ def _list_in(data: Mapping[str, Any], judge: ForAJudge | None) -> tuple[Kind, Se
         raise InvalidInput.at(name, f"is empty, and a case needs at least one judgment{_OR_A_JUDGE}")
     if len(items) > MAX_JUDGMENTS:
         raise InvalidInput.at(name, f"has {len(items):,} judgments, and the limit is {MAX_JUDGMENTS:,}")
-    return filled[0], items
+    return list_names()[name], items
 
 
 def _hint(data: Mapping[str, Any]) -> str:
@@ -149,9 +150,10 @@ def _judgments(
 ) -> tuple[Judgment, ...]:
     judgments: dict[str, Judgment] = {}
     problems: list[Problem] = []
+    spec = kind.spec
     for position, item in enumerate(items):
         try:
-            sent, metadata = _validate(_SHAPES[kind], item)
+            sent, metadata = _validate(spec.shape, item)
             key = sent.key or str(position)
             if key in judgments:
                 raise InvalidInput.at(
@@ -161,7 +163,7 @@ def _judgments(
             if not judge and type(value) is Evidence and value.label is None:
                 raise InvalidInput.at("label", f"{NEEDS_A_LABEL}, unless a judge is to read it")
         except InvalidInput as error:
-            problems += (problem.under(f"{LIST_NAMES[kind]}[{position}]") for problem in error.problems)
+            problems += (problem.under(f"{spec.list_name}[{position}]") for problem in error.problems)
             if len(problems) >= MAX_PROBLEMS:
                 break
     if problems:
@@ -172,12 +174,7 @@ def _judgments(
 def _gold(kind: Kind, gold: str | None) -> str | None:
     if gold is None or not gold.strip():
         return None
-    if kind is Kind.QUESTION:
-        return gold
-    if verdict := verdict_named(kind, gold):
-        return verdict
-    message = f"should be one of {', '.join(VERDICTS[kind])}, not {quote(gold)}"
-    raise InvalidInput.at("gold", message + advice_if_numbered(gold))
+    return kind.spec.labels.read(gold, "gold", advice_if_numbered(gold)) if kind.spec.labels else gold
 
 
 def _content_hash(case: Case) -> str:

@@ -4,7 +4,7 @@ from datetime import datetime
 from enum import Enum
 from typing import Any
 
-from aggregation.cases import LIST_NAMES, Case, Judgment
+from aggregation.cases import Case, Judgment
 
 _CASE_FIELDS = ("text", "gold", "media_url", "answer_type", "metadata")
 _UNSET: tuple[object, ...] = (None, "", (), {})
@@ -15,7 +15,7 @@ def case_to_json(case: Case) -> dict[str, Any]:
     return {
         "id": case.id,
         **fields,
-        LIST_NAMES[case.kind]: [judgment_to_json(each) for each in case.judgments],
+        case.kind.spec.list_name: [judgment_to_json(each) for each in case.judgments],
     }
 
 

@@ -6,8 +6,8 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import ClassVar, Self, cast
 
-from aggregation.kinds.claims import LABELS, REFUTED, SUPPORTED, UNCERTAIN, VOTES, rule_on_confidences
-from aggregation.labels import Kind, NLILabel, VerdictLabel, nli_label
+from aggregation.kinds.claims import REFUTED, SUPPORTED, UNCERTAIN, VOTES, rule_on_confidences
+from aggregation.labels import CLAIM_LABELS, Kind, NLILabel, VerdictLabel, nli_label
 from aggregation.policy import Policy, parse_policy
 from aggregation.typed_api.checks import checked_confidence, checked_label
 
@@ -124,7 +124,7 @@ def _policy(strategy: str, minimum: float, high: float, conflict: float, min_evi
 
 def _group_plain(results: list[NLIResult]) -> dict[str, list[float]] | None:
     """Confidences by verdict, checked and grouped in one quick pass. None if any needs a closer look."""
-    groups: dict[str, list[float]] = {label: [] for label in LABELS}
+    groups: dict[str, list[float]] = {label: [] for label in CLAIM_LABELS}
     by_label = {label: groups[verdict] for label, verdict in VOTES.items()}
     try:
         for result in results:
@@ -145,7 +145,7 @@ def _group_plain(results: list[NLIResult]) -> dict[str, list[float]] | None:
 
 def _group_checked(results: list[NLIResult]) -> dict[str, list[float]]:
     """The same for subclasses, other kinds of number and other names of labels, or the error that fits."""
-    groups: dict[str, list[float]] = {label: [] for label in LABELS}
+    groups: dict[str, list[float]] = {label: [] for label in CLAIM_LABELS}
     for index, result in enumerate(results):
         if not isinstance(result, NLIResult):
             raise ValueError(f"Result at index {index} is not an NLIResult")

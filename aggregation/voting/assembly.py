@@ -2,7 +2,6 @@
 
 from aggregation.cases import Case
 from aggregation.flags import LOW_CONFIDENCE, OVER_BUDGET, Flag
-from aggregation.labels import Kind, Verdict
 from aggregation.policy import Policy
 from aggregation.result import Exclusion, Result, Share
 from aggregation.voting.ruling import Ruling
@@ -20,8 +19,7 @@ def assemble(
     explanation: str,
     hidden_segment: bool = False,
 ) -> Result:
-    # "UNCERTAIN" is an answer like any other to a question.
-    undecided = verdict is None or (case.kind is not Kind.QUESTION and verdict == Verdict.UNCERTAIN)
+    undecided = verdict in (None, case.kind.spec.labels.undecided)
     flags = _flags(ruling, policy, undecided=undecided, hidden_segment=hidden_segment)
     reasons = _review_reasons(flags, ruling, policy)
     counted = ruling.tally.counted
@@ -63,7 +61,7 @@ def assemble_labelled(
     explanation: str,
     hidden_segment: bool = False,
 ) -> Result:
-    """The result of a claim or a video, whose verdicts are a fixed set of labels."""
+    """The result of a case whose verdict is a label."""
     tally = ruling.tally
     result = assemble(
         case,

@@ -7,7 +7,7 @@ One supporting passage at 0.51, over a prior of one vote for each verdict, gives
 from collections.abc import Mapping
 from math import fsum
 
-from aggregation.labels import Kind, verdict_named
+from aggregation.labels import Labels
 from aggregation.policy import Policy
 from aggregation.voting.ruling import NO_PICK, Estimate, Pick
 from aggregation.voting.tally import Tally, rounded, tally_groups
@@ -17,8 +17,8 @@ DEFAULT_PRIOR = 1.0
 _TAILS = (0.05, 0.95)
 
 
-def verdict_prior(policy: Policy, kind: Kind) -> dict[str, float]:
-    return {verdict_named(kind, name) or name: weight for name, weight in sorted(policy.prior.items())}
+def verdict_prior(policy: Policy, labels: Labels) -> dict[str, float]:
+    return {labels.named(name) or name: weight for name, weight in sorted(policy.prior.items())}
 
 
 def posterior(

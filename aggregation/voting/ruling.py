@@ -1,8 +1,8 @@
-"""What a strategy makes of a tally, and the strategies that claims and videos share."""
+"""What a strategy makes of a tally, and the strategies that the kinds share."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from aggregation.policy import BAYESIAN, LEARNED, Policy
 from aggregation.result import Basis, Failure, Influence
@@ -33,17 +33,40 @@ class Pick(NamedTuple):
 NO_PICK = Pick(None, 0.0, 0.0)
 # The strategies that need more than a tally, with what their confidence means.
 ESTIMATORS: dict[str, Basis] = {BAYESIAN: "posterior_mean", LEARNED: "probability"}
+_ESTIMATOR_MEANINGS = {
+    BAYESIAN: "A prior plus the weighted votes, with an interval that is wide when there is little to go on.",
+    LEARNED: "A model fitted on your decisions gives a probability. Until there is one, the plain vote.",
+}
+Choose = TypeVar("Choose", bound=Callable[..., object])
 
 
-class Strategy(NamedTuple):
-    """`basis` says what its confidence means. `pick` is only ever given a tally that has some weight."""
+class Strategy(NamedTuple, Generic[Choose]):
+    """`basis` says what its confidence means."""
 
     basis: Basis
-    pick: Callable[[Tally], Pick]
+    choose: Choose
+    meaning: str = ""
+    needs_scores: bool = False
 
     @property
     def weighted(self) -> bool:
         return self.basis == "weight_share"
+
+
+class Strategies(dict[str, Strategy[Choose]]):
+    """A kind's strategies, each under the name of its function. The first is the default."""
+
+    def add(
+        self, basis: Basis, meaning: str = "", *, needs_scores: bool = False
+    ) -> Callable[[Choose], Choose]:
+        def register(choose: Choose) -> Choose:
+            self[choose.__name__] = Strategy(basis, choose, meaning, needs_scores)
+            return choose
+
+        return register
+
+    def meanings(self) -> dict[str, str]:
+        return {name: each.meaning for name, each in self.items()} | _ESTIMATOR_MEANINGS
 
 
 @dataclass(slots=True)

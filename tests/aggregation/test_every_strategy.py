@@ -6,11 +6,8 @@ from dataclasses import dataclass
 import pytest
 from pydantic import TypeAdapter
 
-from aggregation import Result, ballots, claims, videos
-from aggregation.cases import LIST_NAMES
+from aggregation import Result
 from aggregation.labels import Kind
-from aggregation.policy import STRATEGIES
-from aggregation.voting.ruling import ESTIMATORS
 from tests.aggregation.builders import edited, fake, real, reasons, refutes, says, shares, supports
 
 RESULT = TypeAdapter(Result)
@@ -31,20 +28,15 @@ class Desk:
     undecided: str | None
 
     def decide(self, judgments, *, left_out=(), gold=None, **policy):
-        case = {"id": "c", "gold": gold, LIST_NAMES[self.kind]: judgments}
+        case = {"id": "c", "gold": gold, self.kind.spec.list_name: judgments}
         model = {"format": 1, "kind": self.kind, "labels": 0, "weights": {"vote": 6.0}}
         return edited(case, {"strategy": self.strategy, "model": model, **policy}, left_out=dict(left_out))
 
 
-@pytest.fixture(params=[(kind, name) for kind in Kind for name in STRATEGIES[kind]], ids="-".join)
+@pytest.fixture(params=[(kind, name) for kind in Kind for name in kind.spec.strategies], ids="-".join)
 def desk(request):
     kind, strategy = request.param
     return Desk(kind, strategy, *SIDES[kind])
-
-
-def test_every_strategy_that_a_policy_accepts_is_implemented():
-    implemented = (claims.STRATEGIES, videos.STRATEGIES, ballots.STRATEGIES)
-    assert [set(STRATEGIES[kind]) for kind in Kind] == [{*table, *ESTIMATORS} for table in implemented]
 
 
 def test_judgments_that_agree_are_decided_without_review(desk):

@@ -4,8 +4,10 @@ from datetime import UTC, datetime
 import pytest
 
 from aggregation.errors import InvalidInput
-from aggregation.parsing import CaseInput, case_to_json, parse_case, parse_label_order
-from aggregation.parsing.judgments import CandidateInput, EvidenceInput, FrameInput
+from aggregation.kinds.claims import EvidenceInput
+from aggregation.kinds.questions import CandidateInput
+from aggregation.kinds.videos import FrameInput
+from aggregation.parsing import case_shape, case_to_json, parse_case, parse_label_order
 from tests.builders import claim, question, video
 
 
@@ -188,7 +190,7 @@ def test_a_written_case_reads_back_the_same(case):
 )
 def test_null_is_the_same_as_leaving_a_field_out(name, shape):
     judgment = {} if name == "candidates" else {"label": "uncertain"}
-    with_nulls = dict.fromkeys(CaseInput.model_fields) | {
+    with_nulls = dict.fromkeys(case_shape().model_fields) | {
         name: [dict.fromkeys(shape.model_fields) | judgment]
     }
     assert parse_case(with_nulls) == parse_case({name: [judgment]})

@@ -6,17 +6,16 @@ from dataclasses import replace
 import pytest
 
 from aggregation import AggregationStrategy, NLIResult, aggregate, get_verdict_aggregation_service
-from aggregation.cases import LIST_NAMES
 from aggregation.engine import aggregate_case
 from aggregation.labels import Kind
 from aggregation.parsing import parse_case
-from aggregation.policy import STRATEGIES, parse_policy
+from aggregation.policy import parse_policy
 from tests.aggregation.builders import fake, neutral, real, refutes, says, shares, supports, unsure
 
 LEVELS = (0, 0.1, 0.2, 0.3, 0.5, 0.6, 0.7, 0.75, 0.9, 1)
 
 for_every_strategy = pytest.mark.parametrize(
-    ("kind", "strategy"), [(kind, strategy) for kind in Kind for strategy in STRATEGIES[kind]]
+    ("kind", "strategy"), [(kind, strategy) for kind in Kind for strategy in kind.spec.strategies]
 )
 
 
@@ -41,7 +40,7 @@ def samples(kind, strategy):
             "source_weights": chance.choice(({}, {}, {"a": 0, "b": 0.1}, {"c": 3})),
             "half_life_days": chance.choice((None, 7)),
         }
-        yield parse_case({"id": "c", LIST_NAMES[kind]: judgments}), parse_policy(policy, kind)
+        yield parse_case({"id": "c", kind.spec.list_name: judgments}), parse_policy(policy, kind)
 
 
 @for_every_strategy

@@ -2,7 +2,8 @@ import pytest
 
 from aggregation.errors import InvalidInput
 from tests.formats.files import entries, problems, read, values
-from verdicts.formats.reading import FIELDS, ReadOptions, UnplacedColumns, parse_read_options
+from verdicts.formats.reading import ReadOptions, UnplacedColumns, parse_read_options
+from verdicts.kinds import KINDS
 
 
 @pytest.mark.parametrize(
@@ -38,11 +39,14 @@ def test_the_options_place_what_the_headers_do_not():
     ]
 
 
-@pytest.mark.parametrize("kind", FIELDS)
+@pytest.mark.parametrize("kind", KINDS)
 def test_every_field_of_a_kind_has_a_column(kind):
     cells = {"label": "unsure", "gold": "unsure", "answer_type": "Text", "published_at": "2026-03-04"}
-    row = [cells.get(field.replace("created", "published"), "1") for field in FIELDS[kind]]
-    [case] = read(f"{','.join(FIELDS[kind])}\n{','.join(row)}")
+    row = [
+        cells.get(field.replace("created", "published"), "1")
+        for field in KINDS[kind].columns.own_names.values()
+    ]
+    [case] = read(f"{','.join(KINDS[kind].columns.own_names.values())}\n{','.join(row)}")
     [judgment] = case.judgments
     unset = [name for name in judgment.__dataclass_fields__ if not getattr(judgment, name)]
     assert (case.kind, case.text, unset) == (kind, "1", ["metadata"])

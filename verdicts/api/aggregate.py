@@ -4,7 +4,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from aggregation.engine import aggregate_case
-from aggregation.parsing import CaseInput, LabelOrder, parse_case, parse_label_order
+from aggregation.parsing import LabelOrder, case_shape, parse_case, parse_label_order
 from aggregation.policy import Policy, parse_policy
 from verdicts.api.base import DeskView
 from verdicts.api.case_serializers import CaseResult
@@ -30,7 +30,7 @@ class AggregateView(DeskView):
     @extend_schema(
         operation_id="aggregate",
         parameters=[AggregateOptions],
-        request=CaseInput,
+        request=case_shape(),
         responses={200: CaseResult, **errors(*WITH_A_BODY, *IN_A_PROJECT)},
     )
     def post(self, request: Request) -> Response:

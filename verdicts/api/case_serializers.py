@@ -1,7 +1,7 @@
 """Stored cases as the API shows them."""
 
 from copy import copy
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from django.urls import reverse
@@ -10,10 +10,8 @@ from pydantic import RootModel
 from rest_framework import serializers
 
 from aggregation import result
-from aggregation.cases import LIST_NAMES
 from aggregation.labels import Kind
-from aggregation.parsing import judgment_to_json
-from aggregation.parsing.judgments import CandidateInput, EvidenceInput, FrameInput
+from aggregation.parsing import judgment_to_json, list_names
 from verdicts.models import Case, EventKind, Judging, Review, Status
 from verdicts.usecases.review.history import RESULT, REVIEW, fill_in, history_of
 from verdicts.usecases.store.case_values import load_value
@@ -124,9 +122,10 @@ class EntrySerializer(serializers.Serializer[Any]):
     details = serializers.DictField()
 
 
-def _judgments(shape: type) -> serializers.ListField:
-    field = extend_schema_field(shape)(type("JudgmentField", (serializers.JSONField,), {}))
-    return serializers.ListField(child=field(), required=False, source="absent")
+@cache
+def _judgment_field(kind: Kind) -> Any:
+    shape: type = kind.spec.shape
+    return extend_schema_field(shape)(type("JudgmentField", (serializers.JSONField,), {}))
 
 
 class JudgingSerializer(serializers.Serializer[Judging]):
@@ -136,11 +135,8 @@ class JudgingSerializer(serializers.Serializer[Judging]):
 
 
 class CaseDetailSerializer(CaseSerializer):
-    """A case with its history, and one of `evidence`, `frames` and `candidates`."""
+    """A case with its history, and its kind's list of judgments."""
 
-    evidence = _judgments(EvidenceInput)
-    frames = _judgments(FrameInput)
-    candidates = _judgments(CandidateInput)
     history = EntrySerializer(many=True, read_only=True, source="absent")
     history_length = serializers.IntegerField(
         read_only=True, source="absent", help_text="How many entries the whole history has."
@@ -151,6 +147,12 @@ class CaseDetailSerializer(CaseSerializer):
         help_text="The id of its newest review, or 0. Send it back with a review.",
     )
     judging = JudgingSerializer(allow_null=True, read_only=True, help_text="While a built-in judge has it.")
+
+    def get_fields(self) -> dict[str, Any]:
+        return super().get_fields() | {
+            name: serializers.ListField(child=_judgment_field(kind)(), required=False, source="absent")
+            for name, kind in list_names().items()
+        }
 
     def to_representation(self, instance: Case) -> dict[str, Any]:
         judgments = [judgment_to_json(judgment) for judgment in load_value(instance).judgments]
@@ -164,7 +166,7 @@ class CaseDetailSerializer(CaseSerializer):
             "history": EntrySerializer(entries, many=True).data,
             "history_length": len(history),
             "last_review": max(reviews, default=0),
-            LIST_NAMES[Kind(instance.project.kind)]: judgments,
+            instance.project.spec.list_name: judgments,
         }
 
 

@@ -14,7 +14,7 @@ from rest_framework.utils.urls import replace_query_param
 from aggregation import cases as values
 from aggregation.errors import MAX_PROBLEMS, InvalidInput, Problem
 from aggregation.limits import MAX_REQUEST_CASES
-from aggregation.parsing import CaseInput, ForAJudge, LabelOrder, parse_case
+from aggregation.parsing import ForAJudge, LabelOrder, case_shape, parse_case
 from verdicts.api.aggregate import ReadingOptions
 from verdicts.api.base import ProjectView
 from verdicts.api.case_serializers import (
@@ -44,7 +44,10 @@ FILTERS = [
 ]
 
 
-class OneOrMoreCases(RootModel[CaseInput | list[CaseInput]]):
+_Case: Any = case_shape()
+
+
+class OneOrMoreCases(RootModel[_Case | list[_Case]]):
     """One case, or a list of at most 5,000."""
 
 

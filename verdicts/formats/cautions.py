@@ -4,11 +4,12 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from aggregation.cases import Case, Evidence, Frame, Judgment
-from aggregation.kinds.mismatches import is_mismatched
-from aggregation.kinds.segments import source_key
+from aggregation.kinds.video_segments import source_key
 from aggregation.labels import Kind
 from aggregation.text import quote
-from verdicts.formats.tables.fields import TWO_FACED, fold, names_a_vote
+from aggregation.voting.mismatches import is_mismatched
+from verdicts.kinds import KINDS
+from verdicts.kinds.columns import fold
 
 _MAX_SOURCES = 10_000
 
@@ -39,14 +40,14 @@ class Cautions:
     def see(self, case: Case, line: int) -> None:
         self._mismatched.add(sum(map(is_mismatched, case.judgments)), line)
         self._unused.add(sum(map(_has_unused_score, case.judgments)), line)
-        self._has_frames |= case.kind is Kind.VIDEO
+        self._has_frames |= bool(KINDS[case.kind].columns.chances)
         if len(self._sources) < _MAX_SOURCES:
             self._sources.update(each.source for each in case.judgments)
 
     def see_fields(self, case: Case, line: int) -> None:
         """For JSON. A table is asked about such a column before it is read."""
         first = case.judgments[0] if case.judgments else None
-        if self._rival or first is None or not getattr(first, vote := TWO_FACED[case.kind]):
+        if self._rival or first is None or not getattr(first, vote := KINDS[case.kind].columns.two_faced):
             return
         if name := next((name for name in first.metadata if _names_a_vote(case.kind, name)), None):
             self._rival = (
@@ -83,7 +84,7 @@ class Cautions:
 
 @lru_cache(maxsize=1024)
 def _names_a_vote(kind: Kind, name: str) -> bool:
-    return names_a_vote(kind, fold(name))
+    return KINDS[kind].columns.names_a_vote(fold(name))
 
 
 def _has_unused_score(judgment: Judgment) -> bool:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, pairwise
 from typing import BinaryIO
 
-from aggregation.cases import LIST_NAMES
 from aggregation.errors import InvalidInput, Problem
 from aggregation.parsing import parse_case
 from verdicts.formats.carrying import Reading
@@ -78,7 +77,7 @@ class JsonCases(CaseFile):
             case = parse_case(fields, label_order=options.label_order, judge=options.judge)
             if options.asked_kind not in (None, case.kind):
                 message = f"makes this a {case.kind}, and the kind option says {options.kind}"
-                raise InvalidInput.at(LIST_NAMES[case.kind], message, case=case.id)
+                raise InvalidInput.at(case.kind.spec.list_name, message, case=case.id)
             return Entry(line, case, [], history, record)
         except InvalidInput as error:
             return Entry(line, None, on_line(error, line).problems, history, record)

@@ -11,13 +11,11 @@ from verdicts.formats.entries import CaseFile, Column, Entry, Rejects, UnplacedC
 from verdicts.formats.json_cases import JsonCases
 from verdicts.formats.options import ReadOptions, parse_read_options
 from verdicts.formats.tables.delimited import read_delimited
-from verdicts.formats.tables.fields import FIELDS
 from verdicts.formats.tables.known_reading import Recall
 from verdicts.formats.tables.table_cases import TableCases
 from verdicts.formats.unpacking import ZIP, Content, unpack
 
 __all__ = [
-    "FIELDS",
     "CaseFile",
     "Column",
     "Entry",

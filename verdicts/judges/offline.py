@@ -7,12 +7,11 @@ from pathlib import Path
 from typing import cast
 
 from aggregation.cases import Case, Evidence, Judgment
-from aggregation.labels import Kind
 from verdicts.judges.base import JudgeError, Notebook
 from verdicts.judges.citing import SPARE, Citation, as_evidence
 from verdicts.judges.documents import MAX_BYTES, split_document
 from verdicts.judges.loaded_judges import LoadedJudges
-from verdicts.judges.settings import JudgeSettings
+from verdicts.judges.settings import JUDGES, JudgeSettings, judge_for
 
 
 class FileLibrary:
@@ -80,13 +79,14 @@ def _judgments(
     library: FileLibrary | None,
     folder: Path,
 ) -> Sequence[Judgment]:
-    if case.kind is Kind.VIDEO:
+    judge = judge_for(case.kind, settings)
+    if "frames" in JUDGES[judge].options:
         if not case.media_url or "://" in case.media_url:
             raise JudgeError("Its media_url should be the path of a video file. Nothing is downloaded.")
         return [frame for frame, _ in loaded_judges.frames(folder / case.media_url, settings, Notebook())]
     if not case.text:
         raise JudgeError(f"It has no text, so there is no {case.kind} to judge.")
-    if case.kind is Kind.QUESTION:
+    if judge == "chat":
         return loaded_judges.candidates(case, settings, Notebook())
     loaded_judges.nli.check_claim(case.text)
     if case.judgments:

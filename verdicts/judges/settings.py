@@ -17,19 +17,38 @@ class Judge(NamedTuple):
     extra: str
     # The operator's settings that it needs. The last one names its model.
     needs: tuple[str, ...]
+    # The project's settings that it reads.
+    options: tuple[str, ...]
 
 
 JUDGES = {
-    "nli": Judge(Kind.CLAIM, "A model judges each passage against the claim", "nli", ("nli_model",)),
-    "chat": Judge(Kind.QUESTION, "A language model answers several times", "llm", ("chat_url", "chat_model")),
+    "nli": Judge(
+        Kind.CLAIM,
+        "A model judges each passage against the claim",
+        "nli",
+        ("nli_model",),
+        ("passages", "min_similarity"),
+    ),
+    "chat": Judge(
+        Kind.QUESTION,
+        "A language model answers several times",
+        "llm",
+        ("chat_url", "chat_model"),
+        ("samples", "stop_early", "temperature", "max_tokens"),
+    ),
     "vision": Judge(
-        Kind.VIDEO, "A vision model judges sampled frames", "video", ("vision_url", "vision_model")
+        Kind.VIDEO,
+        "A vision model judges sampled frames",
+        "video",
+        ("vision_url", "vision_model"),
+        ("frames", "max_tokens"),
     ),
     "classifier": Judge(
         Kind.VIDEO,
         "An image classifier judges sampled frames",
         "classifier",
         ("classifier_labels", "classifier_model"),
+        ("frames",),
     ),
 }
 
@@ -99,11 +118,13 @@ class JudgeSettings(BaseModel):
     frames: _Count = Field(5, le=100, description="How many frames are sampled from a video.")
 
 
-OPTIONS = {
-    Kind.CLAIM: ("passages", "min_similarity"),
-    Kind.QUESTION: ("samples", "stop_early", "temperature", "max_tokens"),
-    Kind.VIDEO: ("frames", "max_tokens"),
-}
+def judges_of(kind: str) -> dict[str, Judge]:
+    return {name: judge for name, judge in JUDGES.items() if judge.kind == kind}
+
+
+def judge_for(kind: Kind, settings: JudgeSettings) -> str:
+    """The one that the settings name if it serves this kind, and otherwise the kind's first."""
+    return settings.judge if settings.judge in judges_of(kind) else next(iter(judges_of(kind)))
 
 
 def parse_judge_settings(data: object) -> JudgeSettings:

@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar, Self
 
+from django.apps import apps
 from django.db import models
 from django.db.models import Q
 
 from aggregation import cases as values
-from aggregation.labels import Kind, NLILabel, Verdict
+from aggregation.labels import NLILabel, Verdict
 from aggregation.limits import MAX_NAME_LENGTH
+from verdicts.kinds import KINDS
 from verdicts.models.cases import Case
 from verdicts.models.fields import JSONTextField
 
@@ -125,12 +127,8 @@ class Candidate(Judgment):
         return values.Candidate(*row)
 
 
-def judgment_model(kind: str) -> type[Evidence | Frame | Candidate]:
-    return _MODELS[Kind(kind)]
+_TABLES = {kind: apps.get_registered_model("verdicts", each.table) for kind, each in KINDS.items()}
 
 
-_MODELS: dict[Kind, type[Evidence | Frame | Candidate]] = {
-    Kind.CLAIM: Evidence,
-    Kind.VIDEO: Frame,
-    Kind.QUESTION: Candidate,
-}
+def judgment_model(kind: str) -> type[Any]:
+    return _TABLES[kind]

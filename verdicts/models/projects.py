@@ -4,9 +4,12 @@ from django.db import models
 from django.utils import timezone
 
 from aggregation import policy as rules
-from aggregation.labels import Kind
+from aggregation.kinds.spec import KindSpec
+from aggregation.labels import Kind, Labels
 from aggregation.limits import MAX_NAME_LENGTH
 from aggregation.parsing import ForAJudge
+from verdicts.kinds import KINDS
+from verdicts.kinds.desk_kind import DeskKind
 from verdicts.models.append_only import AppendOnly
 from verdicts.models.fields import JSONTextField
 from verdicts.models.users import User
@@ -43,6 +46,18 @@ class Project(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def spec(self) -> KindSpec:
+        return Kind(self.kind).spec
+
+    @property
+    def desk_kind(self) -> DeskKind:
+        return KINDS[self.kind]
+
+    @property
+    def labels(self) -> Labels:
+        return self.spec.labels
 
     @property
     def own_policies(self) -> "models.QuerySet[Policy]":

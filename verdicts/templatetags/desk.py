@@ -38,7 +38,7 @@ register.filter("clock", wording.clock)
 register.filter("confidence", confidence_value)
 register.filter("basis", lambda result: wording.BASES[result["confidence_basis"]])
 register.filter("meaning", lambda flag: wording.FLAG_MEANINGS[flag])
-register.filter("noun", lambda kind: wording.JUDGMENT_NOUNS[kind])
+register.filter("noun", lambda kind: Kind(kind).spec.noun)
 
 
 @register.filter
@@ -46,7 +46,7 @@ def tone(verdict: str | None, kind: str) -> str:
     """The name of a verdict's colour and icon. Any answer to a question has the same, whatever it spells."""
     if not verdict:
         return "none"
-    return "answer" if kind == Kind.QUESTION else verdict.lower()
+    return "answer" if Kind(kind).spec.has_answers else verdict.lower()
 
 
 @register.filter
@@ -100,10 +100,12 @@ def query_with(context: RequestContext, name: str, value: object, *dropped: str)
 @register.inclusion_tag("components/verdict.html")
 def verdict(verdict: str | None, kind: str) -> dict[str, str]:
     if not verdict:
-        return {"tone": "none", "words": "No answer" if kind == Kind.QUESTION else "No verdict"}
+        return {"tone": "none", "words": "No answer" if Kind(kind).spec.has_answers else "No verdict"}
     return {
         "tone": tone(verdict, kind),
-        "words": shorten(verdict, _MAX_ANSWER) if kind == Kind.QUESTION else wording.verdict_words(verdict),
+        "words": shorten(verdict, _MAX_ANSWER)
+        if Kind(kind).spec.has_answers
+        else wording.verdict_words(verdict),
     }
 
 

@@ -9,7 +9,7 @@ from django.http import HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from aggregation.labels import VERDICTS, Kind
+from aggregation.labels import Kind
 from verdicts.models import Case, Hold, attach_results
 from verdicts.usecases.exporting import formats_of
 from verdicts.usecases.people.access import Action
@@ -74,7 +74,7 @@ def render_list(visit: Visit, refusal: dict[str, Any] | None = None) -> HttpResp
         "reviewers": reviewers(visit.project),
         "formats": formats_of(visit.project),
         "bulk_limit": BULK_LIMIT,
-        "verdict_choices": [(verdict, verdict_words(verdict)) for verdict in VERDICTS[kind]],
+        "verdict_choices": [(verdict, verdict_words(verdict)) for verdict in kind.spec.labels],
         "rating_choices": [(word, word) for word in visit.project.policy.rules.ratings],
         "flag_choices": FLAG_CHOICES,
         "sort_choices": _SORT_CHOICES,

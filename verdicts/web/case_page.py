@@ -3,9 +3,11 @@
 from http import HTTPStatus
 
 from django.http import HttpResponse
+from django.utils.module_loading import import_string
 from django.views.decorators.http import require_safe
 
 from aggregation.labels import Kind
+from verdicts.kinds import KINDS
 from verdicts.models import Case, EventKind
 from verdicts.usecases.judging.again import can_be_judged_again
 from verdicts.usecases.people.access import Action
@@ -13,7 +15,6 @@ from verdicts.usecases.review.blindness import Sight
 from verdicts.usecases.review.history import fill_in, history_of
 from verdicts.web.access import Visit, in_project, person
 from verdicts.web.paging import page_of
-from verdicts.web.presenters import claims, questions, videos
 from verdicts.web.presenters.verdict import (
     last_look,
     review_reasons,
@@ -24,7 +25,7 @@ from verdicts.web.presenters.verdict import (
 from verdicts.web.reviewing.choices import Draft
 from verdicts.web.reviewing.panel import IN_QUEUE, panel_for
 
-_PRESENTERS = {Kind.CLAIM: claims.present, Kind.VIDEO: videos.present, Kind.QUESTION: questions.present}
+_PRESENTERS = {name: import_string(kind.presenter) for name, kind in KINDS.items()}
 _HISTORY_PAGE = 20
 
 
@@ -52,7 +53,6 @@ def show_case(
     result = stored.data if stored else None
     if case.is_blind:
         result = result and without_verdict(result)
-    present = _PRESENTERS[kind] if case.judgment_count or kind is not Kind.VIDEO else videos.present_no_frames
     context = {
         "case": case,
         "stored": stored,
@@ -69,6 +69,6 @@ def show_case(
         "was_judged": any(entry.kind == EventKind.JUDGED for entry in history) and can_be_judged_again(case),
         "refusal": refusal,
         # An earlier revision's result says nothing true about the judgments that the case has now.
-        "judgments": present(case, None if case.is_pending else result, query),
+        "judgments": _PRESENTERS[kind](case, None if case.is_pending else result, query),
     }
     return visit.render(f"cases/{kind}.html", context, status=status)

@@ -5,8 +5,6 @@ from aggregation.labels import Kind, Verdict
 from aggregation.wording import excerpt
 from verdicts.models import Hold
 
-JUDGMENT_NOUNS: dict[str, str] = {Kind.CLAIM: "passage", Kind.VIDEO: "frame", Kind.QUESTION: "candidate"}
-
 # What `confidence` is, by its `confidence_basis`.
 BASES = {
     "weight_share": "share of weight",
@@ -50,7 +48,7 @@ def verdict_words(verdict: str) -> str:
 
 def verdict_text(verdict: str | None, kind: str) -> str:
     """A verdict or an answer, short enough for a sentence or a button."""
-    if kind == Kind.QUESTION:
+    if Kind(kind).spec.has_answers:
         return excerpt(verdict) if verdict else "No right answer"
     return verdict_words(verdict) if verdict else "No verdict"
 

@@ -4,23 +4,20 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from aggregation.cases import LIST_NAMES
 from aggregation.errors import MAX_PROBLEMS, InvalidInput, Problem
-from aggregation.labels import Kind, verdict_named
 from aggregation.parsing import parse_case
 from aggregation.text import quote
 from verdicts.formats.entries import LINE_FIELD, OWN_FIELDS, Entry
 from verdicts.formats.options import ReadOptions
 from verdicts.formats.recoding import recoded
 from verdicts.formats.tables.column_mapping import Placement
-from verdicts.formats.tables.fields import CASE_FIELDS, TEXT_FIELDS
 from verdicts.formats.tables.grouping import Groups
 from verdicts.formats.tables.rejects import split_reading
 from verdicts.formats.tables.rows import Cell, Row
 from verdicts.formats.tables.values import SCORE_FIELDS, Values, text_of
+from verdicts.kinds import TEXT_FIELDS
 
 _IN_JUDGMENT = re.compile(r"\w+\[([0-9]+)\]\.?(?:scores\.)?(.*)")
-_JUDGMENT_TEXT = {Kind.CLAIM: "evidence", Kind.QUESTION: "candidate"}
 
 
 class Assembler:
@@ -39,8 +36,8 @@ class Assembler:
             (place, field, "text" if field in TEXT_FIELDS else field, values.readers[field])
             for field, place in placement.places.items()
         ]
-        self._of_case = [each for each in readers if each[1] in CASE_FIELDS[placement.kind]]
-        self._of_judgment = [each for each in readers if each[1] not in CASE_FIELDS[placement.kind]]
+        self._of_case = [each for each in readers if each[1] in placement.layout.case_fields]
+        self._of_judgment = [each for each in readers if each[1] not in placement.layout.case_fields]
         self._unknown = [
             (place, column.header)
             for place, column in enumerate(placement.columns)
@@ -64,7 +61,7 @@ class Assembler:
         if self._name_field is None:
             self._check_one_video(judged, problems)
         is_part = self._mark_as_part(rows, judged)
-        record[LIST_NAMES[self._placement.kind]] = [judgment for _, judgment in judged]
+        record[self._placement.kind.spec.list_name] = [judgment for _, judgment in judged]
         try:
             case = parse_case(recoded(record, self._options), label_order=self._order, judge=self._judge)
         except InvalidInput as error:
@@ -129,8 +126,10 @@ class Assembler:
         return "is empty, and the row does not continue a case above it; fill it in"
 
     def _same(self, field: str, value: object, other: object) -> bool:
-        if field == "gold" and self._placement.kind is not Kind.QUESTION:
-            value, other = (verdict_named(self._placement.kind, str(each)) or each for each in (value, other))
+        if field == "gold":
+            value, other = (
+                self._placement.kind.spec.labels.named(str(each)) or each for each in (value, other)
+            )
         return str(value).split() == str(other).split()
 
     def _judgment(self, line: int, cells: list[Cell], problems: list[Problem]) -> dict[str, Any]:
@@ -177,7 +176,11 @@ class Assembler:
     def _placed(self, problem: Problem, lines: list[int], given_on: dict[str, int]) -> Problem:
         kind = self._placement.kind
         if found := _IN_JUDGMENT.fullmatch(problem.path):
-            line, name, text_field = lines[int(found[1])], found[2], _JUDGMENT_TEXT.get(kind, "text")
+            line, name, text_field = (
+                lines[int(found[1])],
+                found[2],
+                self._placement.layout.judgment_text or "text",
+            )
         else:
             line, name, text_field = given_on.get(problem.path, lines[0]), problem.path, kind.value
         return replace(

@@ -1,47 +1,25 @@
 """Which kind of case a table holds, and which field each of its columns is."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from aggregation.cases import LIST_NAMES
 from aggregation.errors import InvalidInput, Problem
-from aggregation.labels import Kind, verdict_named
+from aggregation.labels import Kind
 from aggregation.parsing.metadata import gather_metadata
 from aggregation.text import clean_text, quote, shorten
 from aggregation.wording import excerpt, listing
 from verdicts.formats.advice import name_column, set_column
 from verdicts.formats.entries import OWN_FIELDS, READING_FIELD, Column, UnplacedColumns
 from verdicts.formats.options import ReadOptions
-from verdicts.formats.tables.fields import (
-    COLUMN_CHOICES,
-    FIELDS,
-    METADATA,
-    OTHER_NAMES,
-    OWN_NAMES,
-    REAL_SCORE,
-    SCORE_MEANINGS,
-    TEXT_FIELDS,
-    TWO_FACED,
-    VOTING_FIELDS,
-    fold,
-    is_chance_of_real,
-    names_a_vote,
-    slot_of,
-    vote_named,
-)
 from verdicts.formats.tables.rivals import rivals_among, sole_vote
 from verdicts.formats.tables.rows import Row
 from verdicts.formats.tables.shapes import known_shape
+from verdicts.kinds import KINDS, TEXT_FIELDS
+from verdicts.kinds.columns import CHANCE_OF_REAL, METADATA, REAL_SCORE, Columns, fold, slot_of
 
-_JUDGMENT_TEXT = {Kind.CLAIM: "evidence", Kind.VIDEO: "reasoning", Kind.QUESTION: "candidate"}
-# These would change the verdict, and are as often a retriever's score or another label's probability.
-_DOUBTFUL = {
-    Kind.CLAIM: {"score": "confidence", "probability": "confidence", "prob": "confidence"},
-    Kind.VIDEO: {"probability": "score", "prob": "score"},
-    Kind.QUESTION: {},
-}
-_SCORES = f"A score is {SCORE_MEANINGS['score']}, and a {REAL_SCORE} the chance that it is real"
+_SCORES = f"A score is the chance that the frame is generated, and a {REAL_SCORE} the chance that it is real"
 
 
 @dataclass
@@ -53,6 +31,10 @@ class Placement:
     problems: list[Problem]
     # The places of the columns whose field a person chose.
     chosen: frozenset[int] = frozenset()
+
+    @property
+    def layout(self) -> Columns:
+        return KINDS[self.kind].columns
 
     @property
     def name_field(self) -> str | None:
@@ -77,7 +59,7 @@ class Placement:
     @property
     def is_two_faced(self) -> bool:
         """Whether the vote is taken from `label`, `verdict` or `answer` on the strength of that name alone."""
-        field = TWO_FACED[self.kind]
+        field = self.layout.two_faced
         is_guess = field in self.places and self.places[field] not in self.chosen
         return is_guess and fold(self.header_of(field)) in (field, "verdict")
 
@@ -103,7 +85,9 @@ class Placement:
         return sole_vote(rivals, sample, self.name_place, truth)
 
     def notes(self) -> list[str]:
-        meanings = SCORE_MEANINGS if self.kind is Kind.VIDEO else {}
+        meanings = {
+            name: f"the chance that the frame is {what}" for name, what in self.layout.chances.items()
+        }
         notes = [
             f"The column {quote(column.header)} was read as {meanings.get(column.field, column.field)}."
             for column in self.columns
@@ -200,7 +184,7 @@ def _rank(placement: Placement) -> tuple[int, ...]:
     return (
         texts if _has_votes(placement) else 0,
         texts,
-        sum(verdict_named(placement.kind, label) is not None for label in labels),
+        sum(placement.kind.spec.labels.named(label) is not None for label in labels),
         _has_votes(placement),
         len(places) + len(own),
     )
@@ -211,7 +195,7 @@ def _own_fields(placement: Placement) -> list[str]:
 
 
 def _has_votes(placement: Placement) -> bool:
-    return any(field in placement.places for field in VOTING_FIELDS[placement.kind])
+    return any(field in placement.places for field in placement.layout.voting)
 
 
 class _Placer:
@@ -220,7 +204,7 @@ class _Placer:
     def __init__(
         self, kind: Kind, header: Row, headers: list[str], samples: list[list[str]], chosen: dict[int, str]
     ) -> None:
-        self.kind = kind
+        self.kind, self.layout = kind, KINDS[kind].columns
         self.chosen = chosen
         self.names = {place: fold(str(cell)) for place, cell in enumerate(header[1]) if place not in chosen}
         columns = [Column(name, None, values) for name, values in zip(headers, samples, strict=True)]
@@ -229,15 +213,15 @@ class _Placer:
     def place(self, options: ReadOptions, sample: Sequence[Row]) -> Placement:
         self._take(self._as_chosen())
         settled = set(self.result.places)
-        own, other = self._named(OWN_NAMES[self.kind]), self._named(OTHER_NAMES[self.kind])
+        own, other = self._named(self.layout.own_names), self._named(self.layout.other_names)
         # Beside `claim_id` or `frame`, a plain `id` or `index` is often only the row's number.
         rivals = {place: field for place, field in other.items() if field in ("id", "index")}
         self._take(own | rivals)
         self._take(other)
-        if options.score_as == "confidence":
-            self._take(self._named({"score": "confidence"}) if self.kind is Kind.CLAIM else {})
+        if options.score_as == "confidence" == self.layout.doubtful.get("score"):
+            self._take(self._named({"score": "confidence"}))
         if not options.judge and not _has_votes(self.result):
-            votes = {place: vote_named(self.kind, name) for place, name in self.names.items()}
+            votes = {place: self.layout.vote_named(name) for place, name in self.names.items()}
             self._take({place: field for place, field in votes.items() if field})
         if not options.judge and not _has_votes(self.result):
             self._take(self._last_votes(options, sample))
@@ -254,20 +238,19 @@ class _Placer:
     def _last_votes(self, options: ReadOptions, sample: Sequence[Row]) -> dict[int, str]:
         """The chance of being real, or the one column that could be the vote once `label` or `answer` is gold."""
         result = self.result
-        if self.kind is Kind.VIDEO and (
-            real := [at for at, name in self.names.items() if is_chance_of_real(name)]
-        ):
+        real = [at for at, name in self.names.items() if re.fullmatch(CHANCE_OF_REAL, name)]
+        if real and self.layout.chances:
             return dict.fromkeys(real, REAL_SCORE)
-        if fold(result.header_of("gold")) not in (TWO_FACED[self.kind], "verdict"):
+        if fold(result.header_of("gold")) not in (self.layout.two_faced, "verdict"):
             return {}
         return result.vote_beside(result.places["gold"], sample, options)
 
     def _as_chosen(self) -> dict[int, str]:
-        fields = {fold(field): field for field in COLUMN_CHOICES[self.kind]}
-        fields |= {"frame": "index"} if self.kind is Kind.VIDEO else {}
+        fields = {fold(field): field for field in self.layout.choices}
+        fields |= {"frame": "index"} if "index" in fields else {}
         for place, field in self.chosen.items():
             if fold(field) not in (*fields, METADATA):
-                known = ", ".join((*COLUMN_CHOICES[self.kind], METADATA))
+                known = ", ".join((*self.layout.choices, METADATA))
                 self._refuse(place, f"{quote(field)} is not a field of a {self.kind}; choose from {known}")
         return {place: fields[fold(field)] for place, field in self.chosen.items() if fold(field) in fields}
 
@@ -289,12 +272,16 @@ class _Placer:
     def _check_unknown(self, place: int, name: str) -> None:
         places = self.result.places
         if name == "text":
-            free = [field for field in (self.kind.value, _JUDGMENT_TEXT[self.kind]) if field not in places]
+            free = [
+                field
+                for field in (self.kind.value, self.layout.judgment_text or "reasoning")
+                if field not in places
+            ]
             if len(free) == 1:
                 self._take({place: free[0]})
             elif free:
                 self._ask(place, f"could be the {free[0]} or the {free[1]}", *free)
-        elif (field := _DOUBTFUL[self.kind].get(name)) and not {field, "confidence"} & places.keys():
+        elif (field := self.layout.doubtful.get(name)) and not {field, "confidence"} & places.keys():
             if field == "score":
                 header = self.result.columns[place].header
                 self._refuse(
@@ -310,8 +297,8 @@ class _Placer:
         try:
             gather_metadata({name: None} if name != METADATA else {}, frozenset())
         except InvalidInput as error:
-            for listed in ("confidence", LIST_NAMES[self.kind]):
-                if f"'{listed}'" in str(error) and listed.removesuffix("s") in FIELDS[self.kind]:
+            for listed in ("confidence", self.kind.spec.list_name):
+                if f"'{listed}'" in str(error) and listed.removesuffix("s") in self.layout.choices:
                     return listed.removesuffix("s")
         return None
 
@@ -319,10 +306,10 @@ class _Placer:
         """A model's prediction is never set aside for a `label` or an `answer` that may be the truth."""
         if not self.result.is_two_faced:
             return
-        field = TWO_FACED[self.kind]
+        field = self.layout.two_faced
         place, columns = self.result.places[field], self.result.columns
         unplaced = (other for other in self.names if columns[other].field is None)
-        other = next((other for other in unplaced if names_a_vote(self.kind, self.names[other])), None)
+        other = next((other for other in unplaced if self.layout.names_a_vote(self.names[other])), None)
         if other is None:
             return
         header, rival = columns[place].header, quote(columns[other].header)
@@ -340,10 +327,10 @@ class _Placer:
             elif self._has_moments():
                 advice += ", or if they are all of one video, mark each other column as metadata"
             self.result.problems.append(Problem("", f"{message}; {advice}"))
-        voting = VOTING_FIELDS[self.kind]
+        voting = self.layout.voting
         if not options.judge and not _has_votes(self.result):
             message = f"no column is the {voting[0]} or the {voting[1]}"
-            meaning = f". {_SCORES}" if self.kind is Kind.VIDEO else ""
+            meaning = f". {_SCORES}" if self.layout.chances else ""
             self.result.problems.append(Problem("", f"{message}; {name_column(voting[0])}{meaning}"))
 
     def _has_moments(self) -> bool:

@@ -11,9 +11,9 @@ from verdicts.formats.carrying import Reading
 from verdicts.formats.entries import OWN_FIELDS
 from verdicts.formats.options import ReadOptions
 from verdicts.formats.tables.column_mapping import distinct_headers
-from verdicts.formats.tables.fields import METADATA, fold, slot_of
 from verdicts.formats.tables.rejects import split_reading
 from verdicts.formats.tables.rows import Row
+from verdicts.kinds.columns import METADATA, fold, slot_of
 
 # Gives the columns that were last chosen for a table with these headers.
 Recall: TypeAlias = Callable[[str], dict[str, str]]

@@ -10,19 +10,18 @@ from aggregation.text import quote
 from verdicts.formats.advice import set_column
 from verdicts.formats.options import ReadOptions
 from verdicts.formats.tables.column_mapping import Placement
-from verdicts.formats.tables.fields import (
-    OTHER_NAMES,
-    OWN_NAMES,
-    REAL_SCORE,
-    SCORE_MEANINGS,
-    VOTING_FIELDS,
-    fold,
-    says_real,
-)
 from verdicts.formats.tables.rows import Row
+from verdicts.kinds import KINDS
+from verdicts.kinds.columns import REAL_SCORE, fold, says_real
 
 _OF_AN_EXPORT = {"final_verdict", "confidence_basis", "review_reasons", "policy_version"}
-_QUESTION_NAMES = OTHER_NAMES[Kind.QUESTION] | OWN_NAMES[Kind.QUESTION]
+# The headers of the fields that hold a model's answer in free text.
+_SAMPLES = {
+    name: field
+    for kind in Kind
+    for name, field in (KINDS[kind].columns.other_names | KINDS[kind].columns.own_names).items()
+    if kind.spec.has_answers and field in KINDS[kind].columns.voting
+}
 _LIST_OF_TEXTS = re.compile(r"""\[\s*(['"]).*\1\s*,\s*(['"]).*\2\s*\]""", re.DOTALL)
 _ONE_ROW_EACH = "a table needs one row for each candidate"
 
@@ -37,7 +36,7 @@ def check_header(header: Row, options: ReadOptions) -> None:
         name for cell in cells if chosen.get(name := fold(str(cell)), "candidate") in ("candidate", "answer")
     ]
     for stem, count in Counter(name.rstrip("0123456789") for name in set(names)).items():
-        if count > 1 and _QUESTION_NAMES.get(stem) in VOTING_FIELDS[Kind.QUESTION]:
+        if count > 1 and stem in _SAMPLES:
             message = (
                 f"has {count} numbered {quote(stem)} columns, and {_ONE_ROW_EACH} (pandas' melt makes that)"
             )
@@ -67,17 +66,17 @@ def cautions(placement: Placement) -> list[str]:
 def score_cautions(placement: Placement) -> list[str]:
     """A score that is read the wrong way round turns every verdict."""
     header = placement.header_of("score")
-    if placement.kind is not Kind.VIDEO or placement.is_score_reversed or not says_real(header):
+    if not placement.layout.chances or placement.is_score_reversed or not says_real(header):
         return []
     return [
-        f"The column {quote(header)} was read as {SCORE_MEANINGS['score']}, but its name says real. "
+        f"The column {quote(header)} was read as the chance that the frame is generated, but its name says real. "
         f"If a high value means real, its votes are reversed: {set_column(header, REAL_SCORE)}."
     ]
 
 
 def _check_lists(placement: Placement, sample: Sequence[Row]) -> None:
     """One completion can be a list too, so only a header in the plural gives it away."""
-    for field in placement.places.keys() & VOTING_FIELDS[Kind.QUESTION]:
+    for field in placement.places.keys() & set(_SAMPLES.values()):
         place, header = placement.places[field], placement.header_of(field)
         for line, cells in sample if fold(header).endswith("s") else ():
             text = str(cells[place]) if place < len(cells) else ""

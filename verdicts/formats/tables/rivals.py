@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 
-from aggregation.labels import Kind, Verdict, verdict_named
+from aggregation.labels import Kind, Verdict
 from verdicts.formats.options import code_of
-from verdicts.formats.tables.fields import REAL_SCORE, says_real
 from verdicts.formats.tables.numbers import spelled
 from verdicts.formats.tables.rows import Cell, Row
+from verdicts.kinds import KINDS
+from verdicts.kinds.columns import REAL_SCORE, says_real
 
 # By its values alone, a latency of 0.04 is a score and a seed of 48 is an answer. The header's last word tells.
 _BOOKKEEPING = re.compile(
@@ -52,7 +53,7 @@ class Rival:
         self._rows += len(rows)
         self._filled += len(cells)
         self._split_votes += 1 < len({text for _, text in cells}) < len(cells)
-        read = self._answer if self._kind is Kind.QUESTION else self._label
+        read = self._answer if self._kind.spec.has_answers else self._label
         for line, text in cells:
             if (agrees := read(text, truth)) is None:
                 continue
@@ -69,7 +70,7 @@ class Rival:
         if not self._fitting or 2 * self._filled < self._rows or 3 * self._fitting < 2 * self._filled:
             return None
         is_small = self._cases <= _FEW_CASES
-        if self._kind is Kind.QUESTION:
+        if self._kind.spec.has_answers:
             # A model is right now and then, or its samples of a question partly repeat each other.
             follows = 10 * self._agreeing >= self._fitting or 3 * self._split_votes >= self._cases
             is_setting = self._cases > 2 and len(self._values) == 1
@@ -105,7 +106,7 @@ class Rival:
             return None
         if vote := self._named(text):
             self._as_named += 1
-        elif self._kind is Kind.VIDEO and (chance := _chance(text)) is not None and chance != 0.5:
+        elif KINDS[self._kind].columns.chances and (chance := _chance(text)) is not None and chance != 0.5:
             is_generated = (chance > 0.5) != says_real(self.header)
             vote = Verdict.AI_GENERATED if is_generated else Verdict.AUTHENTIC
         else:
@@ -114,7 +115,7 @@ class Rival:
         return self._named(truth) in (vote, None)
 
     def _named(self, text: str) -> str | None:
-        return verdict_named(self._kind, self._codes.get(code_of(text), text) if self._codes else text)
+        return self._kind.spec.labels.named(self._codes.get(code_of(text), text) if self._codes else text)
 
 
 def rivals_among(kind: Kind, headers: Mapping[int, str], codes: Mapping[str, str]) -> list[Rival]:

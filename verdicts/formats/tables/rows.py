@@ -8,7 +8,8 @@ from aggregation.errors import InvalidInput
 from aggregation.labels import frame_label, nli_label
 from verdicts.formats.entries import OWN_FIELDS
 from verdicts.formats.options import ReadOptions
-from verdicts.formats.tables.fields import KNOWN_NAMES, fold
+from verdicts.kinds import KNOWN_HEADERS
+from verdicts.kinds.columns import fold
 
 # Text is stripped. Only a workbook has floats, and they are never in doubt as written numbers can be.
 Cell: TypeAlias = str | float
@@ -38,7 +39,7 @@ def row_too_long(line: int) -> InvalidInput:
 
 def find_header(rows: Sequence[Row], options: ReadOptions) -> tuple[int, int]:
     """The header's place among a table's first rows, and how many of its names are known."""
-    known = KNOWN_NAMES.union(map(fold, (*options.columns, *OWN_FIELDS)))
+    known = KNOWN_HEADERS.union(map(fold, (*options.columns, *OWN_FIELDS)))
     counts = [len({fold(str(cell)) for cell in cells} & known) for _, cells in rows]
     if max(counts) >= 2:
         return counts.index(max(counts)), max(counts)

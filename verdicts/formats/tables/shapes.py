@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from aggregation.text import quote
 from aggregation.wording import listing
 from verdicts.formats.advice import set_column
-from verdicts.formats.tables.fields import KNOWN_NAMES, fold
+from verdicts.kinds import KNOWN_HEADERS
+from verdicts.kinds.columns import fold
 
 _OF_A_PROVIDER = re.compile(r"\[[^\]]+\] .")
 _OF_A_JUDGE = re.compile(
@@ -33,7 +34,7 @@ def known_shape(headers: Sequence[str]) -> str | None:
         return "this looks like Label Studio's table. Its label is in the column named after the labelling control"
     judges: dict[str, list[str]] = {}
     for name, header in names.items():
-        if name not in KNOWN_NAMES and (found := _OF_A_JUDGE.fullmatch(name)):
+        if name not in KNOWN_HEADERS and (found := _OF_A_JUDGE.fullmatch(name)):
             judges.setdefault(found[1], []).append(quote(header))
     if len(most := max(judges.values(), key=len, default=[])) > 1:
         return f"this looks like a table with a column for each model ({listing(most[:5])}). {_MELT}"

@@ -14,7 +14,6 @@ from verdicts.formats.options import ReadOptions
 from verdicts.formats.scratch import scratch_database
 from verdicts.formats.tables.assembling import Assembler
 from verdicts.formats.tables.column_mapping import place_columns
-from verdicts.formats.tables.fields import METADATA, TWO_FACED, fold
 from verdicts.formats.tables.grouping import SCHEMA, Groups
 from verdicts.formats.tables.known_reading import Recall, what_is_known
 from verdicts.formats.tables.pitfalls import cautions, check_header, check_sample, score_cautions
@@ -22,6 +21,7 @@ from verdicts.formats.tables.rejects import TableRejects, split_reading, unguard
 from verdicts.formats.tables.rows import Cell, Row, Table, filled, skipped
 from verdicts.formats.tables.truth import check_rivals, check_truth, check_unjudged
 from verdicts.formats.tables.values import Values
+from verdicts.kinds.columns import METADATA, fold
 
 _CARRIED = ("label_order", "label_numbers", "score_as", "decimal")
 _OWN_NAMES = {fold(name): name for name in OWN_FIELDS}
@@ -113,7 +113,7 @@ class TableCases(CaseFile):
         renamed = (
             place
             for field, place in placement.places.items()
-            if fold(placement.header_of(field)) != fold(field) or field == TWO_FACED[placement.kind]
+            if fold(placement.header_of(field)) != fold(field) or field == placement.layout.two_faced
         )
         reading.columns.update(self._fields_of(placement.chosen.union(renamed)))
         reading.settled.update(self._values.settled)

@@ -4,33 +4,26 @@ from collections.abc import Callable, Iterable, Sequence
 
 from aggregation.cases import Candidate, Case
 from aggregation.errors import InvalidInput
-from aggregation.kinds.mismatches import is_mismatched
-from aggregation.labels import Kind
 from aggregation.text import quote
+from aggregation.voting.mismatches import is_mismatched
 from verdicts.formats.advice import set_column
 from verdicts.formats.entries import Entry
 from verdicts.formats.options import ReadOptions
 from verdicts.formats.tables.column_mapping import Placement, truth_or_vote
-from verdicts.formats.tables.fields import TWO_FACED, fold
 from verdicts.formats.tables.rivals import rivals_among, show_case
 from verdicts.formats.tables.rows import Row
-
-_OTHER_VOTES = {
-    Kind.CLAIM: ("entailment", "neutral", "contradiction"),
-    Kind.VIDEO: ("score",),
-    Kind.QUESTION: ("candidate",),
-}
+from verdicts.kinds.columns import fold
 
 
 def check_truth(placement: Placement, cases: Iterable[list[Row]], read: Callable[[list[Row]], Entry]) -> None:
     """The truth is one value in all of a case's rows, and some model beside it says otherwise."""
-    field, places = TWO_FACED[placement.kind], placement.places
-    others = [name for name in _OTHER_VOTES[placement.kind] if name in places]
+    field, places = placement.layout.two_faced, placement.places
+    others = [name for name in placement.layout.other_votes if name in places]
     if not others or "gold" in places or not placement.is_two_faced:
         return
     place, rival = places[field], placement.header_of(others[0])
     # A data set's `answer` with a model's `completion` added is the usual shape, and a working can hold any number.
-    is_usual = placement.kind is Kind.QUESTION and fold(rival) != "candidate"
+    is_usual = placement.kind.spec.has_answers and fold(rival) != "candidate"
     doubted_on = None
     for rows in cases:
         if _varies(place, rows):
@@ -49,8 +42,8 @@ def check_rivals(
     placement: Placement, cases: Iterable[list[Row]], sample: Sequence[Row], options: ReadOptions
 ) -> None:
     """As `check_truth`, where the model's column has a name that is not known."""
-    field, places = TWO_FACED[placement.kind], placement.places
-    if not placement.is_two_faced or places.keys() & {"gold", *_OTHER_VOTES[placement.kind]}:
+    field, places = placement.layout.two_faced, placement.places
+    if not placement.is_two_faced or places.keys() & {"gold", *placement.layout.other_votes}:
         return
     if not (rivals := rivals_among(placement.kind, placement.unplaced, options.label_numbers)):
         return
@@ -73,8 +66,8 @@ def check_rivals(
 
 def check_unjudged(placement: Placement, *, cases: int, rows: int) -> None:
     """Where a judge is to give the votes, a lone `label` or `answer` for each case is a data set's own."""
-    field = TWO_FACED[placement.kind]
-    of_a_model = {"gold", "source", "confidence", *_OTHER_VOTES[placement.kind]}
+    field = placement.layout.two_faced
+    of_a_model = {"gold", "source", "confidence", *placement.layout.other_votes}
     if cases == rows and placement.is_two_faced and not placement.places.keys() & of_a_model:
         header = placement.header_of(field)
         if placement.columns[placement.places[field]].samples:

@@ -9,7 +9,7 @@ from contextlib import suppress
 from decimal import Decimal
 from functools import partial
 
-from aggregation.labels import Kind, NLILabel
+from aggregation.labels import NLILabel
 from aggregation.limits import MAX_METADATA_BYTES
 from aggregation.text import quote
 from verdicts.formats.entries import OWN_FIELDS
@@ -17,9 +17,10 @@ from verdicts.formats.options import ReadOptions
 from verdicts.formats.recoding import from_logits
 from verdicts.formats.tables.column_mapping import Placement
 from verdicts.formats.tables.dates import ORDER_NAMES, Dates
-from verdicts.formats.tables.fields import TEXT_FIELDS, fold
 from verdicts.formats.tables.numbers import Amounts, Fractions, Times, spelled
 from verdicts.formats.tables.rows import Cell
+from verdicts.kinds import TEXT_FIELDS
+from verdicts.kinds.columns import fold
 
 SCORE_FIELDS = tuple(label.value for label in NLILabel)
 
@@ -87,7 +88,7 @@ class Values:
 
     def __init__(self, placement: Placement) -> None:
         self._placement = placement
-        is_question = placement.kind is Kind.QUESTION
+        is_question = placement.kind.spec.has_answers
         answers = [field for field in ("answer", "gold") if is_question and field in placement.places]
         self._answer_places = [placement.places[field] for field in answers]
         self._comma_answer: str | None = None
@@ -103,7 +104,7 @@ class Values:
     def _column(self, field: str, scores: Fractions) -> Fractions | Amounts | Dates | None:
         header = self._placement.header_of(field)
         match field:
-            case "score" if self._placement.kind is Kind.QUESTION:
+            case "score" if self._placement.kind.spec.has_answers:
                 return Amounts(header)
             case "score" | "confidence":
                 return Fractions(header)

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from aggregation.cases import LIST_NAMES
 from aggregation.errors import InvalidInput
+from aggregation.parsing import list_names
 from verdicts.formats.json_records import Record
 from verdicts.formats.tools import batches, climate_fever, completions, harness, hive
 from verdicts.formats.tools.converting import Given
@@ -31,7 +31,7 @@ _TOOLS = (
 
 def recognise(first: object) -> Tool | None:
     """The tool that wrote a file, from its first record. None for the desk's own shape."""
-    if isinstance(first, dict) and any(first.get(name) is not None for name in LIST_NAMES.values()):
+    if isinstance(first, dict) and any(first.get(name) is not None for name in list_names()):
         return None
     tool = next((tool for matches, tool in _TOOLS if matches(first)), None)
     if tool is None and (advice := why_unread(first)):

@@ -17,7 +17,14 @@ from verdicts.formats.reading import Entry
 from verdicts.judges.base import JudgeError, require
 from verdicts.judges.loaded_judges import LoadedJudges
 from verdicts.judges.offline import FileLibrary, judge_cases, read_citations
-from verdicts.judges.settings import JUDGES, JudgeSettings, Models, parse_judge_settings, variable_of
+from verdicts.judges.settings import (
+    JUDGES,
+    JudgeSettings,
+    Models,
+    judge_for,
+    parse_judge_settings,
+    variable_of,
+)
 from verdicts.management.base import DeskCommand
 from verdicts.management.reading import add_reading_arguments, read_file, telling_notes, with_progress
 
@@ -66,8 +73,8 @@ class Command(DeskCommand):
             self.library = self._library(options["library"]) if options["library"] else None
             with self._entries(options) as entries:
                 for first in entries:
-                    is_claim = first.case is not None and first.case.kind is Kind.CLAIM
-                    batch = [first, *islice(entries, _CLAIMS_AT_A_TIME - 1 if is_claim else 0)]
+                    is_batched = first.case is not None and judge_for(first.case.kind, self.settings) == "nli"
+                    batch = [first, *islice(entries, _CLAIMS_AT_A_TIME - 1 if is_batched else 0)]
                     read += len(batch)
                     self._judge(batch)
         except JudgeError as error:
@@ -81,7 +88,9 @@ class Command(DeskCommand):
     def _entries(self, options: dict[str, Any]) -> Iterator[Iterator[Entry]]:
         path = Path(options["file"])
         if path.suffix.lower() in _VIDEO_SUFFIXES:
-            yield iter([Entry(1, Case(id=path.name, kind=Kind.VIDEO, judgments=(), media_url=path.name))])
+            yield iter(
+                [Entry(1, Case(id=path.name, kind=JUDGES["vision"].kind, judgments=(), media_url=path.name))]
+            )
             return
         with (
             read_file(options, self._likely_kind(options), to_be_judged=True) as cases,
@@ -92,7 +101,7 @@ class Command(DeskCommand):
     def _likely_kind(self, options: dict[str, Any]) -> Kind | None:
         """For cases that are only a text: the kind of the one judge that the flags name."""
         kinds = {judge.kind for judge in JUDGES.values() if any(options[name] for name in judge.needs)}
-        kinds |= {Kind.CLAIM} if options["library"] else set()
+        kinds |= {JUDGES["nli"].kind} if options["library"] else set()
         return kinds.pop() if len(kinds) == 1 else None
 
     def _library(self, paths: Iterable[Path]) -> FileLibrary:
@@ -114,10 +123,7 @@ class Command(DeskCommand):
         cases = [entry.case for entry in batch if entry.case]
         for kind in {case.kind for case in cases if case.is_unjudged}:
             # Now, so that a judge that cannot be loaded is reported once and not for every case.
-            getattr(
-                self.loaded_judges,
-                {Kind.CLAIM: "nli", Kind.QUESTION: "chat"}.get(kind, str(self.settings.judge)),
-            )
+            getattr(self.loaded_judges, judge_for(kind, self.settings))
         outcomes = iter(
             judge_cases(cases, self.loaded_judges, self.settings, library=self.library, folder=self.folder)
         )

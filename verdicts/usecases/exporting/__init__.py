@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from django.db.models import QuerySet
 
 from aggregation.errors import InvalidInput
-from aggregation.labels import Kind
 from aggregation.text import quote
 from verdicts.formats.spreadsheets import csv_chunks, xlsx_chunks
+from verdicts.kinds import KINDS
 from verdicts.models import Case, Project, User
 from verdicts.usecases.exporting.claim_reviews import claim_reviews
 from verdicts.usecases.exporting.lines import json_lines
@@ -38,9 +38,10 @@ FORMATS = {
 
 
 def formats_of(project: Project) -> dict[str, Format]:
-    return {
-        name: each for name, each in FORMATS.items() if name != "claimreview" or project.kind == Kind.CLAIM
+    of_others = {name for kind in KINDS.values() for name in kind.own_exports} - {
+        *project.desk_kind.own_exports
     }
+    return {name: each for name, each in FORMATS.items() if name not in of_others}
 
 
 def export_cases(

@@ -11,7 +11,7 @@ from typing import Any
 from aggregation import cases as values
 from aggregation.errors import InvalidInput
 from aggregation.flags import REVIEW_REASONS, Flag
-from aggregation.labels import VERDICTS, Kind
+from aggregation.labels import Kind
 from aggregation.limits import MAX_JUDGMENTS
 from aggregation.parsing import ForAJudge, parse_case
 from aggregation.parsing.metadata import storable
@@ -22,11 +22,6 @@ from verdicts.formats.history import History, PastEvent, PastReview
 from verdicts.models import EventKind, Hold, Stage
 from verdicts.usecases.store.resend_rules import Held
 
-_OWN_FIELDS = {
-    Kind.CLAIM: (),
-    Kind.VIDEO: ("indicators", "recommendations", "segments"),
-    Kind.QUESTION: ("winner", "answer_type"),
-}
 _TEXT, _TEXT_OR_NULL = (str,), (str, NoneType)
 # The details that an event must have, with their types.
 _DETAILS: dict[str, dict[str, tuple[type, ...]]] = {
@@ -93,8 +88,8 @@ def _check_names(path: str, names: Iterable[object], known: Collection[object]) 
 
 
 def _check_verdicts(path: str, verdicts: Iterable[str | None], kind: Kind) -> None:
-    if kind != Kind.QUESTION:
-        _check_names(path, verdicts, VERDICTS[kind])
+    if kind.spec.labels:
+        _check_names(path, verdicts, kind.spec.labels.names)
 
 
 def _check_range(path: str, numbers: Iterable[float | None], most: int) -> None:
@@ -127,10 +122,10 @@ def _check_shape(case: values.Case, result: Result) -> None:
     _check_names("excluded", (each["reason"] for each in result["excluded"]), list(Reason))
     _check_verdicts("verdict", [result["verdict"]], case.kind)
     _check_verdicts("breakdown", (share["label"] for share in result["breakdown"]), case.kind)
-    for name in _OWN_FIELDS[case.kind]:
+    for name in case.kind.spec.result_parts:
         if name not in result:
             raise InvalidInput.at(name, "is required")
-    if case.kind == Kind.QUESTION and not all(share.get("keys") for share in result["breakdown"]):
+    if case.kind.spec.has_answers and not all(share.get("keys") for share in result["breakdown"]):
         raise InvalidInput.at("breakdown", "should give the keys of each answer's candidates")
 
 
@@ -183,7 +178,7 @@ def _replaced(case: values.Case, history: History) -> Iterator[Held]:
         with _under(f"replaced[{place}]"):
             if old.replaced_in not in replacing:
                 raise InvalidInput.at("replaced_in", "is a revision at which no event replaced anything")
-            alone = {"id": case.id, values.LIST_NAMES[case.kind]: [old.judgment]}
+            alone = {"id": case.id, case.kind.spec.list_name: [old.judgment]}
             # A passage can be replaced before its judge has read it.
             [value] = parse_case(alone, judge=ForAJudge(case.kind)).judgments
         yield Held(value, old.position, old.added_in, replaced_in=old.replaced_in)

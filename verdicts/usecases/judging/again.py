@@ -7,7 +7,6 @@ from django.db.models import Q
 from django.utils import timezone
 
 from aggregation import cases as values
-from aggregation.labels import Kind
 from verdicts.judges.base import JUDGED_BY
 from verdicts.judges.citing import KEY_START
 from verdicts.models import Case, Judging, User, judgment_model
@@ -35,7 +34,7 @@ def _obstacle(case: Case) -> str | None:
     # Nothing that a sender gave may be lost.
     if not case.project.judge or any(JUDGED_BY not in each.metadata for each in load_value(case).judgments):
         return "only a case whose judgments were all made by this project's judge can be judged again"
-    if case.project.kind == Kind.VIDEO:
+    if case.project.desk_kind.has_media:
         return (
             None if case.media.filter(frame_key="").exists() else "upload its video, and it is judged again"
         )

@@ -7,7 +7,7 @@ from aggregation.errors import InvalidInput
 from aggregation.labels import Kind
 from verdicts.judges.base import missing_extra, public_name
 from verdicts.judges.loaded_judges import LoadedJudges
-from verdicts.judges.settings import JUDGES, JudgeSettings, Models, parse_judge_settings, variable_of
+from verdicts.judges.settings import JudgeSettings, Models, judges_of, parse_judge_settings, variable_of
 from verdicts.models import Project
 
 # Longer waits are the desk's own, so that they hold no worker.
@@ -34,8 +34,7 @@ def offers_for(project: Project) -> list[Offer]:
             [variable_of(each) for each in models.lacking(name)],
             missing_extra(judge.extra),
         )
-        for name, judge in JUDGES.items()
-        if judge.kind == project.kind
+        for name, judge in judges_of(project.kind).items()
     ]
 
 

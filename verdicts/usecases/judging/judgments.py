@@ -9,6 +9,7 @@ from django.db import transaction
 from aggregation import cases as values
 from aggregation.labels import Kind
 from verdicts.judges.base import JUDGED_BY, JudgeError, Notebook
+from verdicts.judges.settings import JudgeSettings
 from verdicts.models import Case, EventKind, Evidence, Judging, Media
 from verdicts.models.bulk import update_rows
 from verdicts.usecases.judging.again import as_sent, asked_again
@@ -49,15 +50,23 @@ def ask_the_judge(case: Case, notebook: Notebook) -> Answer:
         return Answer()
     if settings.judge is None:
         raise JudgeError("This project no longer has a judge.")
-    if value.kind is Kind.QUESTION:
-        return Answer(new=[*loaded_judges().candidates(value, settings, notebook)])
-    if value.kind is Kind.VIDEO:
-        if (video := video_of(case)) is None:
-            raise NoVideoYet
-        frames = loaded_judges().frames(Path(video.file.path), settings, notebook)
-        return Answer(
-            [frame for frame, _ in frames], images={frame.key: jpeg for frame, jpeg in frames}, video=video
-        )
+    return _ASKERS[settings.judge](case, value, settings, notebook)
+
+
+def _sample_answers(case: Case, value: values.Case, settings: JudgeSettings, notebook: Notebook) -> Answer:
+    return Answer(new=[*loaded_judges().candidates(value, settings, notebook)])
+
+
+def _judge_frames(case: Case, value: values.Case, settings: JudgeSettings, notebook: Notebook) -> Answer:
+    if (video := video_of(case)) is None:
+        raise NoVideoYet
+    frames = loaded_judges().frames(Path(video.file.path), settings, notebook)
+    return Answer(
+        [frame for frame, _ in frames], images={frame.key: jpeg for frame, jpeg in frames}, video=video
+    )
+
+
+def _judge_passages(case: Case, value: values.Case, settings: JudgeSettings, notebook: Notebook) -> Answer:
     notebook.progress("Loading the model", 0)
     judge, passages = loaded_judges().nli, value.unjudged_evidence
     judge.check_claim(case.text)
@@ -69,6 +78,14 @@ def ask_the_judge(case: Case, notebook: Notebook) -> Answer:
         [(case.text, each) for each in passages], lambda done: notebook.progress("Judging the passages", done)
     )
     return Answer(filled=judged) if value.judgments else Answer(new=[*judged])
+
+
+_ASKERS = {
+    "nli": _judge_passages,
+    "chat": _sample_answers,
+    "vision": _judge_frames,
+    "classifier": _judge_frames,
+}
 
 
 def store_judgments(case: Case, answer: Answer) -> bool:

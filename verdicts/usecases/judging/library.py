@@ -7,7 +7,6 @@ from django.core.files.base import ContentFile
 from django.db import transaction
 
 from aggregation.errors import InvalidInput
-from aggregation.labels import Kind
 from aggregation.limits import MAX_NAME_LENGTH
 from aggregation.text import clean_text, shorten
 from verdicts.judges.base import JudgeError, require
@@ -25,7 +24,7 @@ _AT_A_TIME = 64
 
 def add_document(*, project: Project, file: IO[bytes], name: str, by: User) -> Document:
     """Content that the library already has is not added twice. If it had failed, it is tried again."""
-    if project.kind != Kind.CLAIM:
+    if not project.desk_kind.has_library:
         raise InvalidInput.at("", "only a project of claims has a library")
     name, content = shorten(clean_text(name), MAX_NAME_LENGTH) or "document", file.read(MAX_BYTES + 1)
     try:

@@ -10,7 +10,6 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from aggregation.answers import canonical
 from aggregation.flags import OVER_BUDGET, Flag
-from aggregation.labels import Kind, verdict_named
 from aggregation.limits import MAX_NAME_LENGTH
 from aggregation.text import shorten
 from verdicts.models import Case, Hold, Project, Status, User, judgment_model
@@ -93,8 +92,8 @@ class CaseFilter(filters.FilterSet):  # type: ignore[misc]
         return found.exclude(hidden_from(self.viewer)) if tells and self.viewer else found
 
     def by_verdict(self, cases: QuerySet[Case], field: str, verdict: str) -> QuerySet[Case]:
-        if self.project.kind != Kind.QUESTION:
-            return cases.filter(Q((field, verdict_named(Kind(self.project.kind), verdict) or verdict)))
+        if not self.project.spec.has_answers:
+            return cases.filter(Q((field, self.project.labels.named(verdict) or verdict)))
         answer = canonical(verdict, "auto")
         spellings = {verdict, answer.spelling if answer else verdict}
         return cases.filter(Q((f"{field}__in", [shorten(each, MAX_NAME_LENGTH) for each in spellings])))

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from aggregation.flags import Flag
-from aggregation.labels import VERDICTS, Kind
 from verdicts.models import CaseCount, Facet, Hold, Project, Status
 
 
@@ -34,8 +33,6 @@ def statuses_by_project(projects: Iterable[Project]) -> dict[int, Counter[str]]:
 def project_stats(project: Project, *, most_verdicts: int | None = None) -> Stats:
     """Counts by status, final verdict and flag. Answers come commonest first."""
     statuses = dict.fromkeys(Status.values, 0) | counts_of(project, Facet.STATUS)
-    verdicts = dict.fromkeys(VERDICTS[Kind(project.kind)], 0) | counts_of(
-        project, Facet.VERDICT, most=most_verdicts
-    )
+    verdicts = dict.fromkeys(project.labels, 0) | counts_of(project, Facet.VERDICT, most=most_verdicts)
     flags = dict.fromkeys([*(flag.value for flag in Flag), *Hold.values], 0) | counts_of(project, Facet.FLAG)
     return Stats(sum(statuses.values()), statuses, verdicts, flags)

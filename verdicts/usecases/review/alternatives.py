@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from aggregation.answers.sameness import same_verdict
 from aggregation.cases import Edits
 from aggregation.engine import aggregate_case
-from aggregation.policy import LEARNED, STRATEGIES
+from aggregation.policy import LEARNED
 from aggregation.result import Result
 from verdicts.models import Case
 from verdicts.usecases.store.case_values import load_value
@@ -27,7 +27,7 @@ def alternatives_for(*, case: Case) -> list[Alternative]:
     policy = stored.policy.rules.for_kind(value.kind)
     results = {
         name: aggregate_case(value, policy.model_copy(update={"strategy": name}), edits)
-        for name in STRATEGIES[value.kind]
+        for name in value.kind.spec.strategies
         if name != policy.strategy and (name != LEARNED or policy.model)
     }
     return [Alternative(name, result, _differs(result, stored.data)) for name, result in results.items()]

@@ -56,7 +56,7 @@ def review_case(
             reasons=case.review_reasons,
             overrules=machine is not None and not plainly_same(counted, machine, seen.data),
             verdict=verdict or "",
-            typed=written if case.project.kind == Kind.QUESTION and verdict and written != verdict else "",
+            typed=written if case.project.spec.has_answers and verdict and written != verdict else "",
             rating=rating,
             note=note,
         )
@@ -132,8 +132,8 @@ def _read(
             "rating", f"{quote(rating)} is not one of this project's ratings, which are: {known}"
         )
     if not word:
-        return read_verdict(kind, verdict, result), ""
-    if rating and verdict and read_verdict(kind, verdict, result) != ratings[word]:
+        return read_verdict(kind, project.labels, verdict, result), ""
+    if rating and verdict and read_verdict(kind, project.labels, verdict, result) != ratings[word]:
         raise InvalidInput.at("rating", f"{quote(word)} stands for {ratings[word]}, not {quote(verdict)}")
     return ratings[word], word
 

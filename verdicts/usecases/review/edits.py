@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from typing import Any
 
 from aggregation.errors import InvalidInput
-from aggregation.labels import Kind
 from aggregation.text import quote
 from verdicts.models import Case, EventKind, Hold, User, judgment_model
 from verdicts.usecases.errors import Conflict
@@ -37,7 +36,7 @@ def count_again(*, case: Case, key: str, by: User) -> Case:
 
 def merge_answers(*, case: Case, answer: str, into: str, by: User) -> Case:
     """Count one answer as another. Both are spelled as in the result's breakdown."""
-    if case.project.kind != Kind.QUESTION:
+    if not case.project.spec.has_answers:
         raise InvalidInput.at("", "only a question's answers can be merged", case=case.external_id)
     if answer == into:
         raise InvalidInput.at("into", "should be another answer", case=case.external_id)

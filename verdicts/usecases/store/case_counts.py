@@ -105,7 +105,7 @@ def _forget_empty_minutes(rows: list[tuple[int, str, int, str, int]]) -> None:
 
 def _places(case: _Standing, kind: str) -> Iterator[tuple[str, int, str]]:
     # A question's answers are too many to chart.
-    has_labels = kind != Kind.QUESTION
+    has_labels = not Kind(kind).spec.has_answers
     yield Facet.STATUS, 0, case.status
     if case.final_verdict:
         yield Facet.VERDICT, 0, case.final_verdict

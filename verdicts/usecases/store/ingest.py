@@ -71,7 +71,7 @@ def wrong_kind(project: Project, case: values.Case) -> Problem | None:
     if case.kind == project.kind:
         return None
     message = f"makes this a {case.kind}, and project '{project.slug}' takes {project.kind}s"
-    return Problem(values.LIST_NAMES[case.kind], message, case.id)
+    return Problem(case.kind.spec.list_name, message, case.id)
 
 
 def _refuse_other_kinds(project: Project, cases: Sequence[values.Case]) -> None:

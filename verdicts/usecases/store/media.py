@@ -7,7 +7,6 @@ from django.core.files import File
 from django.db import transaction
 
 from aggregation.errors import InvalidInput
-from aggregation.labels import Kind
 from aggregation.limits import MAX_FILE_BYTES, MAX_NAME_LENGTH
 from aggregation.text import clean_text, quote, shorten
 from verdicts.models import Case, EventKind, Frame, Media, User
@@ -33,7 +32,7 @@ _OPENING_BYTES = 4096
 
 def add_media(*, case: Case, file: "File[Any]", by: User, frame_key: str = "") -> Media:
     """The video, or with `frame_key` that frame's image. It takes the place of any earlier one on the page."""
-    if case.project.kind != Kind.VIDEO:
+    if not case.project.desk_kind.has_media:
         raise InvalidInput.at("", "only a video's case can have media", case=case.external_id)
     if frame_key and not Frame.objects.current().filter(case=case, key=frame_key).exists():
         raise InvalidInput.at("frame", f"this case has no frame {quote(frame_key)}", case=case.external_id)

@@ -12,10 +12,10 @@ from django.utils import timezone
 
 from aggregation import cases as values
 from aggregation.errors import InvalidInput, Problem
-from aggregation.labels import Kind
 from aggregation.limits import MAX_JUDGMENTS
 from aggregation.text import quote
 from verdicts.judges.base import JUDGED_BY
+from verdicts.kinds import KINDS
 from verdicts.models import Case, Project
 from verdicts.usecases.errors import Conflict
 
@@ -121,7 +121,7 @@ class CaseUpdate:
         return Post(self.case, outcome, self.case.revision, counts, previous)
 
     def _require_text(self, sent: values.Case, *, replace: bool) -> None:
-        if sent.kind is not Kind.VIDEO and not (sent.text or ("" if replace else self.case.text)).strip():
+        if not KINDS[sent.kind].has_media and not (sent.text or ("" if replace else self.case.text)).strip():
             raise InvalidInput.at("text", f"is required: the judge has to read the {sent.kind}", case=sent.id)
 
     def _refuse_conflicts(self, sent: values.Case) -> None:
@@ -132,7 +132,7 @@ class CaseUpdate:
                 and held.value != judgment
                 and not _fills(held.value, judgment)
             ):
-                places.append((f"{values.LIST_NAMES[sent.kind]}[{position}]", f"key {quote(judgment.key)}"))
+                places.append((f"{sent.kind.spec.list_name}[{position}]", f"key {quote(judgment.key)}"))
         if places:
             raise Conflict(
                 Problem(path, f"{what} is {self.whereabouts} with other content. {_HOW_TO_RESEND}", sent.id)
@@ -143,7 +143,7 @@ class CaseUpdate:
         total = self.case.judgment_count + sum(each.key not in self.current for each in sent.judgments)
         if total > MAX_JUDGMENTS:
             message = f"would bring the case to {total:,} judgments, and the limit is {MAX_JUDGMENTS:,}"
-            raise InvalidInput.at(values.LIST_NAMES[sent.kind], message, case=sent.id)
+            raise InvalidInput.at(sent.kind.spec.list_name, message, case=sent.id)
 
     def _take_fields(self, sent: values.Case, *, replace: bool) -> dict[str, Any]:
         """Gives the old value of each field that changed."""

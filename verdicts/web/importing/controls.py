@@ -3,7 +3,6 @@
 import json
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from itertools import permutations
 from typing import Any, Self
 
 from django import forms
@@ -13,7 +12,8 @@ from aggregation.labels import Kind
 from verdicts.formats.advice import CHOICES, LABELS
 from verdicts.formats.entries import OWN_FIELDS
 from verdicts.formats.reading import Column, ReadOptions, parse_read_options
-from verdicts.formats.tables.fields import COLUMN_CHOICES, METADATA, REAL_SCORE
+from verdicts.kinds import KINDS
+from verdicts.kinds.columns import METADATA
 from verdicts.usecases.importing.file_policies import PolicyChoice
 from verdicts.usecases.importing.preview import ImportPreview
 
@@ -22,21 +22,6 @@ _MAX_COLUMNS = 300
 # These are never worked out from a file.
 _DECLARED = {"label_numbers", "label_order", "score_as"}
 FIELD_WORDS = {"gold": "gold (the truth)"}
-_SCORE_WORDS = {"score": "score (chance of generated)", REAL_SCORE: f"{REAL_SCORE} (chance of real)"}
-_LABEL_SETS = {
-    Kind.CLAIM: (
-        ("refutes", "supports"),
-        ("supports", "refutes"),
-        *permutations(("supports", "neutral", "refutes")),
-    ),
-    Kind.VIDEO: (("real", "fake"), ("fake", "real")),
-    Kind.QUESTION: (),
-}
-_NOT_FOR = {
-    Kind.CLAIM: {"targets"},
-    Kind.VIDEO: {"targets", "label_order", "date_order"},
-    Kind.QUESTION: {"label_numbers", "label_order", "score_as", "scale"},
-}
 _FOR_TABLES = {"blank_ids", "decimal", "date_order", "delimiter"}
 
 
@@ -45,7 +30,9 @@ class ReadingForm(forms.Form):
 
     def __init__(self, values: dict[str, Any], kind: Kind, preview: ImportPreview) -> None:
         super().__init__(initial={name: _as_typed(values.get(name)) for name in LABELS})
-        hidden = _NOT_FOR[kind] | ({"delimiter", "encoding"} if preview.sheets else {"sheet"})
+        hidden = set(KINDS[kind].columns.unused_options) | (
+            {"delimiter", "encoding"} if preview.sheets else {"sheet"}
+        )
         if preview.columns:
             hidden |= {"targets"}
         elif not preview.faults:
@@ -71,7 +58,7 @@ def _as_typed(value: object) -> str:
 
 
 def _numberings(kind: Kind) -> dict[str, str]:
-    numbered = [list(enumerate(labels)) for labels in _LABEL_SETS[kind]]
+    numbered = [list(enumerate(labels)) for labels in KINDS[kind].columns.numberings]
     return {
         ",".join(f"{n}={label}" for n, label in pairs): ", ".join(f"{n} {label}" for n, label in pairs)
         for pairs in numbered
@@ -113,10 +100,10 @@ def column_controls(columns: Sequence[Column], chosen: dict[str, str], kind: Kin
 
 def _control(column: Column, chosen: str | None, kind: Kind) -> ColumnControl:
     found = "Automatic" if chosen else f"{column.field or METADATA} (automatic)"
-    words = FIELD_WORDS | (_SCORE_WORDS if kind is Kind.VIDEO else {})
+    layout = KINDS[kind].columns
+    words = FIELD_WORDS | {name: f"{name} (chance of {what})" for name, what in layout.chances.items()}
     choices = [
-        (json.dumps({column.header: field}), words.get(field, field))
-        for field in (*COLUMN_CHOICES[kind], METADATA)
+        (json.dumps({column.header: field}), words.get(field, field)) for field in (*layout.choices, METADATA)
     ]
     return ColumnControl(
         column, [("", found), *choices], json.dumps({column.header: chosen}) if chosen else ""

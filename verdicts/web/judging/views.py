@@ -8,8 +8,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from aggregation.labels import Kind
-from verdicts.judges.settings import OPTIONS, JudgeSettings
+from verdicts.judges.settings import JudgeSettings, judges_of
 from verdicts.usecases.judging.again import judge_again
 from verdicts.usecases.judging.choosing import judge_settings, offers_for, set_judge
 from verdicts.usecases.judging.working import retry_case
@@ -31,7 +30,7 @@ _FIELDS: dict[Any, type[forms.Field]] = {
 def judge(visit: Visit) -> HttpResponse:
     project, data = visit.project, posted(visit.request)
     form = forms.Form(data, initial=judge_settings(project).model_dump())
-    for name in OPTIONS[Kind(project.kind)]:
+    for name in {name: None for judge in judges_of(project.kind).values() for name in judge.options}:
         field = JudgeSettings.model_fields[name]
         form.fields[name] = _FIELDS[field.annotation](
             label=words(name), help_text=field.description or "", required=field.annotation is not bool

@@ -11,7 +11,6 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.clickjacking import xframe_options_sameorigin
 from django.views.decorators.http import require_safe
 
-from aggregation.labels import Kind
 from verdicts.formats.byte_ranges import send_file
 from verdicts.models import Case, Frame
 from verdicts.usecases.people.access import Action
@@ -71,7 +70,7 @@ def remote(visit: Visit, pk: int) -> HttpResponse:
 
 
 def _video(visit: Visit, pk: int) -> Case:
-    if visit.project.kind != Kind.VIDEO:
+    if not visit.project.desk_kind.has_media:
         raise Http404("Only a video has frames.")
     return visit.case(pk)
 

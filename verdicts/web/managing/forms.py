@@ -21,15 +21,6 @@ class NameForm(forms.Form):
     name = forms.CharField(max_length=MAX_NAME_LENGTH)
 
 
-class LongText(forms.CharField):
-    def __init__(self, *, rows: int = 2, required: bool = False, **options: Any) -> None:
-        super().__init__(required=required, widget=forms.Textarea({"rows": rows, "dir": "auto"}), **options)
-
-    def to_python(self, value: Any) -> str:
-        # Browsers send every line break as CRLF.
-        return (super().to_python(value) or "").replace("\r\n", "\n")
-
-
 class Rows:
     """Small forms that a person adds and removes. Unlike a formset's, their numbers can have gaps."""
 

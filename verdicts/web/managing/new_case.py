@@ -9,11 +9,11 @@ from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
-from aggregation.cases import LIST_NAMES
 from aggregation.errors import InvalidInput
 from aggregation.labels import Kind
 from aggregation.parsing import parse_case
 from aggregation.text import quote
+from verdicts.kinds import KINDS
 from verdicts.models import Case
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.people.access import Action
@@ -21,9 +21,7 @@ from verdicts.usecases.projects.configuring import lock_project
 from verdicts.usecases.store.ingest import ingest
 from verdicts.usecases.store.media import add_media
 from verdicts.web.access import Visit, in_project, person
-from verdicts.web.managing.case_forms import FORMS, FORMS_WITH_A_JUDGE
 from verdicts.web.managing.forms import Rows, form_page, posted, refusals_on
-from verdicts.web.wording import JUDGMENT_NOUNS
 
 _MAX_ROWS = 100
 
@@ -32,15 +30,13 @@ _MAX_ROWS = 100
 @in_project(Action.INGEST)
 def new_case(visit: Visit) -> HttpResponse:
     kind, data = Kind(visit.project.kind), posted(visit.request)
-    case_form, row_form = FORMS[kind]
     has_judge = bool(visit.project.judge)
-    if has_judge:
-        case_form, row_form = FORMS_WITH_A_JUDGE[kind]
+    case_form, row_form = KINDS[kind].forms_with_a_judge if has_judge else KINDS[kind].forms
     form = case_form(data, None if data is None else visit.request.FILES)
     rows = Rows(row_form, "judgment", data, [] if has_judge else [{}, {}], limit=_MAX_ROWS)
     if form.is_valid() and rows.is_valid():
         places = {
-            f"{LIST_NAMES[kind]}[{position}].{name}": (row, name)
+            f"{kind.spec.list_name}[{position}].{name}": (row, name)
             for position, row in enumerate(rows.filled)
             for name in row.fields
         }
@@ -57,9 +53,9 @@ def _add(visit: Visit, form: forms.Form, rows: Rows) -> HttpResponse:
         # Two videos can have one title, so the content of the form does not tell them apart.
         fields.setdefault("id", secrets.token_hex(6))
     if not rows.filled and not project.judge:
-        raise InvalidInput.at("", f"a case needs at least one {JUDGMENT_NOUNS[project.kind]}")
+        raise InvalidInput.at("", f"a case needs at least one {project.spec.noun}")
     case = parse_case(
-        fields | {LIST_NAMES[Kind(project.kind)]: [_given(row) for row in rows.filled]},
+        fields | {project.spec.list_name: [_given(row) for row in rows.filled]},
         judge=project.for_its_judge,
     )
     lock_project(project)

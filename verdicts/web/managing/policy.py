@@ -19,7 +19,7 @@ from verdicts.usecases.projects.policy_preview import preview_policy, try_on_a_c
 from verdicts.web.access import Visit, in_project, person
 from verdicts.web.managing.forms import explained, form_page, posted, refusals_on
 from verdicts.web.managing.policy_form import PolicyForm
-from verdicts.web.managing.policy_words import PLACEHOLDER_MEANINGS, STRATEGY_MEANINGS
+from verdicts.web.managing.policy_words import PLACEHOLDER_MEANINGS
 from verdicts.web.presenters.policy import describe_changes
 from verdicts.web.wording import FLAG_MEANINGS
 
@@ -34,7 +34,7 @@ def editor(visit: Visit) -> HttpResponse:
         with refusals_on(form, form.places()):
             return _save(visit, form, aggregate=then == "aggregate")
     context = _outcome(visit, form) | {
-        "strategies": explained(form["strategy"], STRATEGY_MEANINGS[form.kind]),
+        "strategies": explained(form["strategy"], form.kind.spec.strategies),
         "flags": explained(form["review_flags"], FLAG_MEANINGS),
         "always": explained(form["always_review"], FLAG_MEANINGS),
         "sources": known_sources(visit.project),

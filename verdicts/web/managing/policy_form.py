@@ -7,22 +7,26 @@ from django import forms
 from django.http import QueryDict
 
 from aggregation.flags import Flag
-from aggregation.labels import VERDICTS, Kind
+from aggregation.labels import Kind
 from aggregation.limits import MAX_NAME_LENGTH
-from aggregation.policy import ENSEMBLE_MEMBERS, MAX_RATINGS, MAX_WEIGHT, STRATEGIES, Policy
+from aggregation.policy import ENSEMBLE_MEMBERS, MAX_RATINGS, MAX_WEIGHT, Policy
 from aggregation.voting.bayesian import DEFAULT_PRIOR, verdict_prior
-from verdicts.web.managing.forms import LongText, Rows
+from verdicts.kinds.forms import LongText
+from verdicts.web.managing.forms import Rows
 from verdicts.web.managing.policy_words import THRESHOLD_MEANINGS
 from verdicts.web.presenters.policy import FIELD_NAMES, flags_of
 from verdicts.web.wording import verdict_words, words
 
 _WEIGHTS_SHOWN = 300
 _SHARED = ("conflict_threshold", "review_below", "min_evidence", "min_judgments")
-_THRESHOLDS = {
-    Kind.CLAIM: ("min_confidence", *_SHARED, "half_life_days", "high_confidence"),
-    Kind.VIDEO: ("min_confidence", *_SHARED, "min_segment_frames", "uncertain_below"),
-    Kind.QUESTION: _SHARED,
-}
+_THRESHOLDS = (
+    "min_confidence",
+    *_SHARED,
+    "half_life_days",
+    "high_confidence",
+    "min_segment_frames",
+    "uncertain_below",
+)
 _COUNTS = {"min_evidence", "min_judgments", "min_segment_frames"}
 _FLAG_LISTS = {
     "review_flags": "Send a case to review on",
@@ -47,7 +51,7 @@ class RatingForm(forms.Form):
 
     def __init__(self, *, kind: Kind, **options: Any) -> None:
         super().__init__(**options)
-        choices = [("", "Choose…"), *((verdict, verdict_words(verdict)) for verdict in VERDICTS[kind])]
+        choices = [("", "Choose…"), *((verdict, verdict_words(verdict)) for verdict in kind.spec.labels)]
         self.fields["value"] = forms.ChoiceField(label="Stands for", choices=choices)
 
 
@@ -66,12 +70,14 @@ class PolicyForm(forms.Form):
         initial = rules.model_dump(mode="json") | {"version": version}
         initial |= {f"ensemble_{name}": weight for name, weight in rules.ensemble.items()}
         initial |= {
-            f"prior_{name}": verdict_prior(rules, kind).get(name, DEFAULT_PRIOR) for name in VERDICTS[kind]
+            f"prior_{name}": verdict_prior(rules, kind.spec.labels).get(name, DEFAULT_PRIOR)
+            for name in kind.spec.labels
         }
         super().__init__(data, initial=initial)
         self.kind, self.rules = kind, rules
         self.flags = flags_of(kind)
-        self.members = ENSEMBLE_MEMBERS if "ensemble" in STRATEGIES[kind] else ()
+        self.threshold_names = [name for name in _THRESHOLDS if name in (*_SHARED, *kind.spec.settings)]
+        self.members = ENSEMBLE_MEMBERS if "ensemble" in kind.spec.strategies else ()
         for name, ticked in (("review_flags", rules.reviewed_flags), ("always_review", rules.always_review)):
             self.initial[name] = [flag.value for flag in ticked if flag in self.flags]
         self._add_fields()
@@ -84,7 +90,7 @@ class PolicyForm(forms.Form):
 
     def _add_fields(self) -> None:
         self.fields["strategy"] = forms.ChoiceField(
-            choices=[(name, words(name)) for name in STRATEGIES[self.kind]], widget=forms.RadioSelect
+            choices=[(name, words(name)) for name in self.kind.spec.strategies], widget=forms.RadioSelect
         )
         for name, label in _FLAG_LISTS.items():
             self.fields[name] = forms.MultipleChoiceField(
@@ -93,9 +99,9 @@ class PolicyForm(forms.Form):
                 widget=forms.CheckboxSelectMultiple,
                 required=False,
             )
-        for name in VERDICTS[self.kind]:
+        for name in self.kind.spec.labels:
             self.fields[f"prior_{name}"] = _weight(f"Prior votes for {verdict_words(name)}", required=False)
-        for name in _THRESHOLDS[self.kind]:
+        for name in self.threshold_names:
             self.fields[name] = (forms.IntegerField if name in _COUNTS else forms.FloatField)(
                 label=FIELD_NAMES.get(name) or words(name),
                 help_text=THRESHOLD_MEANINGS[name],
@@ -106,7 +112,7 @@ class PolicyForm(forms.Form):
 
     @property
     def thresholds(self) -> list[forms.BoundField]:
-        return [self[name] for name in _THRESHOLDS[self.kind]]
+        return [self[name] for name in self.threshold_names]
 
     @property
     def ensemble(self) -> list[forms.BoundField]:
@@ -114,7 +120,7 @@ class PolicyForm(forms.Form):
 
     @property
     def prior(self) -> list[forms.BoundField]:
-        return [self[f"prior_{name}"] for name in VERDICTS[self.kind]]
+        return [self[f"prior_{name}"] for name in self.kind.spec.labels]
 
     @property
     def problems(self) -> list[str]:
@@ -142,7 +148,7 @@ class PolicyForm(forms.Form):
         if Flag.GUESSED in self.flags:
             changes["review_guesses"] = Flag.GUESSED in given["review_flags"]
             changes["review_flags"] = [flag for flag in lists["review_flags"] if flag != Flag.GUESSED]
-        if prior := {name: given[f"prior_{name}"] for name in VERDICTS[self.kind]}:
+        if prior := {name: given[f"prior_{name}"] for name in self.kind.spec.labels}:
             changes["prior"] = {
                 name: votes for name, votes in prior.items() if votes not in (None, DEFAULT_PRIOR)
             }

@@ -7,6 +7,7 @@ from django.shortcuts import redirect, render
 from django.utils.text import slugify
 
 from aggregation.labels import Kind
+from verdicts.kinds import KINDS
 from verdicts.usecases.people.access import Action, require_administrator
 from verdicts.usecases.people.members import administrators
 from verdicts.usecases.projects.configuring import create_project
@@ -15,11 +16,7 @@ from verdicts.web.access import Visit, in_project, person
 from verdicts.web.managing.forms import NameForm, explained, form_page, posted, refusals_on
 
 _SLUG_LENGTH = 64
-_KINDS: dict[str, str] = {
-    Kind.CLAIM: "Statements to check. Each has passages that a model judged to support or refute it.",
-    Kind.VIDEO: "Clips that may be AI-generated. Each has frames that detectors judged.",
-    Kind.QUESTION: "Questions that models answered several times. One answer is picked for each.",
-}
+_KINDS = {name: kind.about for name, kind in KINDS.items()}
 
 
 class ProjectForm(NameForm):

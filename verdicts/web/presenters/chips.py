@@ -45,6 +45,6 @@ def chips(query: QueryDict, cleaned: dict[str, Any], kind: str) -> list[Chip]:
 def _shown(name: str, value: str | datetime, kind: str) -> str:
     if isinstance(value, datetime):
         return f"{format_date(value.astimezone(UTC), 'j M Y, H:i')} UTC"
-    if name in ("machine_verdict", "seen_verdict") and kind != Kind.QUESTION:
+    if name in ("machine_verdict", "seen_verdict") and not Kind(kind).spec.has_answers:
         return verdict_words(value)
     return words(value) if name == "reason" else value

@@ -7,7 +7,7 @@ from aggregation.labels import Kind
 from aggregation.learning.model import Model
 from aggregation.policy import BAYESIAN, LEARNED, Policy
 from aggregation.text import shorten
-from verdicts.web.wording import JUDGMENT_NOUNS, counted, percent, words
+from verdicts.web.wording import counted, percent, words
 
 FIELD_NAMES = {
     "min_confidence": "Minimum confidence",
@@ -26,7 +26,6 @@ FIELD_NAMES = {
     "gold_is_random": "Gold is a random sample",
     "always_review": "Always reviewed",
 }
-_ONLY_FOR = {Flag.SYNTHETIC_SEGMENT: Kind.VIDEO, Flag.GUESSED: Kind.QUESTION}
 _WEIGHTS_SHOWN = 8
 
 
@@ -86,22 +85,22 @@ def _counting(policy: Policy, kind: str) -> Iterator[tuple[str, str]]:
         yield "Prior", _factors(policy.prior)
     if policy.strategy == "confidence_threshold":
         yield "High confidence", f"From {percent(policy.high_confidence)}"
-    if policy.min_confidence and kind != Kind.QUESTION:
+    if policy.min_confidence and not Kind(kind).spec.has_answers:
         yield "Left out", f"Under {percent(policy.min_confidence)} confidence"
     if policy.source_weights:
         yield "Source weights", _factors(policy.source_weights)
-    if policy.half_life_days and kind == Kind.CLAIM:
+    if policy.half_life_days and "half_life_days" in Kind(kind).spec.settings:
         yield "Half-life", f"{policy.half_life_days:g} days"
 
 
 def _doubting(policy: Policy, kind: str) -> Iterator[tuple[str, str]]:
-    noun = JUDGMENT_NOUNS[kind]
+    noun = Kind(kind).spec.noun
     yield "Conflict", f"Two sides with {percent(policy.conflict_threshold)} or more each"
     yield "Conflict review", f"When the winner has under {percent(policy.review_below)}"
     yield "Thin evidence", f"Under {counted(policy.min_judgments, noun)}"
     if policy.min_evidence > 1:
         yield "Undecided", f"Under {counted(policy.min_evidence, noun)}"
-    if kind == Kind.VIDEO:
+    if "min_segment_frames" in Kind(kind).spec.settings:
         yield "Segment", f"{counted(policy.min_segment_frames, 'generated frame')} in a row"
         if policy.uncertain_below:
             yield "Uncertain", f"When the winner has under {percent(policy.uncertain_below)}"
@@ -123,7 +122,8 @@ def _doubting(policy: Policy, kind: str) -> Iterator[tuple[str, str]]:
 
 def flags_of(kind: str) -> list[Flag]:
     """The flags that a case of this kind can have."""
-    return [flag for flag in Flag if _ONLY_FOR.get(flag, kind) == kind]
+    of_others = {flag for each in Kind for flag in each.spec.flags} - {*Kind(kind).spec.flags}
+    return [flag for flag in Flag if flag not in of_others]
 
 
 def _review_reasons(policy: Policy, kind: str) -> str:

@@ -29,7 +29,7 @@ def present_report(report: Report, strategy: str) -> dict[str, Any]:
 
 
 def _confusion(score: StrategyScore, kind: str) -> dict[str, Any]:
-    name = str.capitalize if kind == Kind.QUESTION else verdict_words
+    name = str.capitalize if Kind(kind).spec.has_answers else verdict_words
     matrix = score["confusion"]
     largest = max(count for row in matrix.values() for count in row.values())
     return {

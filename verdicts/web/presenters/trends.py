@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 from django.utils.dateformat import format as format_date
 
-from aggregation.labels import VERDICTS, Kind
+from aggregation.labels import Kind
 from verdicts.models import Status
 from verdicts.usecases.projects.trends import Backlog, Overruling, Period
 from verdicts.web.presenters.charts import Cell, Column, ColumnChart, Row, Series
@@ -57,12 +57,12 @@ def range_named(name: str | None) -> Range:
 
 
 def arrival_charts(periods: list[Period], kind: str, cases_url: str) -> list[ColumnChart]:
-    if kind == Kind.QUESTION:
+    if Kind(kind).spec.has_answers:
         title, parameter = "Statuses", "status"
         series = {str(name): Series(words(name), tone) for name, tone in _STATUS_TONES.items()}
     else:
         title, parameter = "Verdicts", "verdict"
-        series = {str(name): Series(verdict_words(name), name.lower()) for name in VERDICTS[Kind(kind)]}
+        series = {str(name): Series(verdict_words(name), name.lower()) for name in Kind(kind).spec.labels}
     outcomes, conflicts = [], []
     for period in periods:
         during = _link(cases_url, since=period.since, until=period.until)
@@ -99,7 +99,7 @@ def reason_rows(queue: Backlog, cases_url: str) -> list[Row]:
 def overruling_rows(found: Overruling, kind: str, cases_url: str) -> list[Rate]:
     """All decisions, then each verdict's. Answers are too many to list."""
     counts = {"": (found.overruled.total(), found.decided.total())}
-    counts |= {name: (found.overruled[name], found.decided[name]) for name in VERDICTS[Kind(kind)]}
+    counts |= {name: (found.overruled[name], found.decided[name]) for name in Kind(kind).spec.labels}
     return [
         Rate(
             verdict,

@@ -8,7 +8,7 @@ from aggregation.labels import Kind
 from aggregation.result import Result, Share
 from verdicts.models import Case, EventKind, Hold, Stage
 from verdicts.usecases.review.history import REVIEW, HistoryEntry
-from verdicts.web.wording import BASES, FLAG_MEANINGS, JUDGMENT_NOUNS, counted, percent, verdict_text, words
+from verdicts.web.wording import BASES, FLAG_MEANINGS, counted, percent, verdict_text, words
 
 _BARS_SHOWN = 6
 _EVENTS_TOLD = 3
@@ -144,7 +144,7 @@ def _what_changed(case: Case, reopening: HistoryEntry) -> str:
 
 
 def _numbers(result: Result) -> list[Number]:
-    judgments = counted(result["counted"], f"counted {JUDGMENT_NOUNS[result['kind']]}")
+    judgments = counted(result["counted"], f"counted {Kind(result['kind']).spec.noun}")
     agreeing = round(result["agreement"] * result["counted"])
     name = BASES[result["confidence_basis"]].capitalize()
     return [
@@ -165,7 +165,7 @@ def _confidence_meaning(result: Result, judgments: str) -> str:
     if interval := result.get("interval"):
         low, high = map(percent, interval)
         return f"The prior plus the weighted votes: between {low} and {high}, with 90% credibility."
-    is_of_all = result["kind"] == Kind.QUESTION and result["confidence_basis"] == "vote_share"
+    is_of_all = Kind(result["kind"]).spec.has_answers and result["confidence_basis"] == "vote_share"
     voters = "all candidates, unreadable ones included" if is_of_all else judgments
     meanings = {
         "weight_share": f"Confidence, as the leading share of the weight of {judgments}.",

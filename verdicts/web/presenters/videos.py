@@ -26,6 +26,8 @@ _LABEL_CHOICES = [(label, verdict_words(label)) for label in LABELS]
 
 
 def present(case: Case, result: Result | None, query: QueryDict) -> dict[str, Any]:
+    if not case.judgment_count:
+        return _upload(case)
     columns = frame_columns_of(case, result)
     axis = axis_for(columns)
     sources = page_of(query, "detectors", list(columns.tracks), _LANES_PER_PAGE)
@@ -48,11 +50,11 @@ def present(case: Case, result: Result | None, query: QueryDict) -> dict[str, An
         "label_choices": _LABEL_CHOICES,
         "moment": moment_of(case, result, key=query.get("frame", "")),
         "remote_video": remote_at(case.media_url),
-        **present_no_frames(case, result, query),
+        **_upload(case),
     }
 
 
-def present_no_frames(case: Case, result: Result | None, query: QueryDict) -> dict[str, Any]:
+def _upload(case: Case) -> dict[str, Any]:
     return {
         "video": video_of(case),
         "upload_limit": {"bytes": MAX_FILE_BYTES, "refusal": f"This file {TOO_LARGE}."},

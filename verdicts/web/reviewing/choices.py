@@ -9,7 +9,7 @@ from django.http import QueryDict
 
 from aggregation.answers.written import as_written
 from aggregation.errors import InvalidInput
-from aggregation.labels import VERDICTS, Kind
+from aggregation.labels import Kind
 from aggregation.result import Result
 from aggregation.text import shorten
 from verdicts.models import Case
@@ -75,8 +75,8 @@ class Draft:
 
 def choices_for(case: Case, result: Result | None) -> list[Choice]:
     project, kind, machine = case.project, Kind(case.project.kind), result["verdict"] if result else None
-    meanings = _listed_options(case.text) if kind is Kind.QUESTION else {}
-    if kind is Kind.QUESTION:
+    meanings = _listed_options(case.text) if kind.spec.has_answers else {}
+    if kind.spec.has_answers:
         answers = [share["label"] for share in result["breakdown"][: len(_KEYS)]] if result else []
         options = [
             (f"answer:{answer}", verdict_text(as_written(result, answer), kind), answer) for answer in answers
@@ -85,7 +85,7 @@ def choices_for(case: Case, result: Result | None) -> list[Choice]:
         ratings = project.policy.rules.ratings
         # A rating that is spelled like a verdict takes its place.
         taken = {word.casefold() for word in ratings}
-        bases = [(f"verdict:{name}", verdict_text(name, kind), name) for name in VERDICTS[kind]]
+        bases = [(f"verdict:{name}", verdict_text(name, kind), name) for name in kind.spec.labels]
         options = [option for option in bases if option[1].casefold() not in taken]
         options += [(f"rating:{word}", word, verdict) for word, verdict in ratings.items()]
     return [

@@ -1,0 +1,60 @@
+"""What the engine asks of a kind of case."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from aggregation.cases import Case, Edits
+from aggregation.flags import Flag
+from aggregation.labels import Labels
+from aggregation.learning.signals import Signal
+from aggregation.parsing.judgments import JudgmentInput
+from aggregation.policy import Policy
+from aggregation.result import Result
+
+
+class Side(NamedTuple):
+    """What one judgment says, beside the case's gold. `option` is None if it takes no side."""
+
+    source: str
+    option: str | None
+    right: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class KindSpec:
+    """A kind that lacks a part fails when `aggregation` is imported."""
+
+    # What a case's list of judgments is called, and one judgment in a sentence.
+    list_name: str
+    noun: str
+    shape: type[JudgmentInput]
+    # The kind's own verdicts. None where any answer can be one.
+    labels: Labels
+    # Each strategy's name and meaning, the default first.
+    strategies: Mapping[str, str]
+    aggregate: Callable[[Case, Policy, Edits], Result]
+    # Every judgment's, whatever the policy leaves out: a lead needs to see a source to decide on its weight.
+    sides: Callable[[Case, Policy], list[Side]]
+    # What the learned strategy reads for each possible verdict.
+    readings: tuple[str, ...]
+    # A labelled case's signals and right options. None if nothing is counted, since weights then change nothing.
+    lesson: Callable[[Case, Policy], tuple[Iterable[Signal], list[str]] | None]
+    # The fields of a policy, the flags and the parts of every result that not all kinds have.
+    settings: tuple[str, ...] = ()
+    flags: tuple[Flag, ...] = ()
+    result_parts: tuple[str, ...] = ()
+    min_confidence: float = 0.0
+    # The verdict on a tie, unless that goes to the first of the tied.
+    on_a_tie: str | None = None
+    # Whether a source's many judgments of one case make one voice.
+    pools_sources: bool = False
+    # Whether a verdict is an answer in free text, and not a label.
+    has_answers: bool = False
+
+    @property
+    def default_strategy(self) -> str:
+        return next(iter(self.strategies))
+
+    def labels_under(self, policy: Policy) -> Labels:
+        return self.labels

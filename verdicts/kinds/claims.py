@@ -1,0 +1,86 @@
+"""Claims on the desk."""
+
+from itertools import permutations
+
+from django import forms
+
+from aggregation.labels import CLAIM_LABELS, NLILabel
+from verdicts.kinds.columns import LABEL_SYNONYMS, Columns
+from verdicts.kinds.desk_kind import DeskKind
+from verdicts.kinds.forms import CaseForm, LongText, line, number, verdict
+
+_STANCES = [
+    (NLILabel.ENTAILMENT.value, "Supports"),
+    (NLILabel.CONTRADICTION.value, "Refutes"),
+    (NLILabel.NEUTRAL.value, "Neutral"),
+]
+
+
+class ClaimForm(CaseForm):
+    text = LongText(label="Claim", required=True)
+    gold = verdict("Known verdict", CLAIM_LABELS, "Not known")
+
+
+class PassageForm(forms.Form):
+    text = LongText(label="Passage")
+    label = forms.ChoiceField(label="Stance", choices=[("", "Choose…"), *_STANCES])
+    confidence = number("Confidence", "0 to 1")
+    source = line("Source")
+    url = line("Link")
+    published_at = forms.CharField(
+        label="Published", required=False, widget=forms.TextInput({"type": "date"})
+    )
+
+
+class PassageToJudgeForm(PassageForm):
+    label = forms.ChoiceField(label="Stance", required=False, choices=[("", "Ask the judge"), *_STANCES])
+
+
+KIND = DeskKind(
+    about="Statements to check. Each has passages that a model judged to support or refute it.",
+    table="Evidence",
+    presenter="verdicts.web.presenters.claims.present",
+    demo="verdicts.demo.claims.CLAIMS",
+    columns=Columns(
+        of_case="id claim gold",
+        of_judgment="evidence label confidence entailment neutral contradiction source url published_at key",
+        synonyms=LABEL_SYNONYMS
+        | {
+            "id": "claim id",
+            "claim": "claim text, statement, hypothesis",
+            "evidence": "evidence text, passage, premise, snippet",
+            "label": "nli label, nli, stance, prediction, predicted label, pred, verdict",
+            "entailment": "entailment score, entailment prob, p entailment, scores entailment",
+            "neutral": "neutral score, neutral prob, p neutral, scores neutral",
+            "contradiction": "contradiction score, contradiction prob, p contradiction, scores contradiction",
+            "source": "publisher",
+            "url": "link, source url, evidence url",
+            "published_at": "published, published date, publication date, date published, published on, date",
+            "key": "evidence id",
+        },
+        judgment_text="evidence",
+        voting=("label", "entailment", "contradiction"),
+        two_faced="label",
+        other_votes=("entailment", "neutral", "contradiction"),
+        doubtful=dict.fromkeys(("score", "probability", "prob"), "confidence"),
+        numberings=(
+            ("refutes", "supports"),
+            ("supports", "refutes"),
+            *permutations(("supports", "neutral", "refutes")),
+        ),
+        unused_options={"targets"},
+    ),
+    forms=(ClaimForm, PassageForm),
+    forms_with_a_judge=(ClaimForm, PassageToJudgeForm),
+    example={
+        "text": "The ferry runs all year.",
+        "evidence": [
+            {"label": "supports", "confidence": 0.9, "text": "Sailings are daily, in every season."},
+            {"label": "refutes", "confidence": 0.7, "text": "The ferry is laid up in January."},
+        ],
+    },
+    example_rating="Missing context",
+    judge_makes="",
+    has_library=True,
+    own_exports=("claimreview",),
+)
