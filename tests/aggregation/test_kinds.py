@@ -24,6 +24,7 @@ def test_shared_code_names_no_kind():
     files = [
         *ROOT.glob("aggregation/**/*.py"),
         *ROOT.glob("verdicts/**/*.py"),
+        *ROOT.glob("templates/**/*.html"),
     ]
     shared = [file for file in files if not any(part in file.as_posix() for part in OF_ONE_KIND)]
 

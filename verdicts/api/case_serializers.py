@@ -106,11 +106,7 @@ class CaseSerializer(serializers.Serializer[Case]):
         return {name: copy(field) for name, field in self._declared_fields.items()}
 
     def to_representation(self, instance: Case) -> dict[str, Any]:
-        shown: dict[str, Any] = super().to_representation(instance)
-        if self.context["sight"].hides_verdict(instance):
-            shown |= dict.fromkeys(("result", "final_verdict", "review", "gold"))
-            shown["review_reasons"] = list(instance.holds)
-        return shown
+        return super().to_representation(self.context["sight"].shown(instance))
 
 
 class EntrySerializer(serializers.Serializer[Any]):
@@ -156,16 +152,15 @@ class CaseDetailSerializer(CaseSerializer):
 
     def to_representation(self, instance: Case) -> dict[str, Any]:
         judgments = [judgment_to_json(judgment) for judgment in load_value(instance).judgments]
+        # Read first: a review that comes in meanwhile must not count as seen. The history may leave some out.
+        last_review = max(instance.reviews.values_list("pk", flat=True), default=0)
         history = history_of(instance, self.context["sight"])
         entries = history[max(len(history) - self.context.get("history", len(history)), 0) :]
         fill_in(instance, entries, with_replaced=True)
-        reviews = [entry.details["id"] for entry in history if entry.kind == REVIEW]
-        if instance.is_blind:
-            reviews += instance.reviews.values_list("pk", flat=True)
         return super().to_representation(instance) | {
             "history": EntrySerializer(entries, many=True).data,
             "history_length": len(history),
-            "last_review": max(reviews, default=0),
+            "last_review": last_review,
             instance.project.spec.list_name: judgments,
         }
 

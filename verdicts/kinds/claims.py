@@ -80,7 +80,7 @@ KIND = DeskKind(
         ],
     },
     example_rating="Missing context",
-    judge_makes="",
+    judgment_needs="a stance",
     has_library=True,
     own_exports=("claimreview",),
 )

@@ -26,8 +26,8 @@ class DeskKind:
     example: dict[str, Any]
     # Words that a desk might use for a decision. Without one, the kind has no ratings.
     example_rating: str = ""
-    # What a built-in judge does with a case that has no judgments.
-    judge_makes: str
+    # The end of "Each needs…" above the form's judgments.
+    judgment_needs: str
     # A judge looks at an uploaded file, and not at the text.
     has_media: bool = False
     has_library: bool = False

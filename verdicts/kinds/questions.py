@@ -68,5 +68,5 @@ KIND = DeskKind(
         "text": "What is 8 times 9?",
         "candidates": [{"text": "The answer is 72."}, {"text": "Answer: 72"}, {"text": "Answer: 81"}],
     },
-    judge_makes="",
+    judgment_needs="a completion or an answer",
 )

@@ -86,6 +86,6 @@ KIND = DeskKind(
         "frames": [{"time": time, "score": score} for time, score in enumerate((0.97, 0.91, 0.2))],
     },
     example_rating="Face swap",
-    judge_makes="",
+    judgment_needs="a verdict or a score",
     has_media=True,
 )

@@ -99,7 +99,13 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
             ],
-            "builtins": ["verdicts.templatetags.form_tokens"],
+            "builtins": [
+                "django.contrib.humanize.templatetags.humanize",
+                "django.templatetags.static",
+                "verdicts.templatetags.components",
+                "verdicts.templatetags.desk",
+                "verdicts.templatetags.form_tokens",
+            ],
             "libraries": {},
         },
     }

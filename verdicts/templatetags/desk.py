@@ -1,4 +1,4 @@
-"""The components and filters that the pages are built from."""
+"""The filters and tags that put values into words. Every template has them without loading them."""
 
 import json
 from typing import Any
@@ -7,25 +7,29 @@ from urllib.parse import urlsplit
 from django import template
 from django.conf import settings
 from django.template import RequestContext
-from django.templatetags.static import static
 from django.urls import reverse
-from django.utils.html import format_html
 
 from aggregation.answers.written import as_written
-from aggregation.labels import Kind
 from aggregation.result import Result
-from aggregation.text import shorten
-from verdicts.models import Case
+from verdicts.models import Review
 from verdicts.site.storage import is_disk_full
 from verdicts.usecases.operating.health import stalled_queue
 from verdicts.web import wording
+from verdicts.web.presenters import markup
+from verdicts.web.presenters.claims import original_of
+from verdicts.web.presenters.moments import nearest_words
 from verdicts.web.presenters.text import fold
-from verdicts.web.presenters.verdict import confidence_value
+from verdicts.web.presenters.verdict import confidence_value, remark_on
+from verdicts.web.presenters.videos import span_of
 
-_MAX_ANSWER = 500
+_HTMX = dict.fromkeys(("allowEval", "allowScriptTags", "includeIndicatorStyles", "historyEnabled"), False) | {
+    "attributesToSettle": [],
+    "timeout": 60_000,
+}
 
 register = template.Library()
 
+register.simple_tag(lambda: json.dumps(_HTMX), name="htmx_config")
 register.simple_tag(is_disk_full)
 register.simple_tag(stalled_queue)
 # At PUBLIC_URL, since the provider sends the browser back there, and its cookie must be there too.
@@ -36,28 +40,18 @@ register.filter("precise_percent", wording.precise_percent)
 register.filter("counted", wording.counted)
 register.filter("clock", wording.clock)
 register.filter("confidence", confidence_value)
+register.filter("remark", remark_on)
+register.filter("nearest", nearest_words)
+register.filter("original", original_of)
+register.filter("span", span_of)
 register.filter("basis", lambda result: wording.BASES[result["confidence_basis"]])
 register.filter("meaning", lambda flag: wording.FLAG_MEANINGS[flag])
 register.filter("noun", lambda kind: Kind(kind).spec.noun)
 
 
 @register.filter
-def tone(verdict: str | None, kind: str) -> str:
-    """The name of a verdict's colour and icon. Any answer to a question has the same, whatever it spells."""
-    if not verdict:
-        return "none"
-    return "answer" if Kind(kind).spec.has_answers else verdict.lower()
-
-
-@register.filter
 def written_in(verdict: str | None, result: Result | None) -> str | None:
     return as_written(result or None, verdict)
-
-
-@register.filter
-def chips(case: Case) -> list[str]:
-    """A result's flags would tell an auditor what the machine thinks."""
-    return list(dict.fromkeys(case.holds + (() if case.is_blind else case.flags + case.review_reasons)))
 
 
 @register.filter
@@ -80,12 +74,6 @@ def pairs(mapping: dict[str, Any]) -> list[tuple[str, Any]]:
     return list(mapping.items())
 
 
-@register.simple_tag
-def icon(name: str) -> str:
-    sprite = static("icons.svg")
-    return format_html('<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', sprite, name)
-
-
 @register.simple_tag(takes_context=True)
 def query_with(context: RequestContext, name: str, value: object, *dropped: str) -> str:
     """This page's query with one parameter changed. Django's `querystring` cannot take the name from a variable."""
@@ -97,16 +85,11 @@ def query_with(context: RequestContext, name: str, value: object, *dropped: str)
     return f"?{query.urlencode()}"
 
 
-@register.inclusion_tag("components/verdict.html")
-def verdict(verdict: str | None, kind: str) -> dict[str, str]:
-    if not verdict:
-        return {"tone": "none", "words": "No answer" if Kind(kind).spec.has_answers else "No verdict"}
-    return {
-        "tone": tone(verdict, kind),
-        "words": shorten(verdict, _MAX_ANSWER)
-        if Kind(kind).spec.has_answers
-        else wording.verdict_words(verdict),
-    }
+@register.simple_tag(takes_context=True)
+def decision(context: RequestContext, review: Review) -> str:
+    return markup.decision(
+        review.verdict, review.typed, review.rating, context["result"], context["project"].kind
+    )
 
 
 @register.inclusion_tag("components/long_text.html", takes_context=True)

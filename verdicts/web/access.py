@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import wraps
+from functools import cached_property, wraps
 from typing import Any, TypeAlias, cast
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
@@ -11,6 +11,7 @@ from django.shortcuts import get_object_or_404, render
 from verdicts.models import Case, Project, User
 from verdicts.usecases.operating.deleting import explained
 from verdicts.usecases.people.access import Action, open_project
+from verdicts.usecases.review.blindness import Sight
 
 View: TypeAlias = Callable[..., HttpResponseBase]
 
@@ -29,13 +30,19 @@ class Visit:
     actions: frozenset[Action]
     opened: Case | None = None
 
+    @cached_property
+    def sight(self) -> Sight:
+        return Sight(person(self.request))
+
     def case(self, pk: int) -> Case:
         self.opened = get_object_or_404(self.project.cases.defer("search_text"), pk=pk)
         return self.opened
 
     def render(self, template: str, context: dict[str, Any], status: int = 200) -> HttpResponse:
+        """A case in the context reaches the template as the visitor may see it."""
+        seen = {name: self.sight.shown(each) for name, each in context.items() if isinstance(each, Case)}
         shared = {"project": self.project, "may": self.actions}
-        return render(self.request, template, shared | context, status=status)
+        return render(self.request, template, shared | context | seen, status=status)
 
 
 def in_project(action: Action) -> Callable[[View], View]:

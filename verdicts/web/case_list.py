@@ -1,5 +1,6 @@
 """The case list. Its filters, order and page all live in the URL."""
 
+from dataclasses import replace
 from typing import Any
 
 from django import forms
@@ -21,6 +22,7 @@ from verdicts.usecases.review.bulk_actions import BULK_LIMIT, reviewers
 from verdicts.web.access import Visit, in_project, person
 from verdicts.web.paging import page_of
 from verdicts.web.presenters.chips import chips
+from verdicts.web.presenters.list_rows import list_row
 from verdicts.web.presenters.overview import status_figures
 from verdicts.web.wording import verdict_words
 
@@ -62,8 +64,10 @@ def render_list(visit: Visit, refusal: dict[str, Any] | None = None) -> HttpResp
     shown = found.defer("metadata", "media_url").prefetch_related("assignee", "review")
     page = page_of(query, "page", shown, PAGE_SIZE, total=total)
     attach_results(page.items)
+    page = replace(page, items=[visit.sight.shown(case) for case in page.items])
     context = {
         "page": page,
+        "rows": [list_row(case, kind) for case in page.items],
         "stats": stats,
         "statuses": status_figures(stats),
         "problems": problems,

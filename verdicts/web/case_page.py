@@ -11,16 +11,15 @@ from verdicts.kinds import KINDS
 from verdicts.models import Case, EventKind
 from verdicts.usecases.judging.again import can_be_judged_again
 from verdicts.usecases.people.access import Action
-from verdicts.usecases.review.blindness import Sight
 from verdicts.usecases.review.history import fill_in, history_of
 from verdicts.web.access import Visit, in_project, person
 from verdicts.web.paging import page_of
+from verdicts.web.presenters.history import decision_in, sentence
 from verdicts.web.presenters.verdict import (
     last_look,
     review_reasons,
     reviews_for_the_lead,
     summarise,
-    without_verdict,
 )
 from verdicts.web.reviewing.choices import Draft
 from verdicts.web.reviewing.panel import IN_QUEUE, panel_for
@@ -46,29 +45,32 @@ def show_case(
     visit: Visit, case: Case, draft: Draft, refusal: str = "", status: int = HTTPStatus.OK
 ) -> HttpResponse:
     query, kind, user = visit.request.GET, Kind(visit.project.kind), person(visit.request)
-    history = history_of(case, Sight(user))[::-1]
+    sight, may_review = visit.sight, Action.REVIEW in visit.actions
+    history = history_of(case, sight)[::-1]
     shown = page_of(query, "history", history, _HISTORY_PAGE)
     fill_in(case, shown.items)
-    stored = case.latest_result
-    result = stored.data if stored else None
-    if case.is_blind:
-        result = result and without_verdict(result)
+    seen = sight.shown_to_decide(case) if may_review else sight.shown(case)
+    stored = seen.latest_result
+    outcome = stored.data if stored else None
+    result = outcome or sight.outline(case)
     context = {
-        "case": case,
+        "case": seen,
         "stored": stored,
         "result": result,
-        "summary": summarise(result) if result and not case.is_blind else None,
-        "reasons": review_reasons(case, history),
-        "disagreeing": reviews_for_the_lead(case, history),
-        "last_look": last_look(case, history),
+        "summary": summarise(outcome) if outcome else None,
+        "reasons": review_reasons(seen, history, since=case.review.created_at if case.review else None),
+        "disagreeing": [
+            (each, decision_in(each, result, kind)) for each in reviews_for_the_lead(seen, history)
+        ],
+        "last_look": last_look(seen, history),
         "comments": [entry for entry in history if entry.kind == EventKind.COMMENTED],
         "history": shown,
-        "panel": panel_for(case, result, user, draft) if Action.REVIEW in visit.actions else None,
+        "sentences": [(entry, sentence(entry, result, kind)) for entry in shown.items],
+        "panel": panel_for(case, result, user, draft) if may_review else None,
         "in_queue": IN_QUEUE in query,
-        "hides_gold": case.is_blind or bool(case.review_reasons and Action.REVIEW in visit.actions),
         "was_judged": any(entry.kind == EventKind.JUDGED for entry in history) and can_be_judged_again(case),
         "refusal": refusal,
         # An earlier revision's result says nothing true about the judgments that the case has now.
-        "judgments": _PRESENTERS[kind](case, None if case.is_pending else result, query),
+        "judgments": _PRESENTERS[kind](seen, None if case.is_pending else result, query),
     }
     return visit.render(f"cases/{kind}.html", context, status=status)

@@ -14,7 +14,6 @@ from verdicts.formats.history import FORMAT, digest_of, seal
 from verdicts.models import (
     Case,
     Event,
-    EventKind,
     Policy,
     Project,
     Review,
@@ -156,7 +155,7 @@ def _withhold(
     sealed = {"reviews": [fields for review, fields in written if keep_first_reviews or review not in unseen]}
     if sight.hides_verdict(case):
         sealed |= {"results": history["results"], "events": history["events"], "gold": line.pop("gold", None)}
-        events = [event for event in history["events"] if event["kind"] != EventKind.REOPENED]
+        events = [event for event in history["events"] if not sight.hides_event(case, event["kind"])]
         history |= {"final_verdict": None, "results": [], "reviews": [], "events": events}
         history["sealed"] = seal(sealed)
     elif unseen:

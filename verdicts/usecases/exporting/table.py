@@ -24,13 +24,11 @@ HEADER = (
 def table_rows(selection: Selection) -> Iterator[list[Cell]]:
     for batch in selection.batches():
         attach_results(batch)
-        yield from (_row(case, selection) for case in batch)
+        yield from (_row(selection.sight.shown(case), selection) for case in batch)
 
 
 def _row(case: Case, selection: Selection) -> list[Cell]:
-    is_hidden = selection.sight.hides_verdict(case)
-    stored, review = (None, None) if is_hidden else (case.latest_result, case.review)
-    flags, reasons = ((), case.holds) if is_hidden else (case.flags, case.review_reasons)
+    stored, review = case.latest_result, case.review
     result: dict[str, Any] = stored.data if stored and stored.data else {}
     decision = (
         (review.rating, review.note, review.overrules, review.author, review.created_at)
@@ -38,14 +36,14 @@ def _row(case: Case, selection: Selection) -> list[Cell]:
         else [None] * 5
     )
     return [
-        *(case.external_id, case.text, case.status, None if is_hidden else case.full_verdict),
+        *(case.external_id, case.text, case.status, case.full_verdict),
         *map(result.get, _OF_THE_RESULT),
-        *(None if is_hidden else case.gold, ", ".join(flags), ", ".join(reasons)),
+        *(case.gold, ", ".join(case.flags), ", ".join(case.review_reasons)),
         *decision,
         *(
             case.judgment_count,
             case.revision,
-            stored.policy.version if stored else None,
+            stored.policy.version if stored and (result or stored.failure) else None,
             case.created_at,
             selection.page_of(case),
         ),

@@ -9,7 +9,7 @@ from typing import Any
 from django.db.models import F
 
 from aggregation.parsing import judgment_to_json
-from verdicts.models import Case, Event, EventKind, Hold, Review, VerificationResult, judgment_model
+from verdicts.models import Case, Event, Review, VerificationResult, judgment_model
 from verdicts.usecases.review.blindness import Sight
 
 RESULT = "result"
@@ -30,18 +30,14 @@ class HistoryEntry:
 
 def history_of(case: Case, sight: Sight) -> list[HistoryEntry]:
     """Oldest first, without what is hidden from the viewer. Results are large, so `fill_in` reads them."""
-    is_blind = sight.hides_verdict(case)
-    events = (_event(event) for event in case.events.select_related("by").order_by("pk"))
+    events = case.events.select_related("by").order_by("pk")
     reviews = list(case.reviews.select_related("by").annotate(revision=F("result__revision")).order_by("pk"))
-    earlier, unseen = sight.earlier_reviews(case, reviews), sight.unseen_reviews(case, reviews)
-    decisions = (
-        _review(each, hidden=each in unseen, is_blind=is_blind) for each in reviews if each not in earlier
-    )
+    unseen = sight.unseen_reviews(case, reviews)
     results = case.results.select_related("policy").defer("data", "policy__settings")
     entries = [
-        *(entry for entry in events if not (is_blind and entry.kind == EventKind.REOPENED)),
-        *map(_result, () if is_blind else results),
-        *decisions,
+        *(_event(event) for event in events if not sight.hides_event(case, event.kind)),
+        *map(_result, () if sight.hides_verdict(case) else results),
+        *(_review(each, hidden=each in unseen) for each in sight.shown_reviews(case, reviews)),
     ]
     return sorted(entries, key=attrgetter("at"))
 
@@ -73,16 +69,17 @@ def _result(result: VerificationResult) -> HistoryEntry:
     return HistoryEntry(RESULT, result.created_at, result.revision, note=result.failure, details=details)
 
 
-def _review(review: Review, *, hidden: bool, is_blind: bool) -> HistoryEntry:
+def _review(review: Review, *, hidden: bool) -> HistoryEntry:
     details: dict[str, Any] = {"id": review.pk, "stage": review.stage, "hidden": hidden}
-    details["reasons"] = [each for each in review.reasons if not is_blind or each in Hold.values]
+    details["reasons"] = list(review.reasons)
     details["imported"] = bool(review.imported_name)
     if not hidden:
         details |= {
             "verdict": review.verdict or None,
             "typed": review.typed or None,
             "rating": review.rating or None,
-            "overrules": review.overrules and not is_blind,
+            "overrules": review.overrules,
         }
-    note = "" if hidden else review.note
-    return HistoryEntry(REVIEW, review.created_at, vars(review)["revision"], review.author, note, details)
+    return HistoryEntry(
+        REVIEW, review.created_at, vars(review)["revision"], review.author, review.note, details
+    )

@@ -15,7 +15,7 @@ from verdicts.web.access import Visit, in_project
 def alternatives(visit: Visit, pk: int) -> HttpResponse:
     """The same for every reader, and seconds of work for the longest video, so it is kept for each revision."""
     case = visit.case(pk)
-    if case.is_blind:
+    if visit.sight.hides_verdict(case):
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
     name = f"alternatives:{case.pk}:{case.created_at.timestamp()}:{case.revision}:{case.decided_revision}"
     return HttpResponse(cache.get_or_set(name, lambda: _render(visit, case), timeout=3600))

@@ -18,6 +18,7 @@ from verdicts.usecases.learning.standing import standing_of
 from verdicts.usecases.people.access import Action
 from verdicts.usecases.projects.configuring import aggregate_again
 from verdicts.web.access import View, Visit, in_project, person
+from verdicts.web.presenters.learning import present_standing
 from verdicts.web.presenters.policy import describe_model
 from verdicts.web.presenters.quality import present_report
 from verdicts.web.wording import counted
@@ -42,6 +43,7 @@ def quality(visit: Visit) -> HttpResponse:
         "new_labels": NEW_LABELS,
         "is_biased": is_biased,
         "report": report,
+        **present_standing(standing, rules),
         **(present_report(report, query.get("strategy", "")) if report else {}),
     }
     return visit.render("learning/quality.html", context)

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.db.models.functions import Coalesce
 from django.http import QueryDict
+from django.utils.html import format_html
 
 from aggregation.labels import NLILabel
 from aggregation.result import Result
@@ -35,7 +36,16 @@ def present(case: Case, result: Result | None, query: QueryDict) -> dict[str, An
         if label or case.awaits_judge
     }
     twins = _twins(case)
-    return {side: _marked(with_rows(page, page.items, excluded), twins) for side, page in pages.items()}
+    sides = {side: _marked(with_rows(page, page.items, excluded), twins) for side, page in pages.items()}
+    is_asked_for = bool(query.get("neutral") or query.get("whole"))
+    return {**sides, "opens_neutral": is_asked_for or pages["neutral"].total == case.judgment_count}
+
+
+def original_of(original: Evidence, copy: Evidence) -> str:
+    """Names the passage that `copy` repeats."""
+    source = original.source and format_html(" from <bdi>{}</bdi>", original.source)
+    verdict = "" if original.label == copy.label else f", which was judged {original.label}"
+    return format_html("<bdi>{}</bdi>{}{}", original.key, source, verdict)
 
 
 def _twins(case: Case) -> dict[int, list[int]]:

@@ -9,6 +9,7 @@ from verdicts.web.presenters.frame_columns import FrameColumns, frame_columns_of
 from verdicts.web.presenters.remote import Remote, remote_at
 from verdicts.web.presenters.rows import Row, exclusions_by_key
 from verdicts.web.presenters.timeline import name_of
+from verdicts.web.wording import clock
 
 _MAX_DETECTORS = 12
 
@@ -41,6 +42,7 @@ def moment_of(
     coinciding = [found[columns.rows[each]] for each in shown if columns.at[each] == here]
     uploads = case.media.filter(frame_key__in=[frame.key for frame in coinciding]).order_by("pk")
     images = {media.frame_key: media for media in uploads}
+    image = next((images[frame.key] for frame in coinciding if frame.key in images), None)
     linked = next((frame for frame in coinciding if remote_at(frame.image_url)), coinciding[0])
     excluded = exclusions_by_key(result)
     return Moment(
@@ -48,8 +50,8 @@ def moment_of(
         name=name_of(columns)(here),
         frame=coinciding[0],
         rows=[Row(each, excluded.get(each.key)) for each in sorted(found.values(), key=lambda f: f.source)],
-        image=next((images[frame.key] for frame in coinciding if frame.key in images), None),
-        remote_image=remote_at(linked.image_url),
+        image=image,
+        remote_image=None if image else remote_at(linked.image_url),
         remote_key=linked.key,
     )
 
@@ -60,3 +62,10 @@ def _place_from(columns: FrameColumns, at: float, step: int) -> int:
     if step < 0:
         return max(bisect_left(columns.at, at) - 1, 0)
     return columns.nearest(range(len(columns.at)), at)
+
+
+def nearest_words(frame: Frame, chosen: Frame) -> str:
+    """Where a detector's frame lies, if that is not at the chosen one."""
+    if frame.time is not None:
+        return "" if frame.time == chosen.time else f"nearest, at {clock(frame.time)}"
+    return "" if frame.index in (None, chosen.index) else f"nearest, #{frame.index}"

@@ -6,7 +6,7 @@ from typing import Any
 from aggregation.labels import Kind
 from aggregation.learning.report import CandidateCount, Report, StrategyScore
 from verdicts.web.presenters.plots import Line, Plot
-from verdicts.web.wording import precise_percent, verdict_words
+from verdicts.web.wording import counted, precise_percent, verdict_words, words
 
 _TOPS = (0.02, 0.04, 0.1, 0.2, 0.4, 0.6, 0.8, 1.0)
 _SHADES = 4
@@ -24,8 +24,15 @@ def present_report(report: Report, strategy: str) -> dict[str, Any]:
         "plots": [_reliability(shown), _review_load(shown, report["max_error"])]
         if shown["reliability"]
         else [],
+        "outvoted": _outvoted(report),
         "growth": _growth(report["by_candidates"]) if len(report["by_candidates"]) > 1 else None,
     }
+
+
+def _outvoted(report: Report) -> str:
+    count, listed = report["outvoted_count"], len(report["outvoted"])
+    told = f"{counted(count, 'case')} under {words(report['strategy']).lower()} in which it was given and not picked"
+    return f"{told}; the closest {listed} are shown" if count > listed else told
 
 
 def _confusion(score: StrategyScore, kind: str) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 from aggregation.flags import Flag
 from aggregation.labels import Kind
@@ -29,6 +30,9 @@ class Summary:
     # The answers that have no bar of their own, added up.
     others: Share | None
     influences: list[dict[str, object]]
+    strategy: str
+    # Such as "7 passages".
+    counted: str
 
 
 @dataclass(frozen=True)
@@ -52,7 +56,11 @@ def summarise(result: Result) -> Summary:
         "count": sum(each["count"] for each in rest),
         "share": sum(each["share"] for each in rest),
     }
-    return Summary(_numbers(result), bars, others if rest else None, _influences(result))
+    strategy = words(result["strategy"]).lower()
+    if first_choice := result.get("fallback_from"):
+        strategy += f", as a fallback from {words(first_choice).lower()}"
+    judgments = counted(result["counted"], Kind(result["kind"]).spec.noun)
+    return Summary(_numbers(result), bars, others if rest else None, _influences(result), strategy, judgments)
 
 
 def _influences(result: Result) -> list[dict[str, object]]:
@@ -64,12 +72,20 @@ def _influences(result: Result) -> list[dict[str, object]]:
     ]
 
 
-def without_verdict(result: Result) -> Result:
-    """For an auditor: enough to lay out the judgments, with answers in an order that favours none."""
-    blind = result.copy()
-    blind["verdict"] = blind["winner"] = None
-    blind["breakdown"] = sorted(result["breakdown"], key=lambda share: share["label"].casefold())
-    return blind
+def remark_on(result: Result) -> str:
+    """How an alternative strategy fared."""
+    told = ""
+    if result["error"]:
+        told = f"Cannot run: {words(result['error']).lower()}"
+    elif Flag.UNDECIDED in result["flags"]:
+        told = "Does not settle it"
+    elif result["confidence"] is not None:
+        told = f"{BASES[result['confidence_basis']].capitalize()} {confidence_value(result)}"
+    return (
+        f"{told}, by {words(result['strategy']).lower()} as a fallback"
+        if result.get("fallback_from")
+        else told
+    )
 
 
 def confidence_value(result: Result) -> str:
@@ -80,12 +96,14 @@ def confidence_value(result: Result) -> str:
     return f"{confidence:.2f}" if result["confidence_basis"] == "score" else percent(confidence)
 
 
-def review_reasons(case: Case, newest_first: Sequence[HistoryEntry]) -> list[ReviewReason]:
-    since = case.review.created_at if case.review else None
+def review_reasons(
+    case: Case, newest_first: Sequence[HistoryEntry], since: datetime | None
+) -> list[ReviewReason]:
+    """The decision that was made at `since` has answered the events before it."""
     unanswered = [entry for entry in newest_first if since is None or entry.at > since]
     return [
         reason
-        for name in (case.holds if case.is_blind else case.review_reasons)
+        for name in case.review_reasons
         for reason in _told(name, case, unanswered) or [ReviewReason(words(name), FLAG_MEANINGS[name])]
     ]
 

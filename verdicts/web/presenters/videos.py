@@ -7,7 +7,7 @@ from typing import Any
 from django.http import QueryDict
 
 from aggregation.limits import MAX_FILE_BYTES
-from aggregation.result import Result
+from aggregation.result import Result, Segment
 from verdicts.models import Case, Frame
 from verdicts.usecases.store.media import TOO_LARGE, video_of
 from verdicts.web.paging import Paged, page_of
@@ -16,7 +16,7 @@ from verdicts.web.presenters.moments import moment_of
 from verdicts.web.presenters.remote import remote_at
 from verdicts.web.presenters.rows import exclusions_by_key, with_rows
 from verdicts.web.presenters.timeline import axis_for, lane_for
-from verdicts.web.wording import verdict_words
+from verdicts.web.wording import clock, verdict_words
 
 FRAMES_PER_PAGE = 25
 
@@ -59,6 +59,16 @@ def _upload(case: Case) -> dict[str, Any]:
         "video": video_of(case),
         "upload_limit": {"bytes": MAX_FILE_BYTES, "refusal": f"This file {TOO_LARGE}."},
     }
+
+
+def span_of(segment: Segment, is_timed: bool) -> str:
+    times, numbers = (
+        (segment["start_time"], segment["end_time"]),
+        (segment["start_index"], segment["end_index"]),
+    )
+    if is_timed:
+        return "–".join(clock(time or 0) for time in times)
+    return f"From key {segment['start_key']}" if None in numbers else "#{:,}–{:,}".format(*numbers)
 
 
 def _table_page(case: Case, columns: FrameColumns, query: QueryDict) -> Paged:

@@ -97,7 +97,8 @@ def decide(visit: Visit, case: Case, draft: Draft) -> str:
         revision=_number(visit, "revision"),
         last_review=_number(visit, "last_review"),
     )
-    return _confirmation(decided, decided.reviews.filter(by=person(visit.request)).latest("pk"))
+    review = decided.reviews.filter(by=person(visit.request)).latest("pk")
+    return _confirmation(decided, visit.sight.shown_review(decided, review))
 
 
 def _say_how_it_is_read(case: Case, typed: str, *, told: str) -> None:
@@ -183,8 +184,7 @@ def _confirmation(case: Case, review: Review) -> str:
     verdict = review.rating or verdict_text(
         review.typed or as_written(review.result.data, review.verdict), case.project.kind
     )
-    overruled = review.overrules and not case.is_blind
-    done = f"{'Overruled' if overruled else 'Decided'} {excerpt(case.external_id)}: {verdict}."
+    done = f"{'Overruled' if review.overrules else 'Decided'} {excerpt(case.external_id)}: {verdict}."
     if Hold.SECOND_REVIEW in case.holds:
         return f"{done} It now waits for a second review."
     if Hold.DISAGREEMENT in case.holds:

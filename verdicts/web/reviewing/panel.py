@@ -17,6 +17,13 @@ from verdicts.web.wording import verdict_text
 # The query parameter of a case that the queue served: deciding it leads on to the next.
 IN_QUEUE = "queue"
 
+_TITLES = {Stage.FIRST: "First of two reviews", Stage.SECOND: "Second review", Stage.LEAD: "Lead’s decision"}
+_ADVICE = {
+    Stage.FIRST: "Someone else will review it too, without seeing what you say.",
+    Stage.SECOND: "If you differ from the first reviewer, a lead decides.",
+    Stage.LEAD: "Your decision is final.",
+}
+
 
 @dataclass(frozen=True)
 class Panel:
@@ -39,6 +46,19 @@ class Panel:
     can_skip: bool
     previous: Review | None
     waiting: int
+    is_a_correction: bool
+
+    @property
+    def title(self) -> str | None:
+        return self.stage and _TITLES.get(self.stage)
+
+    @property
+    def advice(self) -> str | None:
+        return self.stage and _ADVICE.get(self.stage)
+
+    @property
+    def can_escalate(self) -> bool:
+        return self.stage not in (None, Stage.LEAD)
 
 
 def panel_for(case: Case, result: Result | None, user: User, draft: Draft) -> Panel:
@@ -65,6 +85,7 @@ def panel_for(case: Case, result: Result | None, user: User, draft: Draft) -> Pa
         can_skip=awaits_me and holder in (None, user),
         previous=previous_decision(case.project, user, case, step_back=holder != user),
         waiting=counts_of(case.project, Facet.STATUS)[Status.NEEDS_REVIEW],
+        is_a_correction=bool(first or (case.review_id and not case.holds)),
     )
 
 

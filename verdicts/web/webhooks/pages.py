@@ -96,14 +96,14 @@ def webhook(visit: Visit, pk: int) -> HttpResponse:
 def delivery(visit: Visit, pk: int, number: int) -> HttpResponse:
     webhook = get_object_or_404(visit.project.webhooks, pk=pk)
     delivery = get_object_or_404(webhook.deliveries, pk=number)
+    is_hidden = delivery.case and visit.sight.hides_verdict(delivery.case)
     context = {
         "webhook": webhook,
         "delivery": delivery,
         "attempts": [
             each | {"at": datetime.fromisoformat(each["at"])} for each in reversed(delivery.attempts)
         ],
-        "hides_body": delivery.case is not None and delivery.case.is_blind,
-        "body": json.dumps(json.loads(delivery.body), indent=2, ensure_ascii=False),
+        "body": None if is_hidden else json.dumps(json.loads(delivery.body), indent=2, ensure_ascii=False),
         "expects_news": _expects_news(webhook, pk=number),
     }
     return visit.render("webhooks/delivery.html", context)

@@ -1,0 +1,98 @@
+"""A case's history, as a sentence for each entry."""
+
+from django.template.defaultfilters import truncatechars
+from django.utils.html import format_html, format_html_join
+
+from aggregation.answers.written import as_written
+from aggregation.labels import Kind
+from aggregation.result import Result
+from verdicts.models import EventKind, Stage
+from verdicts.usecases.review.history import RESULT, REVIEW, HistoryEntry
+from verdicts.web.presenters import markup
+from verdicts.web.wording import counted, words
+
+_STAGES = {Stage.FIRST: "First review", Stage.SECOND: "Second review", Stage.LEAD: "Lead’s decision"}
+
+
+def sentence(entry: HistoryEntry, result: Result | None, kind: str) -> str:
+    """`result` is the case's latest, which knows how its answers are written."""
+    details = entry.details
+    if entry.kind == RESULT:
+        if not (found := details.get("result")):
+            return _bold("Failed")
+        verdict = markup.verdict(as_written(found, found["verdict"]), kind)
+        return format_html("<b>Aggregated</b> as {} under policy {}", verdict, details["policy_version"])
+    if entry.kind == REVIEW:
+        return _review(entry, result, kind)
+    if entry.kind == EventKind.RECEIVED:
+        return _received(entry, Kind(kind).spec.noun)
+    if entry.kind == EventKind.REOPENED:
+        was, now = (markup.verdict(details.get(name), kind) for name in ("was", "now"))
+        return format_html("<b>Reopened</b> when the machine’s verdict changed from {} to {}", was, now)
+    return _joined(_event(entry, Kind(kind).spec.noun), _if(entry.by, " by <bdi>{}</bdi>"))
+
+
+def decision_in(entry: HistoryEntry, result: Result | None, kind: str) -> str:
+    said = entry.details.get
+    return markup.decision(said("verdict"), said("typed"), said("rating"), result, kind)
+
+
+def _review(entry: HistoryEntry, result: Result | None, kind: str) -> str:
+    details, muted = entry.details, ' <span class="muted">{}</span>'
+    return _joined(
+        format_html("<b>{}</b> by <bdi>{}</bdi>: ", _STAGES.get(details["stage"], "Decided"), entry.by),
+        format_html(muted, "hidden until the second review is in")
+        if details["hidden"]
+        else decision_in(entry, result, kind),
+        " overruling the machine" if details.get("overrules") else "",
+        format_html(muted, "(imported)") if details["imported"] else "",
+    )
+
+
+def _received(entry: HistoryEntry, noun: str) -> str:
+    added, replaced = entry.details.get("added"), entry.details.get("replaced")
+    text = (entry.details.get("previous") or {}).get("text") or ""
+    return _joined(
+        _bold("Received"),
+        f" {counted(added, noun)}" if added else " the case" if entry.revision == 1 else " a change",
+        f", replacing {counted(replaced, noun)}" if replaced else "",
+        _if(entry.by, " from <bdi>{}</bdi>"),
+        _if(truncatechars(text, 300), " <br>Its text had been “<bdi>{}</bdi>”"),
+    )
+
+
+def _event(entry: HistoryEntry, noun: str) -> str:
+    def detail(name: str, length: int = 60) -> str:
+        return truncatechars(entry.details.get(name, ""), length)
+
+    match entry.kind:
+        case EventKind.ASSIGNED:
+            return _if(entry.details.get("to"), "<b>Assigned</b> to <bdi>{}</bdi>") or _bold("Unassigned")
+        case EventKind.JUDGED:
+            count = counted(entry.details.get("count", 0), noun)
+            return format_html("<b>Judged</b> by <bdi>{}</bdi>: {}", entry.details.get("model", ""), count)
+        case EventKind.ESCALATED:
+            return _joined(_bold("Escalated"), " to a lead")
+        case EventKind.LEFT_OUT | EventKind.COUNTED_AGAIN:
+            done = words(entry.kind).lower()
+            return format_html("{} <code>{}</code> <b>{}</b>", noun.capitalize(), detail("key", 40), done)
+        case EventKind.MERGED:
+            told = "Answer “<bdi>{}</bdi>” <b>merged</b> into “<bdi>{}</bdi>”"
+            return format_html(told, detail("answer"), detail("into"))
+        case EventKind.SEPARATED:
+            return format_html("Answer “<bdi>{}</bdi>” <b>separated</b> again", detail("answer"))
+        case EventKind.UPLOADED:
+            return _bold("Media uploaded")
+    return _bold("Comment" if entry.kind == EventKind.COMMENTED else words(entry.kind))
+
+
+def _bold(text: str) -> str:
+    return format_html("<b>{}</b>", text)
+
+
+def _if(value: object, layout: str) -> str:
+    return format_html(layout, value) if value else ""
+
+
+def _joined(*parts: str) -> str:
+    return format_html_join("", "{}", zip(parts))
