@@ -138,7 +138,7 @@ def test_a_lead_reads_the_first_review_of_an_escalated_case(waiting, claims, bo)
 
     page = signed_in("lead", claims, Role.LEAD).get(case_url(waiting))
 
-    assert [entry.note for entry in page.context["disagreeing"]] == [NOTE]
+    assert [entry.note for entry, _ in page.context["disagreeing"]] == [NOTE]
 
 
 def test_evidence_that_came_between_the_two_reviews_is_marked(waiting, claims):

@@ -57,7 +57,7 @@ def test_a_refusal_changes_nothing_and_keeps_the_reason(lead, monkeypatch, query
 def test_a_missing_reason_keeps_the_ticks(lead):
     page = lead.post(f"{LIST}flag/", {"case": numbers("b")})
     assert "Reason: is required" in text_of(page)
-    assert 'aria-label="Select b" checked' in page.text
+    assert 'aria-label="Select b" checked' in " ".join(page.text.split())
 
 
 def test_a_lead_assigns_and_unassigns(lead, claims):

@@ -18,10 +18,10 @@ def keys(page):
 def test_passages_are_sorted_into_sides_with_the_surest_first(read, claims):
     labels = [("entailment", 0.4), ("contradiction", 0.8), ("entailment", 0.9), ("neutral", 0.7)]
     response = read(store(claims, claim(evidence=[{"label": a, "confidence": b} for a, b in labels])))
-    sides = {side: keys(page) for side, page in response.context["judgments"].items()}
-    assert sides == {"supporting": ["2", "0"], "refuting": ["1"], "neutral": ["3"]}
+    sides = [keys(response.context["judgments"][side]) for side in ("supporting", "refuting", "neutral")]
+    assert sides == [["2", "0"], ["1"], ["3"]]
     assert "confidence 0.40 Leave out Left out. Its confidence is under the 50%" in text_of(response)
-    assert '<details id="neutral" class="card">' in response.text
+    assert '<details id="neutral" class="card" >' in response.text
 
 
 def test_each_side_is_paged_on_its_own(read, claims):

@@ -99,7 +99,7 @@ def test_an_answer_that_the_case_no_longer_lists_is_kept_as_typed(questions):
     store(questions, question("q", 1), replace=True)
     refused = press(page, "decide-case", choice="answer:7", note="Seven")
     assert_kept(refused, "typed", "Seven")
-    assert 'name="answer" value="7"' in refused.text
+    assert 'name="answer" value="7"' in " ".join(refused.text.split())
 
 
 @pytest.mark.parametrize(

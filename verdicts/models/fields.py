@@ -38,7 +38,7 @@ class NameSetField(models.Field[Iterable[str], tuple[str, ...]]):
     def get_internal_type(self) -> str:
         return "TextField"
 
-    def get_prep_value(self, value: Iterable[str] | None) -> str:
+    def get_prep_value(self, value: Any) -> str:
         return f",{names}," if (names := ",".join(dict.fromkeys(value or ()))) else ""
 
     def from_db_value(self, value: str | None, *_: object) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from django.template import RequestContext
 from django.urls import reverse
 
 from aggregation.answers.written import as_written
+from aggregation.labels import Kind
 from aggregation.result import Result
 from verdicts.models import Review
 from verdicts.site.storage import is_disk_full

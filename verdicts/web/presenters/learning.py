@@ -29,7 +29,7 @@ def _error_budget(rules: Policy) -> str:
 
 def _rolling_back(rules: Policy, earlier: Policy, version: int) -> str:
     is_learned = earlier.model and earlier.strategy == "learned"
-    restored = "model" if is_learned else f"strategy ({words(earlier.strategy).lower()})"
+    restored = "model" if is_learned else f"strategy ({words(str(earlier.strategy)).lower()})"
     told = f"Rolling back restores the {restored} of version {version}."
     if rules.budget and not earlier.budget:
         return f"{told} That has no error budget, so flags would decide what is cleared."
