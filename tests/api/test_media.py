@@ -98,7 +98,13 @@ def test_a_range_that_holds_no_bytes_cannot_be_satisfied(api, address, header):
 
 @pytest.mark.parametrize(
     "headers",
-    [{"Range": "bytes=x"}, {"Range": "bytes=0-1,5-6"}, {"Range": "bytes=0-1", "If-Range": '"another"'}],
+    [
+        {"Range": "bytes=x"},
+        {"Range": "bytes=-"},
+        {"Range": "bytes=5-1"},
+        {"Range": "bytes=0-1,5-6"},
+        {"Range": "bytes=0-1", "If-Range": '"another"'},
+    ],
 )
 def test_a_range_that_does_not_apply_gives_the_whole_file(api, address, headers):
     response = api.get(address, headers=headers)

@@ -69,6 +69,13 @@ def test_an_encoding_that_is_not_plainly_western_must_be_named(text, encoding):
     assert read(content, encoding=encoding)[1].text == text
 
 
+def test_utf_16_with_no_byte_order_mark_must_be_named():
+    content = as_csv(TABLES["claim"]).encode("utf-16-le")
+    with pytest.raises(InvalidInput, match="encoding option"):
+        read(content)
+    assert read(content, encoding="utf-16-le") == read(as_csv(TABLES["claim"]))
+
+
 def test_invalid_bytes_name_their_line():
     with pytest.raises(InvalidInput, match="line 3: holds bytes that are not UTF-8"):
         read("id,claim,label\na,é,true\n".encode() + b"b,\xe9,true\n")

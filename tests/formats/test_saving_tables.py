@@ -6,6 +6,7 @@ import io
 import pytest
 
 from tests.formats.files import TABLES, as_csv, as_xlsx, opened, read, twins
+from verdicts.formats import decoding
 from verdicts.formats.reading import ReadOptions, open_cases
 
 
@@ -45,7 +46,7 @@ WAYS = {
     "bom": lambda rows: as_csv(rows).encode("utf-8-sig"),
     "utf-16 with tabs": lambda rows: as_csv(rows, delimiter="\t").encode("utf-16"),
     "utf-16 big-endian": lambda rows: codecs.BOM_UTF16_BE + as_csv(rows).encode("utf-16-be"),
-    "utf-16 unmarked": lambda rows: as_csv(rows).encode("utf-16-le"),
+    "utf-32": lambda rows: as_csv(rows).encode("utf-32"),
     "windows-1252": lambda rows: as_csv(rows).encode("cp1252"),
     "pipes": lambda rows: as_csv(rows, delimiter="|"),
     "semicolons and decimal commas": lambda rows: as_csv(with_decimal_commas(rows), delimiter=";"),
@@ -104,3 +105,20 @@ def test_a_file_tells_what_was_understood_and_how_far_it_is_read():
         assert cases.notes[0] == "1 title row was skipped."
         assert "Kept as each judgment's metadata: 'Camera'." in cases.notes
         assert [(entry.line, cases.progress) for entry in cases] == [(3, 0.5), (4, 1)]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+@pytest.mark.parametrize("padding", range(56, 66))
+def test_an_accent_far_into_a_file_is_read_wherever_it_falls(encoding, padding, monkeypatch):
+    monkeypatch.setattr(decoding, "CHUNK", 48)
+    text = f"{'a' * padding} Müller’s café"
+    assert read(f"id,claim,label\na,{text},supports\n".encode(encoding))[0].text == text
+
+
+@pytest.mark.parametrize("text", ["the bridge→→the bridge→→" * 9, "__éé_é_", "charset=windows-1252 é"])
+def test_utf_8_is_read_as_that_however_odd_its_text(text):
+    assert read(f"id,claim,label\na,{text},supports\n")[0].text == text
+
+
+def test_a_byte_order_mark_counts_for_more_than_the_encoding_option():
+    assert read(as_csv(TABLES["claim"]).encode("utf-8-sig"), encoding="cp1251") == twins("claim")

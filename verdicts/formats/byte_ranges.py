@@ -1,32 +1,17 @@
 """Sending a stored file over HTTP, whole or in part (RFC 9110, section 14), so that a player can seek."""
 
+import re
+from collections.abc import Iterator
 from http import HTTPStatus
 from pathlib import Path
-from typing import BinaryIO
 
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.utils.cache import get_conditional_response
 from django.utils.http import content_disposition_header
-from werkzeug.http import parse_range_header
 
 _CHUNK_BYTES = 2**18
-
-
-class _Part:
-    """Part of an open file. The response closes it, whether or not it was read."""
-
-    def __init__(self, file: BinaryIO, span: range) -> None:
-        file.seek(span.start)
-        self._file, self._left, self.close = file, len(span), file.close
-
-    def __iter__(self) -> "_Part":
-        return self
-
-    def __next__(self) -> bytes:
-        if not (chunk := self._file.read(min(self._left, _CHUNK_BYTES))):
-            raise StopIteration
-        self._left -= len(chunk)
-        return chunk
+# A header that is malformed, or asks for several ranges, may be ignored.
+_ONE_RANGE = re.compile(r"bytes=([0-9]{0,30})-([0-9]{0,30})", re.IGNORECASE)
 
 
 def send_file(request: HttpRequest, path: Path, *, content_type: str, name: str) -> HttpResponseBase:
@@ -49,12 +34,12 @@ def send_file(request: HttpRequest, path: Path, *, content_type: str, name: str)
 def _content(request: HttpRequest, path: Path, etag: str, content_type: str) -> HttpResponseBase:
     size = path.stat().st_size
     is_same_file = request.headers.get("If-Range", etag) == etag
-    asked = _asked_span(request.headers.get("Range"), size) if is_same_file else None
+    asked = _asked_span(request.headers.get("Range", ""), size) if is_same_file else None
     if asked is not None and not asked:
         status = HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE
         return HttpResponse(status=status, headers={"Content-Range": f"bytes */{size}"})
     span = asked or range(size)
-    body = () if request.method == "HEAD" else _Part(path.open("rb"), span)
+    body = () if request.method == "HEAD" else _chunks(path, span)
     response = StreamingHttpResponse(body, content_type=content_type, headers={"Content-Length": len(span)})
     if asked:
         response.status_code = HTTPStatus.PARTIAL_CONTENT
@@ -62,10 +47,18 @@ def _content(request: HttpRequest, path: Path, etag: str, content_type: str) -> 
     return response
 
 
-def _asked_span(header: str | None, size: int) -> range | None:
-    """Empty if it lies past the end. None for a header that may be ignored: malformed, or of several ranges."""
-    parsed = parse_range_header(header)
-    if parsed is None or parsed.units != "bytes" or len(parsed.ranges) != 1:
-        return None
-    start, stop = parsed.ranges[0]
-    return range(size)[start:stop]
+def _asked_span(header: str, size: int) -> range | None:
+    """Empty if it lies past the end, and None if the header is to be ignored."""
+    first, last = found.groups() if (found := _ONE_RANGE.fullmatch(header)) else ("", "")
+    if not first:
+        return range(max(0, size - int(last)), size) if last else None
+    if not last:
+        return range(int(first), size)
+    return range(size)[int(first) : int(last) + 1] if int(first) <= int(last) else None
+
+
+def _chunks(path: Path, span: range) -> Iterator[bytes]:
+    with path.open("rb") as file:
+        file.seek(span.start)
+        while chunk := file.read(min(span.stop - file.tell(), _CHUNK_BYTES)):
+            yield chunk

@@ -1,39 +1,25 @@
-"""From bytes to text. An encoding is taken only where the bytes leave no doubt."""
+"""From bytes to text."""
 
 import codecs
 import io
+import math
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, TextIO
+from typing import TextIO
 
 from charset_normalizer import from_bytes
 
 from aggregation.errors import InvalidInput
-from aggregation.text import quote
 from verdicts.formats.unpacking import CHUNK, Content
-
-if TYPE_CHECKING:
-    from _typeshed import WriteableBuffer
 
 UTF_8 = "UTF-8"
 WESTERN = "Windows-1252"
 
-_MARKS = {
-    codecs.BOM_UTF32_LE: "UTF-32LE",
-    codecs.BOM_UTF32_BE: "UTF-32BE",
-    codecs.BOM_UTF16_LE: "UTF-16LE",
-    codecs.BOM_UTF16_BE: "UTF-16BE",
-    codecs.BOM_UTF8: UTF_8,
-}
-_UNMARKED = {
-    rb"(?:[^\0]\0\0\0){2}": "UTF-32LE",
-    rb"(?:\0\0\0[^\0]){2}": "UTF-32BE",
-    rb"(?:[^\0]\0){2}": "UTF-16LE",
-    rb"(?:\0[^\0]){2}": "UTF-16BE",
-}
+# In order of preference. The library's own ranking takes some good UTF-8, rich in symbols, for Windows-1252.
+_NAMES = {"utf_32": "UTF-32", "utf_16": "UTF-16", "utf_8": UTF_8, "cp1252": WESTERN}
 _CONTROLS = re.compile(r"[\0-\x08\x0e-\x19\x1c-\x1f]")
 _HIGH_WORD = re.compile(r"[A-Za-z]?[^\0-\x7f]{1,8}[A-Za-z]?")
-# What other code pages look like when they are read as Windows-1252, and Western text does not.
+# Nearly any bytes decode as Windows-1252. This is how other code pages then look, and Western text does not.
 _NOT_WESTERN = re.compile(
     r"""[\ufffdƒˆ˜†‡‰‹›¤¦¨¬¯¸ÐðÞþÝýŽžŠšŸÿ]   # unassigned, or rare in the West and common elsewhere
     | [À-ÖØ-öø-ÿ]{4} | ^[À-ÖØ-öø-ÿ]{3}$       # whole words of Cyrillic, Greek, Hebrew or Arabic
@@ -45,12 +31,13 @@ _NOT_WESTERN = re.compile(
 )
 
 
-def declared_encoding(content: Content, chosen: str | None) -> str | None:
-    """The encoding that the file's first bytes give, or else the user."""
-    head = content.head(8)
-    marked = (name for mark, name in _MARKS.items() if head.startswith(mark))
-    unmarked = (name for pattern, name in _UNMARKED.items() if re.match(pattern, head))
-    return next(marked, None) or chosen or next(unmarked, None)
+def encoding_of(content: Content, chosen: str | None) -> str:
+    """A byte-order mark counts for more than the user's choice."""
+    matches = from_bytes(
+        _sample(content), cp_isolation=[*_NAMES], threshold=math.inf, preemptive_behaviour=False
+    )
+    found = {match.encoding for match in matches if match.bom or not chosen}
+    return next((name for key, name in _NAMES.items() if key in found), chosen or UTF_8)
 
 
 def start_of(content: Content, encoding: str) -> str:
@@ -60,56 +47,40 @@ def start_of(content: Content, encoding: str) -> str:
     except UnicodeError:
         raise InvalidInput.at("", f"the file is not {encoding} text") from None
     if len(_CONTROLS.findall(text)) > 4 + len(text) // 25:
-        raise InvalidInput.at("", "the file is not text; use JSON, JSON Lines, CSV, TSV or XLSX")
+        advice = "use JSON, JSON Lines, CSV, TSV or XLSX, or name its encoding with the encoding option"
+        raise InvalidInput.at("", f"the file is not text; {advice}")
     return text
 
 
-def table_encoding(content: Content) -> str:
-    """UTF-8, or Windows-1252 if all of the file reads as Western text."""
-    line = _first_bad_line(content, UTF_8)
-    if line is None:
-        return UTF_8
-    for chunk in _chunks(content):
-        if chunk.isascii():
-            continue
-        words = set(_HIGH_WORD.findall(chunk.decode(WESTERN, "replace")))
-        is_mixed = re.search(rb"[\xc2-\xc5][\x80-\xbf]|[\xe2-\xef][\x80-\xbf]{2}", chunk)
-        if is_mixed or any(map(_NOT_WESTERN.search, words)):
-            raise InvalidInput.at("", not_in(UTF_8) + _likeliest(chunk), line=line)
-    return WESTERN
-
-
-def check_encoding(content: Content, encoding: str) -> None:
-    if line := _first_bad_line(content, encoding):
-        raise InvalidInput.at("", not_in(encoding), line=line)
+def check_encoding(content: Content, encoding: str, chosen: str | None) -> None:
+    if encoding == WESTERN and not chosen and any(map(_is_foreign, _chunks(content))):
+        encoding = UTF_8
+    decoder, line = codecs.getincrementaldecoder(encoding)(), 1
+    try:
+        for chunk in _chunks(content):
+            line += decoder.decode(chunk).count("\n")
+        decoder.decode(b"", final=not content.partial)
+    except UnicodeError as error:
+        if isinstance(error, UnicodeDecodeError):
+            line += error.object[: error.start].decode(encoding, "replace").count("\n")
+        raise InvalidInput.at("", not_in(encoding), line=line) from None
 
 
 def not_in(encoding: str) -> str:
-    return f"holds bytes that are not {encoding}; save the file as UTF-8, or name its encoding with the encoding option"
+    advice = "save the file as UTF-8, or name its encoding, such as windows-1250, with the encoding option"
+    return f"holds bytes that are not {encoding}; {advice}"
 
 
 def open_text(content: Content, encoding: str, *, newline: str | None) -> TextIO:
     """The text from its start, without a byte-order mark. Bytes that are not UTF-8 become lone surrogates."""
-    head = content.head(4)
-    content.stream.seek(next((len(mark) for mark in _MARKS if head.startswith(mark)), 0))
+    content.stream.seek(3 if content.head(3) == codecs.BOM_UTF8 else 0)
     errors = "surrogateescape" if encoding == UTF_8 else "replace"
-    return io.TextIOWrapper(io.BufferedReader(_Borrowed(content), 2**16), encoding, errors, newline)
+    return _Borrowed(content.stream, encoding, errors, newline)
 
 
-class _Borrowed(io.RawIOBase):
-    """Keeps a text wrapper from closing the caller's file."""
-
-    def __init__(self, content: Content) -> None:
-        self.stream = content.stream
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: "WriteableBuffer") -> int:
-        view = memoryview(buffer)
-        data = self.stream.read(len(view))
-        view[: len(data)] = data
-        return len(data)
+class _Borrowed(io.TextIOWrapper):
+    def close(self) -> None:
+        """The file is the caller's, and stays open."""
 
 
 def _chunks(content: Content) -> Iterator[bytes]:
@@ -117,26 +88,18 @@ def _chunks(content: Content) -> Iterator[bytes]:
     return iter(lambda: content.stream.read(CHUNK), b"")
 
 
-def _first_bad_line(content: Content, encoding: str) -> int | None:
-    decoder = codecs.getincrementaldecoder(encoding)()
-    line = 1
-    try:
-        for chunk in _chunks(content):
-            line += decoder.decode(chunk).count("\n")
-        decoder.decode(b"", final=not content.partial)
-    except UnicodeDecodeError as error:
-        return line + error.object[: error.start].decode(encoding, "replace").count("\n")
-    except UnicodeError:
-        return line
-    return None
+def _sample(content: Content) -> bytes:
+    """The first stretch that is not plain ASCII, since only that tells encodings apart."""
+    chunk = next((each for each in _chunks(content) if not each.isascii()), None) or content.head(CHUNK)
+    if len(chunk) < CHUNK and not content.partial:
+        return chunk
+    # It must not end inside a character.
+    return chunk[: next((end for end in range(len(chunk) // 4 * 4, 0, -4) if chunk[end - 1] < 0x80), 0)]
 
 
-def _likeliest(chunk: bytes) -> str:
-    """A guess is often wrong, so each comes with a word as it would read."""
-    word = re.search(rb"[A-Za-z]{0,12}[\x80-\xff]{1,12}[A-Za-z]{0,12}", chunk)
-    guesses = [each.encoding for each in from_bytes(chunk) if not each.encoding.startswith("utf")][:2]
-    if not word or not guesses:
-        return ""
-    readings = {word[0].decode(name, "replace"): name for name in reversed([*guesses, WESTERN, "mac_roman"])}
-    choices = (f"{name} if a word is {quote(text)}" for text, name in reversed(readings.items()))
-    return f" (it may be {', or '.join(choices)})"
+def _is_foreign(chunk: bytes) -> bool:
+    if chunk.isascii():
+        return False
+    has_utf_8 = re.search(rb"[\xc2-\xc5][\x80-\xbf]|[\xe2-\xef][\x80-\xbf]{2}", chunk)
+    words = set(_HIGH_WORD.findall(chunk.decode(WESTERN, "replace")))
+    return bool(has_utf_8) or any(map(_NOT_WESTERN.search, words))

@@ -59,6 +59,8 @@ class CaseFile(ABC):
     """An open file: what was understood of it, and one pass over its cases in order of first appearance."""
 
     format: str
+    # None for a workbook.
+    encoding: str | None
     columns: list[Column]
     # The pass can add to them.
     notes: list[str]

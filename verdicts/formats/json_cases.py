@@ -9,7 +9,7 @@ from aggregation.errors import InvalidInput, Problem
 from aggregation.parsing import parse_case
 from verdicts.formats.carrying import Reading
 from verdicts.formats.cautions import Cautions
-from verdicts.formats.decoding import UTF_8, check_encoding, declared_encoding, open_text
+from verdicts.formats.decoding import UTF_8, WESTERN, check_encoding, encoding_of, open_text
 from verdicts.formats.entries import PROBLEMS_FIELD, READING_FIELD, CaseFile, Entry, Rejects, on_line
 from verdicts.formats.json_records import BadLine, Record, is_json_lines, json_records
 from verdicts.formats.options import ReadOptions
@@ -24,14 +24,17 @@ _CARRIED = ("label_order", "label_numbers", "score_as", "scale")
 
 
 class JsonCases(CaseFile):
-    def __init__(self, content: Content, start: str, options: ReadOptions, prompts: Content | None) -> None:
+    def __init__(
+        self, content: Content, encoding: str, start: str, options: ReadOptions, prompts: Content | None
+    ) -> None:
         self._content = content
         self._given = self._options = options
         self.partial = content.partial
         self.columns = []
         self.notes = []
         self.format = "JSON Lines" if is_json_lines(start) else "JSON"
-        records = _records(content, options.encoding)
+        self.encoding = encoding if options.encoding else _unicode(encoding)
+        records = _records(content, self.encoding)
         first: list[Record] = []
         for record in records:
             first.append(record)
@@ -40,9 +43,8 @@ class JsonCases(CaseFile):
         self._records: Iterator[Record] = chain(first, records)
         if first and (tool := recognise(first[-1][1])):
             self.format = tool.title
-            self._records = tool.convert(
-                self._records, Given(_records(prompts, None) if prompts else None, options, self.notes)
-            )
+            asked = _records(prompts, _unicode(encoding_of(prompts, None))) if prompts else None
+            self._records = tool.convert(self._records, Given(asked, options, self.notes))
         elif prompts:
             self.notes.append("The prompts file was not needed.")
 
@@ -83,10 +85,14 @@ class JsonCases(CaseFile):
             return Entry(line, None, on_line(error, line).problems, history, record)
 
 
-def _records(content: Content, chosen: str | None) -> Iterator[Record]:
-    encoding = declared_encoding(content, chosen) or UTF_8
+def _unicode(found: str) -> str:
+    """JSON is Unicode, so other bytes are a fault of the line that holds them."""
+    return UTF_8 if found == WESTERN else found
+
+
+def _records(content: Content, encoding: str) -> Iterator[Record]:
     if encoding != UTF_8:
-        check_encoding(content, encoding)
+        check_encoding(content, encoding, encoding)
     records = json_records(open_text(content, encoding, newline=None))
     return _before_the_cut(records, content) if content.partial else records
 

@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from typing import BinaryIO
 
 from aggregation.errors import InvalidInput
-from verdicts.formats.decoding import UTF_8, declared_encoding, start_of
+from verdicts.formats.decoding import encoding_of, start_of
 from verdicts.formats.entries import CaseFile, Column, Entry, Rejects, UnplacedColumns, on_line
 from verdicts.formats.json_cases import JsonCases
 from verdicts.formats.options import ReadOptions, parse_read_options
@@ -76,11 +76,12 @@ def _recognised(
         from verdicts.formats.tables.workbooks import read_workbook
 
         return TableCases(read_workbook(content, options, stack, preview=preview), options, stack, recall)
-    start = start_of(content, declared_encoding(content, options.encoding) or UTF_8)
+    encoding = encoding_of(content, options.encoding)
+    start = start_of(content, encoding)
     if not content.size:
         raise InvalidInput.at("", "the file is empty: it holds no cases")
     if _MARKUP.match(start):
         raise InvalidInput.at("", "the file is HTML or XML; save its table as XLSX or CSV")
     if _JSON.match(start):
-        return JsonCases(content, start, options, unpack(prompts, stack) if prompts else None)
-    return TableCases(read_delimited(content, options), options, stack, recall)
+        return JsonCases(content, encoding, start, options, unpack(prompts, stack) if prompts else None)
+    return TableCases(read_delimited(content, encoding, options), options, stack, recall)

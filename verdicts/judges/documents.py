@@ -8,7 +8,7 @@ from typing import NamedTuple
 import puremagic
 
 from aggregation.text import clean_text, shorten
-from verdicts.formats.decoding import declared_encoding, table_encoding
+from verdicts.formats.decoding import check_encoding, encoding_of
 from verdicts.formats.unpacking import Content
 from verdicts.judges.base import JudgeError
 
@@ -102,7 +102,8 @@ def _text(content: bytes, name: str) -> str:
     named = _CHARSET.search(content[:2048])
     try:
         chosen = named[1].decode() if named else None
-        text = content.decode(declared_encoding(whole, chosen) or table_encoding(whole))
+        check_encoding(whole, encoding := encoding_of(whole, chosen), chosen)
+        text = content.decode(encoding)
     except (ValueError, LookupError):
         raise JudgeError("It is not in UTF-8, and its encoding cannot be told. Save it as UTF-8.") from None
     text = text.removeprefix("\ufeff").replace("\r\n", "\n")

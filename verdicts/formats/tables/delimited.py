@@ -8,7 +8,7 @@ from itertools import chain, islice
 from typing import TextIO
 
 from aggregation.errors import InvalidInput
-from verdicts.formats.decoding import UTF_8, check_encoding, declared_encoding, open_text, table_encoding
+from verdicts.formats.decoding import UTF_8, check_encoding, open_text
 from verdicts.formats.options import DELIMITERS, ReadOptions
 from verdicts.formats.tables.rows import (
     HEADER_WITHIN,
@@ -29,13 +29,10 @@ _SEP_LINE = re.compile(r'"?sep=([^\w\s"]|\t)"?[,;\t ]*(?:\r\n?|\n)', re.IGNORECA
 _OPEN_QUOTE = 'a quote is left open, or stands inside a quoted cell; close it, or write it twice ("")'
 
 
-def read_delimited(content: Content, options: ReadOptions) -> Table:
+def read_delimited(content: Content, encoding: str, options: ReadOptions) -> Table:
     # The limit is the whole process's, and its default is less than a text field may hold.
     csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_LENGTH))
-    if encoding := declared_encoding(content, options.encoding):
-        check_encoding(content, encoding)
-    else:
-        encoding = table_encoding(content)
+    check_encoding(content, encoding, options.encoding)
     start = open_text(content, encoding, newline="").read(2**17)
     delimiter, top = _layout(start, options)
     *above, header = top
@@ -43,9 +40,8 @@ def read_delimited(content: Content, options: ReadOptions) -> Table:
     rows = _rows(_Lines(text, header[0]), delimiter, len(header[1]), content.partial)
     if (first := next(rows, None)) is None:
         raise InvalidInput.at("", "the file holds no cases")
-    return Table(
-        _in_words(delimiter, encoding), first, rows, title_notes(above, header), delimiter, content.partial
-    )
+    notes = title_notes(above, header)
+    return Table(_in_words(delimiter, encoding), first, rows, notes, delimiter, content.partial, encoding)
 
 
 def _in_words(delimiter: str, encoding: str) -> str:

@@ -30,6 +30,7 @@ class Table:
     delimiter: str | None = None
     # Only the first rows are here, for a preview.
     partial: bool = False
+    encoding: str | None = None
 
 
 def row_too_long(line: int) -> InvalidInput:

@@ -45,6 +45,7 @@ class TableCases(CaseFile):
         check_header(table.header, self._options)
         self._placement = placement = place_columns(table.header, sample, self._options)
         self.format, self.columns, self.partial = table.format, placement.columns, table.partial
+        self.encoding = table.encoding
         if not known.carried:
             self.mapping = known.headers_name, self._fields_of(placement.chosen)
         self.notes = table.notes + known.notes + placement.notes()

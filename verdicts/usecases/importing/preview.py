@@ -38,6 +38,7 @@ class ImportPreview:
     samples: list[Sample] = field(default_factory=list)
     faults: list[Problem] = field(default_factory=list)
     sheets: list[str] = field(default_factory=list)
+    encoding: str | None = None
     # The report is of the file's start only.
     is_partial: bool = False
 
@@ -48,7 +49,7 @@ def preview_upload(*, upload: Upload, by: User) -> ImportPreview:
         preview.sheets = sheets_in(stored.file)
     try:
         with open_upload(upload, preview=True) as file, open_staging() as staging:
-            preview.columns, preview.is_partial = file.columns, file.partial
+            preview.columns, preview.is_partial, preview.encoding = file.columns, file.partial, file.encoding
             check = Check(
                 file, project, staging, may_restore(by, project), upload.replace, None, policy_choice(upload)
             )
