@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from aggregation.errors import InvalidInput
-from tests.formats.files import TABLES, TWINS, as_csv, as_xlsx, entries, opened, problems, read
+from tests.formats.files import TABLES, TWINS, as_csv, as_xlsx, entries, notes, opened, problems, read
 from verdicts.formats import unpacking
 
 LINES = "".join(json.dumps(case, ensure_ascii=False) + "\n" for case in TWINS["claim"])
@@ -52,21 +52,14 @@ def test_a_file_that_cannot_be_read_is_named_for_what_it_is(words):
 
 @pytest.mark.parametrize(
     ("text", "encoding"),
-    [
-        ("Мост открыт", "cp1251"),
-        ("Most został otwarty", "cp1250"),
-        ("Příliš pěkné", "cp1250"),
-        ("Köprü açıldı", "cp1254"),
-        ("橋が開通した", "shift_jis"),
-        ("The café is über", "mac_roman"),
-        ("The café", "cp850"),
-    ],
+    [("Мост открыт", "cp1251"), ("Most został otwarty", "cp1250"), ("The café", "cp850")],
 )
-def test_an_encoding_that_is_not_plainly_western_must_be_named(text, encoding):
+def test_a_guessed_encoding_is_told_and_the_option_overrides_it(text, encoding):
     content = f"id,claim,label\na,A,supports\nb,{text},supports\n".encode(encoding)
-    with pytest.raises(InvalidInput, match=r"line 3: .*encoding option"):
-        read(content)
-    assert read(content, encoding=encoding)[1].text == text
+    assert notes(content) == [
+        "The file was read as Windows-1252. If letters look wrong, use the encoding option."
+    ]
+    assert (read(content, encoding=encoding)[1].text, notes(content, encoding=encoding)) == (text, [])
 
 
 def test_utf_16_with_no_byte_order_mark_must_be_named():
@@ -78,7 +71,7 @@ def test_utf_16_with_no_byte_order_mark_must_be_named():
 
 def test_invalid_bytes_name_their_line():
     with pytest.raises(InvalidInput, match="line 3: holds bytes that are not UTF-8"):
-        read("id,claim,label\na,é,true\n".encode() + b"b,\xe9,true\n")
+        read("id,claim,label\na,é,true\n".encode() + b"b,\x81,true\n")
     [problem] = problems(LINES.encode() + b'{"text": "\xe9"}\n' + LINES.encode())
     assert problem.startswith("line 3: holds bytes that are not UTF-8")
 

@@ -35,8 +35,10 @@ def test_times_are_seconds_and_stored_numbers_are_never_in_doubt():
 
 
 def test_answers_stay_as_they_were_typed():
-    book = as_xlsx([["id", "answer"], *(["q", each] for each in (42, 0.1 + 0.2, (0.5, "0%"), "a\rb"))])
-    assert values("answer", book) == ["42", "0.3", "50%", "a\rb"]
+    book = as_xlsx(
+        [["id", "answer"], *(["q", each] for each in (42, 0.1 + 0.2, (0.5, "0%"), "a\rb", "a_x0012_"))]
+    )
+    assert values("answer", book) == ["42", "0.3", "50%", "a\rb", "a_x0012_"]
 
 
 def test_a_merged_cell_counts_for_each_of_its_rows():

@@ -18,17 +18,6 @@ WESTERN = "Windows-1252"
 # In order of preference. The library's own ranking takes some good UTF-8, rich in symbols, for Windows-1252.
 _NAMES = {"utf_32": "UTF-32", "utf_16": "UTF-16", "utf_8": UTF_8, "cp1252": WESTERN}
 _CONTROLS = re.compile(r"[\0-\x08\x0e-\x19\x1c-\x1f]")
-_HIGH_WORD = re.compile(r"[A-Za-z]?[^\0-\x7f]{1,8}[A-Za-z]?")
-# Nearly any bytes decode as Windows-1252. This is how other code pages then look, and Western text does not.
-_NOT_WESTERN = re.compile(
-    r"""[\ufffdƒˆ˜†‡‰‹›¤¦¨¬¯¸ÐðÞþÝýŽžŠšŸÿ]   # unassigned, or rare in the West and common elsewhere
-    | [À-ÖØ-öø-ÿ]{4} | ^[À-ÖØ-öø-ÿ]{3}$       # whole words of Cyrillic, Greek, Hebrew or Arabic
-    | [^\0-\x7f]{6}
-    | [a-z][À-ÖØ-ÞŒ]                          # a capital inside a word
-    | [A-Za-zß-ÿ][¡¿£¥§©±¶¹³¼½¾‚„•][A-Za-zß-ÿ] | [a-z][‚¹¿] | [³¹][a-z] | [aeiouy]³
-    | ì[a-z] | ù[a-z] | ø[íáì] | [íá]ø | è[íáaou] | [ÂÃ][\x80-\xbf] | â€ | [ÒÔ][A-Z][a-z]""",
-    re.VERBOSE,
-)
 
 
 def encoding_of(content: Content, chosen: str | None) -> str:
@@ -52,9 +41,7 @@ def start_of(content: Content, encoding: str) -> str:
     return text
 
 
-def check_encoding(content: Content, encoding: str, chosen: str | None) -> None:
-    if encoding == WESTERN and not chosen and any(map(_is_foreign, _chunks(content))):
-        encoding = UTF_8
+def check_encoding(content: Content, encoding: str) -> None:
     decoder, line = codecs.getincrementaldecoder(encoding)(), 1
     try:
         for chunk in _chunks(content):
@@ -95,11 +82,3 @@ def _sample(content: Content) -> bytes:
         return chunk
     # It must not end inside a character.
     return chunk[: next((end for end in range(len(chunk) // 4 * 4, 0, -4) if chunk[end - 1] < 0x80), 0)]
-
-
-def _is_foreign(chunk: bytes) -> bool:
-    if chunk.isascii():
-        return False
-    has_utf_8 = re.search(rb"[\xc2-\xc5][\x80-\xbf]|[\xe2-\xef][\x80-\xbf]{2}", chunk)
-    words = set(_HIGH_WORD.findall(chunk.decode(WESTERN, "replace")))
-    return bool(has_utf_8) or any(map(_NOT_WESTERN.search, words))

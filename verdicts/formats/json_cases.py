@@ -92,7 +92,7 @@ def _unicode(found: str) -> str:
 
 def _records(content: Content, encoding: str) -> Iterator[Record]:
     if encoding != UTF_8:
-        check_encoding(content, encoding, encoding)
+        check_encoding(content, encoding)
     records = json_records(open_text(content, encoding, newline=None))
     return _before_the_cut(records, content) if content.partial else records
 

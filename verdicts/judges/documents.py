@@ -8,7 +8,7 @@ from typing import NamedTuple
 import puremagic
 
 from aggregation.text import clean_text, shorten
-from verdicts.formats.decoding import check_encoding, encoding_of
+from verdicts.formats.decoding import encoding_of
 from verdicts.formats.unpacking import Content
 from verdicts.judges.base import JudgeError
 
@@ -101,9 +101,7 @@ def _text(content: bytes, name: str) -> str:
     whole = Content(BytesIO(content), len(content))
     named = _CHARSET.search(content[:2048])
     try:
-        chosen = named[1].decode() if named else None
-        check_encoding(whole, encoding := encoding_of(whole, chosen), chosen)
-        text = content.decode(encoding)
+        text = content.decode(encoding_of(whole, named[1].decode() if named else None))
     except (ValueError, LookupError):
         raise JudgeError("It is not in UTF-8, and its encoding cannot be told. Save it as UTF-8.") from None
     text = text.removeprefix("\ufeff").replace("\r\n", "\n")

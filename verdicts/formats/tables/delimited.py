@@ -8,7 +8,7 @@ from itertools import chain, islice
 from typing import TextIO
 
 from aggregation.errors import InvalidInput
-from verdicts.formats.decoding import UTF_8, check_encoding, open_text
+from verdicts.formats.decoding import UTF_8, WESTERN, check_encoding, open_text
 from verdicts.formats.options import DELIMITERS, ReadOptions
 from verdicts.formats.tables.rows import (
     HEADER_WITHIN,
@@ -32,7 +32,7 @@ _OPEN_QUOTE = 'a quote is left open, or stands inside a quoted cell; close it, o
 def read_delimited(content: Content, encoding: str, options: ReadOptions) -> Table:
     # The limit is the whole process's, and its default is less than a text field may hold.
     csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_LENGTH))
-    check_encoding(content, encoding, options.encoding)
+    check_encoding(content, encoding)
     start = open_text(content, encoding, newline="").read(2**17)
     delimiter, top = _layout(start, options)
     *above, header = top
@@ -41,6 +41,9 @@ def read_delimited(content: Content, encoding: str, options: ReadOptions) -> Tab
     if (first := next(rows, None)) is None:
         raise InvalidInput.at("", "the file holds no cases")
     notes = title_notes(above, header)
+    # Nearly any bytes decode as Windows-1252, so only a person can tell whether it is right.
+    if encoding == WESTERN and not options.encoding:
+        notes.append(f"The file was read as {WESTERN}. If letters look wrong, use the encoding option.")
     return Table(_in_words(delimiter, encoding), first, rows, notes, delimiter, content.partial, encoding)
 
 

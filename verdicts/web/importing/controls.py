@@ -44,6 +44,8 @@ class ReadingForm(forms.Form):
         for name, label in LABELS.items():
             if (chosen := self.initial[name]) or name not in hidden:
                 self.fields[name] = _field(name, label, choices.get(name), chosen)
+        if preview.encoding and "encoding" in self.fields:
+            self.fields["encoding"].widget.attrs["placeholder"] = f"Read as {preview.encoding}"
 
     def mark(self, targets: Collection[str]) -> None:
         for name, field in self.fields.items():
