@@ -101,6 +101,34 @@ def test_an_endless_line_or_case_names_its_limit(start, piece, count, words):
         read(start + piece * count)
 
 
+@pytest.mark.parametrize(
+    ("name", "mark", "words"),
+    [
+        (SHEET, b"<v>", "a row or a text that is too long: the limit is 4 MiB"),
+        ("xl/sharedStrings.xml", b"<t>", "a row or a text that is too long: the limit is 4 MiB"),
+        ("xl/styles.xml", b"</fonts>", "too large: the limit is 8 MiB"),
+    ],
+)
+def test_an_endless_part_of_a_workbook_names_its_limit(name, mark, words):
+    with pytest.raises(InvalidInput, match=words):
+        read(zipped(BOOK | {name: BOOK[name].replace(mark, mark + b" " * 9 * 2**20, 1)}))
+
+
+def test_a_sheet_is_read_whole_whatever_size_it_declares():
+    assert b'ref="A1:G4"' in BOOK[SHEET]
+    assert read(zipped(BOOK | {SHEET: BOOK[SHEET].replace(b"A1:G4", b"A1:B2")})) == read(zipped(BOOK))
+
+
+def test_one_long_text_in_many_cells_names_the_limit_of_a_row():
+    with pytest.raises(InvalidInput, match="line 2: a row is too long"):
+        read(as_xlsx([["id", "label"], ["a" * 30_000] * 150]))
+
+
+def test_a_row_that_is_out_of_place_is_not_passed_over():
+    moved = zipped(BOOK | {SHEET: BOOK[SHEET].replace(b'<row r="2"', b'<row r="9"')})
+    assert sum(len(case.judgments) for case in read(moved)) == len(TABLES["claim"]) - 1
+
+
 @pytest.mark.parametrize("content", [as_csv(TABLES["claim"]), LINES, json.dumps(TWINS["claim"])])
 def test_a_preview_of_a_small_file_is_all_of_it(content):
     assert read(content, preview=True) == read(content)

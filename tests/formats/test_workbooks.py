@@ -74,3 +74,12 @@ def test_the_one_sheet_with_cases_is_found_and_two_need_the_option():
     with pytest.raises(InvalidInput, match=r"'Cases' and 'March' could each hold cases.*sheet option"):
         read(both)
     assert read(both, sheet="march")[0].id == "m"
+
+
+@pytest.mark.parametrize("constant_memory", [False, True], ids=["shared", "inline"])
+def test_a_text_that_is_partly_bold_is_read_whole(constant_memory):
+    def embolden(book, sheet):
+        sheet.write_rich_string("B2", "New ", book.add_format({"bold": True}), "York")
+
+    book = as_xlsx([["id", "answer"], ["q"]], finish=embolden, constant_memory=constant_memory)
+    assert values("answer", book) == ["New York"]

@@ -8,39 +8,21 @@ from decimal import InvalidOperation
 from itertools import chain, islice
 from tempfile import SpooledTemporaryFile
 from typing import Any
-from xml.parsers.expat import ExpatError
 from zipfile import BadZipFile, ZipFile
 
 from defusedxml.ElementTree import fromstring
 from openpyxl.reader.excel import ExcelReader
 from openpyxl.styles.numbers import BUILTIN_FORMATS
-from openpyxl.utils.cell import get_column_letter
+from openpyxl.utils.escape import unescape
 from openpyxl.xml.constants import ARC_CONTENT_TYPES, ARC_STYLE, SHARED_STRINGS
 
 from aggregation.errors import InvalidInput
 from aggregation.text import quote
 from aggregation.wording import listing
 from verdicts.formats.options import ReadOptions
-from verdicts.formats.tables.rows import (
-    HEADER_WITHIN,
-    MAX_ROW_LENGTH,
-    Cell,
-    Row,
-    Table,
-    filled,
-    find_header,
-    row_too_long,
-    title_notes,
-)
+from verdicts.formats.tables.rows import HEADER_WITHIN, Cell, Row, Table, filled, find_header, title_notes
 from verdicts.formats.tables.sheet_cells import number, shown_as
-from verdicts.formats.tables.sheet_xml import (
-    RawCell,
-    SharedStrings,
-    merge_parts,
-    merged_down,
-    raw_rows,
-    unescaped,
-)
+from verdicts.formats.tables.sheet_parts import SharedStrings, SheetRows, merge_parts, merged_down
 from verdicts.formats.unpacking import Content, check_size
 
 _PREVIEW_ROWS = 20_000
@@ -49,7 +31,7 @@ _MAX_PART_BYTES = 8 * 2**20
 _MAX_SHEETS = 200
 # What zipfile, the XML parsers and openpyxl raise between them for a broken file.
 _DAMAGE = (
-    *(BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ExpatError, SyntaxError),
+    *(BadZipFile, zlib.error, EOFError, OSError, RuntimeError, SyntaxError),
     *(ValueError, LookupError, TypeError, AttributeError, OverflowError, InvalidOperation),
 )
 
@@ -137,8 +119,8 @@ class _Workbook:
             part.seek(0)
             merged: dict[int, tuple[int, Cell]] = {}
             total = 0
-            for line, raw in raw_rows(part):
-                cells = self._cells(line, raw)
+            for line, raw in SheetRows(part, self._strings, data_only=True):
+                cells = {each["column"] - 1: cell for each in raw if (cell := self._cell(each)) != ""}
                 if not cells:
                     continue
                 merged = {column: held for column, held in merged.items() if held[0] >= line}
@@ -153,31 +135,15 @@ class _Workbook:
                 check_size(total, unpacked=True)
                 yield line, row
 
-    def _cells(self, line: int, raw: list[RawCell]) -> dict[int, Cell]:
-        cells: dict[int, Cell] = {}
-        length = 0
-        for each in raw:
-            if (cell := self._cell(line, each)) != "":
-                cells[each.column] = cell
-                length += len(cell) if isinstance(cell, str) else 0
-                if length > MAX_ROW_LENGTH:
-                    raise row_too_long(line)
-        return cells
-
-    def _cell(self, line: int, raw: RawCell) -> Cell:
-        if not raw.text:
-            if raw.is_formula and raw.type != "str":
-                raise InvalidInput.at(
-                    f"column {get_column_letter(raw.column + 1)}",
-                    "holds a formula that was never worked out; open the workbook and save it again",
-                    line=line,
-                )
+    def _cell(self, raw: dict[str, Any]) -> Cell:
+        text, style = raw["value"], raw["style_id"]
+        if not text:
             return ""
-        if raw.type == "n":
-            return (self._styles[raw.style] if raw.style < len(self._styles) else number)(raw.text)
-        if raw.type == "b":
-            return "TRUE" if raw.text in ("1", "true") else "FALSE"
-        return unescaped(self._strings[int(raw.text)] if raw.type == "s" else raw.text).strip()
+        if raw["data_type"] == "n":
+            return (self._styles[style] if style < len(self._styles) else number)(text)
+        if raw["data_type"] == "b":
+            return "TRUE" if text in ("1", "true") else "FALSE"
+        return unescape(text).strip()
 
 
 def _check_archive(archive: ZipFile) -> None:
