@@ -1,4 +1,3 @@
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -8,7 +7,7 @@ from aggregation.parsing import LabelOrder, case_shape, parse_case, parse_label_
 from aggregation.policy import Policy, parse_policy
 from verdicts.api.base import DeskView
 from verdicts.api.case_serializers import CaseResult
-from verdicts.api.schema import IN_A_PROJECT, WITH_A_BODY, errors
+from verdicts.api.schema import operation
 from verdicts.usecases.people.access import Action, open_project
 
 
@@ -27,12 +26,7 @@ class AggregateOptions(ReadingOptions):
 
 
 class AggregateView(DeskView):
-    @extend_schema(
-        operation_id="aggregate",
-        parameters=[AggregateOptions],
-        request=case_shape(),
-        responses={200: CaseResult, **errors(*WITH_A_BODY, *IN_A_PROJECT)},
-    )
+    @operation("aggregate", {200: CaseResult}, body=case_shape(), query=[AggregateOptions])
     def post(self, request: Request) -> Response:
         """The result of one case. Nothing is stored."""
         options = self.parameters(AggregateOptions)

@@ -1,11 +1,14 @@
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
+from django.db.models import Model, QuerySet
 from django.http import Http404
+from django.urls import reverse
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
 from aggregation.errors import InvalidInput
@@ -17,6 +20,8 @@ from verdicts.usecases.operating.deleting import explained
 from verdicts.usecases.people.access import Action, open_project
 from verdicts.usecases.review.blindness import Sight
 
+_Row = TypeVar("_Row", bound=Model)
+
 
 class TextField(serializers.CharField):
     """Text as in a case: what cannot be stored is replaced, not refused."""
@@ -26,6 +31,17 @@ class TextField(serializers.CharField):
 
     def to_internal_value(self, data: Any) -> str:
         return clean_text(super().to_internal_value(data))
+
+
+def found(rows: QuerySet[_Row], absent: str) -> _Row:
+    if (row := rows.first()) is None:
+        raise Http404(absent)
+    return row
+
+
+def address(context: Mapping[str, Any], route: str, *arguments: object) -> str:
+    """The absolute URL of a route under the project."""
+    return f"{context['origin']}{reverse(route, args=[context['project'].slug, *arguments])}"
 
 
 class DeskView(APIView):
@@ -48,6 +64,9 @@ class DeskView(APIView):
             if meant := get_close_matches(name, known, n=1, cutoff=0.8):
                 raise InvalidInput.at(clean_text(name), f"is not a parameter; did you mean '{meant[0]}'?")
         return self.checked(shape, self.request.query_params)
+
+    def link_from(self, cursor: int) -> str:
+        return replace_query_param(origin(self.request) + self.request.get_full_path(), "cursor", cursor)
 
     def checked(self, shape: type[serializers.Serializer[Any]], data: Any) -> dict[str, Any]:
         serializer = shape(data=data)

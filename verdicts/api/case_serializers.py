@@ -4,7 +4,6 @@ from copy import copy
 from functools import cache, cached_property
 from typing import Any
 
-from django.urls import reverse
 from drf_spectacular.utils import extend_schema_field
 from pydantic import RootModel
 from rest_framework import serializers
@@ -12,6 +11,7 @@ from rest_framework import serializers
 from aggregation import result
 from aggregation.labels import Kind
 from aggregation.parsing import judgment_to_json, list_names
+from verdicts.api.base import address
 from verdicts.models import Case, EventKind, Judging, Review, Status
 from verdicts.usecases.review.history import RESULT, REVIEW, fill_in, history_of
 from verdicts.usecases.store.case_values import load_value
@@ -38,8 +38,7 @@ class CaseLink(serializers.URLField):
     @cached_property
     def _start(self) -> str:
         # Reversed once, since a reply may list thousands of cases.
-        path = reverse(self.route, args=[self.context["project"].slug, 0])
-        return f"{self.context['origin']}{path.removesuffix('0/')}"
+        return address(self.context, self.route, 0).removesuffix("0/")
 
     def to_representation(self, value: Any) -> str:
         return f"{self._start}{value}/"

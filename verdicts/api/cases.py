@@ -4,12 +4,11 @@ from dataclasses import replace
 from typing import Any
 
 from django.db.models import QuerySet
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import OpenApiParameter
 from pydantic import RootModel
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.utils.urls import replace_query_param
 
 from aggregation import cases as values
 from aggregation.errors import MAX_PROBLEMS, InvalidInput, Problem
@@ -25,8 +24,7 @@ from verdicts.api.case_serializers import (
     HistoryPageSerializer,
     ReceiptSerializer,
 )
-from verdicts.api.schema import IN_A_PROJECT, WITH_A_BODY, errors
-from verdicts.http import origin
+from verdicts.api.schema import operation
 from verdicts.models import Case, attach_results
 from verdicts.usecases.operating.deleting import delete_case
 from verdicts.usecases.people.access import Action
@@ -63,11 +61,7 @@ class Paging(serializers.Serializer[None]):
 class CasesView(ProjectView):
     needs = {"GET": Action.READ, "POST": Action.INGEST}
 
-    @extend_schema(
-        operation_id="list_cases",
-        parameters=[*FILTERS, Paging],
-        responses={200: CasePageSerializer, **errors(400, *IN_A_PROJECT)},
-    )
+    @operation("list_cases", {200: CasePageSerializer}, query=[*FILTERS, Paging])
     def get(self, request: Request, slug: str) -> Response:
         """Cases in the order in which they first arrived. Following `next` never skips or repeats one."""
         if "page" in request.query_params:
@@ -78,17 +72,12 @@ class CasesView(ProjectView):
         after = {"pk__gt": paging["cursor"]} if paging["cursor"] else {}
         rest = filtered_cases(self).filter(**after).select_related(*SHOWN_RELATIONS)
         found = list(rest.order_by("pk")[: size + 1])
-        cases, link = found[:size], None
+        cases, link = found[:size], self.link_from(found[size - 1].pk) if len(found) > size else None
         attach_results(cases)
-        if len(found) > size:
-            link = replace_query_param(origin(request) + request.get_full_path(), "cursor", cases[-1].pk)
         return Response(CasePageSerializer({"results": cases, "next": link}, context=self.context).data)
 
-    @extend_schema(
-        operation_id="send_cases",
-        parameters=[IngestOptions],
-        request=OneOrMoreCases,
-        responses={202: ReceiptSerializer, **errors(409, *WITH_A_BODY, *IN_A_PROJECT)},
+    @operation(
+        "send_cases", {202: ReceiptSerializer}, body=OneOrMoreCases, query=[IngestOptions], refusals=[409]
     )
     def post(self, request: Request, slug: str) -> Response:
         """Store cases, all or nothing. A 202 means stored for good; results follow. Sending again is safe."""
@@ -102,17 +91,13 @@ class CasesView(ProjectView):
 class CaseView(ProjectView):
     needs = {"GET": Action.READ, "DELETE": Action.MANAGE}
 
-    @extend_schema(
-        operation_id="get_case",
-        parameters=[HistoryOption],
-        responses={200: CaseDetailSerializer, **errors(400, *IN_A_PROJECT)},
-    )
+    @operation("get_case", {200: CaseDetailSerializer}, query=[HistoryOption])
     def get(self, request: Request, slug: str, pk: int) -> Response:
         """A case with its judgments and history."""
         context = self.context | self.checked(HistoryOption, request.query_params)
         return Response(CaseDetailSerializer(self.case(pk), context=context).data)
 
-    @extend_schema(operation_id="delete_case", responses={204: None, **errors(*IN_A_PROJECT)})
+    @operation("delete_case", {204: None})
     def delete(self, request: Request, slug: str, pk: int) -> Response:
         """Delete a case for good, with its reviews, history and media."""
         delete_case(case=self.case(pk), by=self.user)
@@ -126,21 +111,15 @@ class HistoryPaging(Paging):
 class HistoryView(ProjectView):
     needs = {"GET": Action.READ}
 
-    @extend_schema(
-        operation_id="get_history",
-        parameters=[HistoryPaging],
-        responses={200: HistoryPageSerializer, **errors(400, *IN_A_PROJECT)},
-    )
+    @operation("get_history", {200: HistoryPageSerializer}, query=[HistoryPaging])
     def get(self, request: Request, slug: str, pk: int) -> Response:
         """A case's history a page at a time, oldest first."""
         case, paging = self.case(pk), self.parameters(HistoryPaging)
         history, end = history_of(case, self.context["sight"]), paging["cursor"] + paging["page_size"]
         entries = history[paging["cursor"] : end]
         fill_in(case, entries, with_replaced=True)
-        link = replace_query_param(origin(request) + request.get_full_path(), "cursor", end)
-        return Response(
-            HistoryPageSerializer({"results": entries, "next": link if end < len(history) else None}).data
-        )
+        link = self.link_from(end) if end < len(history) else None
+        return Response(HistoryPageSerializer({"results": entries, "next": link}).data)
 
 
 def filtered_cases(view: ProjectView) -> QuerySet[Case]:

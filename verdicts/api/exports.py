@@ -1,12 +1,12 @@
 from django.http import StreamingHttpResponse
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers
 from rest_framework.request import Request
 
 from verdicts.api.base import ProjectView
 from verdicts.api.cases import FILTERS, filtered_cases
-from verdicts.api.schema import IN_A_PROJECT, errors
+from verdicts.api.schema import operation
 from verdicts.http import export_response
 from verdicts.usecases.exporting import FORMATS
 from verdicts.usecases.people.access import Action
@@ -16,13 +16,10 @@ from verdicts.usecases.projects.search import CaseFilter
 class ExportView(ProjectView):
     needs = {"GET": Action.READ}
 
-    @extend_schema(
-        operation_id="export_cases",
-        parameters=[OpenApiParameter("extension", enum=list(FORMATS), location="path"), *FILTERS],
-        responses={
-            **{(200, each.content_type.partition(";")[0]): OpenApiTypes.BINARY for each in FORMATS.values()},
-            **errors(400, *IN_A_PROJECT),
-        },
+    @operation(
+        "export_cases",
+        {(200, each.content_type.partition(";")[0]): OpenApiTypes.BINARY for each in FORMATS.values()},
+        query=[OpenApiParameter("extension", enum=list(FORMATS), location="path"), *FILTERS],
     )
     def get(self, request: Request, slug: str, extension: str) -> StreamingHttpResponse:
         """Stream the cases that match the filters, with their results and reviews."""

@@ -4,9 +4,9 @@ from typing import Any, BinaryIO, cast
 
 from django.core.files import File
 from django.http import FileResponse, Http404
-from django.urls import path, reverse
+from django.urls import path
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_field
+from drf_spectacular.utils import OpenApiParameter, extend_schema_field
 from rest_framework import serializers
 from rest_framework.exceptions import PermissionDenied
 from rest_framework.parsers import MultiPartParser
@@ -14,12 +14,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from aggregation.errors import InvalidInput
-from aggregation.limits import MAX_FILE_BYTES, MAX_NAME_LENGTH
+from aggregation.limits import MAX_NAME_LENGTH
 from aggregation.text import clean_text
-from verdicts.api.base import ProjectView
+from verdicts.api.base import ProjectView, address, found
 from verdicts.api.errors import ProblemSerializer
-from verdicts.api.parsers import TooLarge
-from verdicts.api.schema import IN_A_PROJECT, errors
+from verdicts.api.parsers import form_file, is_form, upload_size
+from verdicts.api.schema import BYTES, form_with_a_file, operation
 from verdicts.formats.reading import ReadOptions, parse_read_options
 from verdicts.models import Upload
 from verdicts.models.uploads import UploadStatus
@@ -34,10 +34,7 @@ from verdicts.usecases.importing.uploads import (
 )
 from verdicts.usecases.people.access import Action, may
 
-# Room for the boundaries around a multipart body's files.
-_FORM_BYTES = 2**16
-_BYTES = {"type": "string", "format": "binary"}
-_FORM = {"type": "object", "properties": {"file": _BYTES, "prompts": _BYTES}, "required": ["file"]}
+_BODY = form_with_a_file(prompts=BYTES) | {"application/octet-stream": BYTES}
 _READING = [
     OpenApiParameter(name, description=field.description or "", many=name == "columns")
     for name, field in ReadOptions.model_fields.items()
@@ -127,9 +124,7 @@ class ImportSerializer(serializers.ModelSerializer[Upload]):
         ]
 
     def get_url(self, upload: Upload) -> str:
-        return (
-            f"{self.context['origin']}{reverse('api-import', args=[self.context['project'].slug, upload.pk])}"
-        )
+        return address(self.context, "api-import", upload.pk)
 
     @extend_schema_field(ImportReportSerializer(allow_null=True))
     def get_report(self, upload: Upload) -> dict[str, Any] | None:
@@ -143,11 +138,8 @@ class ImportsView(ProjectView):
     needs = {"POST": Action.INGEST}
     parser_classes = [MultiPartParser]
 
-    @extend_schema(
-        operation_id="import_file",
-        parameters=[ImportOptions, *_READING],
-        request={"multipart/form-data": _FORM, "application/octet-stream": _BYTES},
-        responses={202: ImportSerializer, **errors(400, 413, *IN_A_PROJECT)},
+    @operation(
+        "import_file", {202: ImportSerializer}, body=_BODY, query=[ImportOptions, *_READING], refusals=[413]
     )
     def post(self, request: Request, slug: str) -> Response:
         """Upload a file of cases, of at most 1 GiB, and import it in the background. Sending it again is safe."""
@@ -170,24 +162,19 @@ class UploadView(ProjectView):
     needs = {"GET": Action.INGEST}
 
     def upload(self, pk: int) -> Upload:
-        if upload := uploads_of(self.project, self.user).filter(pk=pk).first():
-            return upload
-        raise Http404("There is no such import of yours. Imports are forgotten after a week.")
+        absent = "There is no such import of yours. Imports are forgotten after a week."
+        return found(uploads_of(self.project, self.user).filter(pk=pk), absent)
 
 
 class ImportView(UploadView):
-    @extend_schema(operation_id="get_import", responses={200: ImportSerializer, **errors(*IN_A_PROJECT)})
+    @operation("get_import", {200: ImportSerializer})
     def get(self, request: Request, slug: str, pk: int) -> Response:
         """How far an import is, and what it did. Only its uploader and leads see it."""
         return Response(ImportSerializer(self.upload(pk), context=self.context).data)
 
 
 class RejectsView(UploadView):
-    @extend_schema(
-        operation_id="get_rejects",
-        parameters=[RejectsOptions],
-        responses={(200, "*/*"): OpenApiTypes.BINARY, **errors(400, *IN_A_PROJECT)},
-    )
+    @operation("get_rejects", {(200, "*/*"): OpenApiTypes.BINARY}, query=[RejectsOptions])
     def get(self, request: Request, slug: str, pk: int) -> FileResponse:
         """The bad cases with their problems, as a file that can be mended and imported again."""
         upload = self.upload(pk)
@@ -200,20 +187,14 @@ class RejectsView(UploadView):
 
 def _files(request: Request, name: str) -> tuple["File[Any]", "File[Any] | None"]:
     """The file and its prompts. A raw body is read only as it is written to disk."""
-    if request.stream is None:
-        raise InvalidInput.at("file", "is required: send it as the body, with a Content-Length")
-    size, is_form = int(request.META["CONTENT_LENGTH"]), request.content_type.lower().startswith("multipart/")
-    if size > MAX_FILE_BYTES + _FORM_BYTES * is_form:
-        raise TooLarge("The file is too large: the limit is 1 GiB.")
-    if not is_form:
+    size = upload_size(request)
+    if not is_form(request):
         body = File(cast(BinaryIO, request.stream), name)
         body.size = size
         return body, None
     if request.POST and "file" in request.FILES:
         raise InvalidInput.at(clean_text(next(iter(request.POST))), "is not a file; options go in the query")
-    if "file" not in request.FILES:
-        raise InvalidInput.at("file", "is required: send the file in a part of this name")
-    return request.FILES.getlist("file")[-1], request.FILES.get("prompts")
+    return form_file(request), request.FILES.get("prompts")
 
 
 # Under a project's URL.

@@ -2,10 +2,8 @@
 
 from dataclasses import asdict
 from datetime import datetime
-from typing import Any
 
 from django.urls import path
-from drf_spectacular.utils import extend_schema
 from pydantic import BaseModel, Field
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -14,7 +12,7 @@ from rest_framework.response import Response
 from aggregation.learning.model import Budget
 from aggregation.learning.report import Report, StrategyScore
 from verdicts.api.base import ProjectView
-from verdicts.api.schema import IN_A_PROJECT, WITH_A_BODY, errors
+from verdicts.api.schema import operation
 from verdicts.usecases.learning.adopting import adopt_model, dismiss_model, roll_back
 from verdicts.usecases.learning.labels import Labels
 from verdicts.usecases.learning.quality import quality_of
@@ -90,7 +88,7 @@ class _LearningView(ProjectView):
 
     def answer(self, status: int = 200) -> Response:
         standing = standing_of(self.project)
-        proposal: dict[str, Any] | None = None
+        proposal = None
         if found := standing.proposal:
             proposal = {
                 "id": found.job.pk,
@@ -118,16 +116,14 @@ class _LearningView(ProjectView):
 class LearningView(_LearningView):
     needs = {"GET": Action.READ}
 
-    @extend_schema(operation_id="get_learning", responses={200: Learning, **errors(*IN_A_PROJECT)})
+    @operation("get_learning", {200: Learning})
     def get(self, request: Request, slug: str) -> Response:
         """The labels, the error budget in force, and the new model on offer."""
         return self.answer()
 
 
 class FitView(_LearningView):
-    @extend_schema(
-        operation_id="fit_model", request=None, responses={202: Learning, **errors(409, *IN_A_PROJECT)}
-    )
+    @operation("fit_model", {202: Learning}, refusals=[409])
     def post(self, request: Request, slug: str) -> Response:
         """Fit a model now, without waiting for more labels. It then appears as the proposal."""
         start_fit(project=self.project, by=self.user)
@@ -135,11 +131,7 @@ class FitView(_LearningView):
 
 
 class AdoptView(_LearningView):
-    @extend_schema(
-        operation_id="adopt_model",
-        request=AdoptionSerializer,
-        responses={200: Learning, **errors(409, *WITH_A_BODY, *IN_A_PROJECT)},
-    )
+    @operation("adopt_model", {200: Learning}, body=AdoptionSerializer, refusals=[409])
     def post(self, request: Request, slug: str) -> Response:
         """Put the proposal in force as a new policy version. Stored results stay as they are."""
         adopt_model(project=self.project, by=self.user, **self.checked(AdoptionSerializer, self.body))
@@ -147,11 +139,7 @@ class AdoptView(_LearningView):
 
 
 class DismissView(_LearningView):
-    @extend_schema(
-        operation_id="dismiss_model",
-        request=AdoptionSerializer,
-        responses={200: Learning, **errors(409, *WITH_A_BODY, *IN_A_PROJECT)},
-    )
+    @operation("dismiss_model", {200: Learning}, body=AdoptionSerializer, refusals=[409])
     def post(self, request: Request, slug: str) -> Response:
         """Take the proposal off offer. The next fit makes another."""
         dismiss_model(project=self.project, **self.checked(AdoptionSerializer, self.body))
@@ -159,12 +147,7 @@ class DismissView(_LearningView):
 
 
 class RollBackView(_LearningView):
-    @extend_schema(
-        operation_id="roll_back_model",
-        parameters=[RollBackSerializer],
-        request=None,
-        responses={200: Learning, **errors(400, 409, *IN_A_PROJECT)},
-    )
+    @operation("roll_back_model", {200: Learning}, query=[RollBackSerializer], refusals=[409])
     def post(self, request: Request, slug: str) -> Response:
         """Go back to the strategy and model from before the one in force, as a new policy version."""
         roll_back(project=self.project, by=self.user, **self.parameters(RollBackSerializer))
@@ -174,7 +157,7 @@ class RollBackView(_LearningView):
 class QualityView(ProjectView):
     needs = {"GET": Action.READ}
 
-    @extend_schema(operation_id="get_quality", responses={200: ProjectQuality, **errors(*IN_A_PROJECT)})
+    @operation("get_quality", {200: ProjectQuality})
     def get(self, request: Request, slug: str) -> Response:
         """Every strategy against the project's labels, in the shape of `verdicts evaluate --json`."""
         quality = quality_of(self.project)

@@ -1,14 +1,13 @@
 from datetime import datetime
 from typing import Any
 
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from aggregation.policy import Policy
 from verdicts.api.base import DeskView, ProjectView
-from verdicts.api.schema import IN_A_PROJECT, WITH_A_BODY, errors
+from verdicts.api.schema import operation
 from verdicts.models import Project
 from verdicts.usecases.operating.deleting import delete_project
 from verdicts.usecases.people.access import Action, projects_of, require_administrator
@@ -57,15 +56,17 @@ class StatsSerializer(serializers.Serializer[Stats]):
 
 
 class ProjectsView(DeskView):
-    @extend_schema(operation_id="list_projects", responses={200: ProjectListSerializer, **errors()})
+    @operation("list_projects", {200: ProjectListSerializer}, in_a_project=False)
     def get(self, request: Request) -> Response:
         """The projects that this key is a member of."""
         return Response(ProjectListSerializer({"results": projects_of(self.user), "next": None}).data)
 
-    @extend_schema(
-        operation_id="create_project",
-        request=ProjectSerializer,
-        responses={201: ProjectSerializer, **errors(403, 409, *WITH_A_BODY)},
+    @operation(
+        "create_project",
+        {201: ProjectSerializer},
+        body=ProjectSerializer,
+        refusals=[403, 409],
+        in_a_project=False,
     )
     def post(self, request: Request) -> Response:
         """Create a project with the default policy. Needs an administrator's key."""
@@ -77,12 +78,12 @@ class ProjectsView(DeskView):
 class ProjectDetailView(ProjectView):
     needs = {"GET": Action.READ, "DELETE": Action.READ}
 
-    @extend_schema(operation_id="get_project", responses={200: ProjectSerializer, **errors(*IN_A_PROJECT)})
+    @operation("get_project", {200: ProjectSerializer})
     def get(self, request: Request, slug: str) -> Response:
         """One project."""
         return Response(ProjectSerializer(self.project).data)
 
-    @extend_schema(operation_id="delete_project", responses={204: None, **errors(*IN_A_PROJECT)})
+    @operation("delete_project", {204: None})
     def delete(self, request: Request, slug: str) -> Response:
         """Delete a project for good, with its cases and media. Needs an administrator's key."""
         require_administrator(self.user)
@@ -93,7 +94,7 @@ class ProjectDetailView(ProjectView):
 class PolicyView(ProjectView):
     needs = {"GET": Action.READ, "PUT": Action.MANAGE}
 
-    @extend_schema(operation_id="get_policy", responses={200: StoredPolicy, **errors(*IN_A_PROJECT)})
+    @operation("get_policy", {200: StoredPolicy})
     def get(self, request: Request, slug: str) -> Response:
         """The policy in force."""
         policy = self.project.policy
@@ -101,11 +102,7 @@ class PolicyView(ProjectView):
         stamp = {"version": policy.version, "created_at": policy.created_at, "created_by": by}
         return Response(stamp | policy.rules.model_dump(mode="json"))
 
-    @extend_schema(
-        operation_id="set_policy",
-        request=Policy,
-        responses={200: StoredPolicy, **errors(*WITH_A_BODY, *IN_A_PROJECT)},
-    )
+    @operation("set_policy", {200: StoredPolicy}, body=Policy)
     def put(self, request: Request, slug: str) -> Response:
         """Put a new version in force; what is left out goes back to its default. Stored results stay as they are."""
         set_policy(project=self.project, settings=self.body, by=self.user)
@@ -115,12 +112,7 @@ class PolicyView(ProjectView):
 class AggregateAgainView(ProjectView):
     needs = {"POST": Action.MANAGE}
 
-    @extend_schema(
-        operation_id="aggregate_again",
-        parameters=[AgainOptions],
-        request=None,
-        responses={202: AgainSerializer, **errors(400, *IN_A_PROJECT)},
-    )
+    @operation("aggregate_again", {202: AgainSerializer}, query=[AgainOptions])
     def post(self, request: Request, slug: str) -> Response:
         """Aggregate the stored cases under the policy in force. `pending` in the stats shows the progress."""
         options = self.parameters(AgainOptions)
@@ -130,7 +122,7 @@ class AggregateAgainView(ProjectView):
 class StatsView(ProjectView):
     needs = {"GET": Action.READ}
 
-    @extend_schema(operation_id="get_stats", responses={200: StatsSerializer, **errors(*IN_A_PROJECT)})
+    @operation("get_stats", {200: StatsSerializer})
     def get(self, request: Request, slug: str) -> Response:
         """Counts of cases by status, verdict and flag."""
         return Response(StatsSerializer(project_stats(self.project)).data)

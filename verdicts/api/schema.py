@@ -1,10 +1,11 @@
 """What drf-spectacular needs to be told for the OpenAPI schema to be true."""
 
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 
 from drf_spectacular.contrib.pydantic import PydanticExtension
 from drf_spectacular.plumbing import ResolvedComponent
-from drf_spectacular.utils import OpenApiResponse
+from drf_spectacular.utils import OpenApiResponse, extend_schema
 
 from verdicts.api.errors import ErrorSerializer
 
@@ -19,15 +20,34 @@ _MEANINGS = {
     429: "This key has made too many calls in a minute. `Retry-After` says how long to wait.",
     503: "The database is unavailable, or a disk is full.",
 }
-IN_A_PROJECT = (403, 404)
-WITH_A_BODY = (400, 413, 415)
+BYTES = {"type": "string", "format": "binary"}
+_Method = TypeVar("_Method", bound=Callable[..., Any])
 
 
-def errors(*statuses: int) -> dict[int, OpenApiResponse]:
-    return {
-        status: OpenApiResponse(ErrorSerializer, _MEANINGS[status])
-        for status in sorted({401, 429, 503, *statuses})
+def operation(
+    name: str,
+    answers: dict[Any, Any],
+    *,
+    body: Any = None,
+    query: Sequence[Any] = (),
+    refusals: Sequence[int] = (),
+    in_a_project: bool = True,
+    about: str | None = None,
+) -> Callable[[_Method], _Method]:
+    """`refusals` are those that do not follow from the rest. `body` is JSON, or else given by media type."""
+    statuses = {401, 429, 503, *refusals}
+    statuses |= {403, 404} if in_a_project else set()
+    statuses |= {400} if body or query else set()
+    statuses |= {413, 415} if body and not isinstance(body, dict) else set()
+    responses = answers | {
+        each: OpenApiResponse(ErrorSerializer, _MEANINGS[each]) for each in sorted(statuses)
     }
+    return extend_schema(name, query, request=body, responses=responses, description=about)
+
+
+def form_with_a_file(**others: dict[str, str]) -> dict[str, Any]:
+    form = {"type": "object", "properties": {"file": BYTES, **others}, "required": ["file"]}
+    return {"multipart/form-data": form}
 
 
 class PydanticShape(PydanticExtension):  # type: ignore[no-untyped-call]

@@ -2,16 +2,14 @@ from typing import Any
 
 from django.http import Http404
 from django.urls import path
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.utils.urls import replace_query_param
 
-from verdicts.api.base import ProjectView
+from verdicts.api.base import ProjectView, found
 from verdicts.api.case_serializers import OptionalText
 from verdicts.api.cases import Paging
-from verdicts.api.schema import IN_A_PROJECT, WITH_A_BODY, errors
+from verdicts.api.schema import operation
 from verdicts.http import origin
 from verdicts.models.webhooks import TEST_EVENT, Delivery, DeliveryStatus, Topic, Webhook, WebhookStatus
 from verdicts.usecases.people.access import Action
@@ -70,26 +68,18 @@ class ManagingView(ProjectView):
     needs = dict.fromkeys(("GET", "POST", "DELETE"), Action.MANAGE)
 
     def webhook(self, pk: int) -> Webhook:
-        if webhook := self.project.webhooks.filter(pk=pk).first():
-            return webhook
-        raise Http404("There is no such webhook.")
+        return found(self.project.webhooks.filter(pk=pk), "There is no such webhook.")
 
 
 class WebhooksView(ManagingView):
-    @extend_schema(
-        operation_id="list_webhooks", responses={200: WebhookListSerializer, **errors(*IN_A_PROJECT)}
-    )
+    @operation("list_webhooks", {200: WebhookListSerializer})
     def get(self, request: Request, slug: str) -> Response:
         """The project's webhooks, without their secrets."""
         return Response(
             WebhookListSerializer({"results": self.project.webhooks.order_by("pk"), "next": None}).data
         )
 
-    @extend_schema(
-        operation_id="create_webhook",
-        request=WebhookSerializer,
-        responses={201: CreatedWebhookSerializer, **errors(409, *WITH_A_BODY, *IN_A_PROJECT)},
-    )
+    @operation("create_webhook", {201: CreatedWebhookSerializer}, body=WebhookSerializer, refusals=[409])
     def post(self, request: Request, slug: str) -> Response:
         """Have messages posted to a URL, signed as Standard Webhooks specifies."""
         fields = self.checked(WebhookSerializer, self.body)
@@ -98,7 +88,7 @@ class WebhooksView(ManagingView):
 
 
 class WebhookView(ManagingView):
-    @extend_schema(operation_id="delete_webhook", responses={204: None, **errors(*IN_A_PROJECT)})
+    @operation("delete_webhook", {204: None})
     def delete(self, request: Request, slug: str, pk: int) -> Response:
         """Delete a webhook, with its log and the messages that are waiting."""
         delete_webhook(webhook=self.webhook(pk))
@@ -106,30 +96,19 @@ class WebhookView(ManagingView):
 
 
 class DeliveriesView(ManagingView):
-    @extend_schema(
-        operation_id="list_deliveries",
-        parameters=[DeliveryOptions],
-        responses={200: DeliveryPageSerializer, **errors(400, *IN_A_PROJECT)},
-    )
+    @operation("list_deliveries", {200: DeliveryPageSerializer}, query=[DeliveryOptions])
     def get(self, request: Request, slug: str, pk: int) -> Response:
         """A webhook's messages with their attempts, newest first."""
         options = self.parameters(DeliveryOptions)
         size, cursor = options.pop("page_size"), options.pop("cursor")
         log = self.webhook(pk).deliveries.filter(**options).order_by("-pk")
-        found, link = list((log.filter(pk__lt=cursor) if cursor else log)[: size + 1]), None
-        if len(found) > size:
-            link = replace_query_param(
-                origin(request) + request.get_full_path(), "cursor", found[size - 1].pk
-            )
-        return Response(DeliveryPageSerializer({"results": found[:size], "next": link}).data)
+        rows = list((log.filter(pk__lt=cursor) if cursor else log)[: size + 1])
+        link = self.link_from(rows[size - 1].pk) if len(rows) > size else None
+        return Response(DeliveryPageSerializer({"results": rows[:size], "next": link}).data)
 
 
 class ResendView(ManagingView):
-    @extend_schema(
-        operation_id="resend_delivery",
-        request=None,
-        responses={202: DeliverySerializer, **errors(409, *IN_A_PROJECT)},
-    )
+    @operation("resend_delivery", {202: DeliverySerializer}, refusals=[409])
     def post(self, request: Request, slug: str, pk: int, delivery: int) -> Response:
         """Send a message again, with the same `webhook-id` and body."""
         webhook = self.webhook(pk)

@@ -37,9 +37,10 @@ def _flag(cases: list[Case], reason: str, by: User) -> None:
 
 
 @transaction.atomic
-def comment_on(*, case: Case, text: str, by: User) -> None:
+def comment_on(*, case: Case, text: str, by: User) -> Case:
     note = required_text(text, "text", "a comment cannot be empty")
     record([locked(case)], EventKind.COMMENTED, by=by, note=note)
+    return case
 
 
 class Assignment(NamedTuple):
