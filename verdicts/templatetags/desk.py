@@ -16,6 +16,7 @@ from verdicts.models import Review
 from verdicts.site.storage import is_disk_full
 from verdicts.usecases.operating.health import stalled_queue
 from verdicts.web import wording
+from verdicts.web.managing.first_request import curl_line
 from verdicts.web.presenters import markup
 from verdicts.web.presenters.claims import original_of
 from verdicts.web.presenters.moments import nearest_words
@@ -105,3 +106,8 @@ def long_text(
         "is_whole": is_whole,
         "whole_url": query_with(context, "whole", name),
     }
+
+
+@register.simple_tag(takes_context=True)
+def example_request(context: RequestContext) -> str:
+    return curl_line(context.request, context["project"])

@@ -30,9 +30,13 @@ class Visit:
     actions: frozenset[Action]
     opened: Case | None = None
 
+    @property
+    def user(self) -> User:
+        return person(self.request)
+
     @cached_property
     def sight(self) -> Sight:
-        return Sight(person(self.request))
+        return Sight(self.user)
 
     def case(self, pk: int) -> Case:
         self.opened = get_object_or_404(self.project.cases.defer("search_text"), pk=pk)

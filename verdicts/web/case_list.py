@@ -6,11 +6,12 @@ from typing import Any
 from django import forms
 from django.db.models import Case as Choice
 from django.db.models import F, OrderBy, QuerySet, When
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse, HttpResponseBase
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from aggregation.labels import Kind
+from verdicts.http import export_response
 from verdicts.models import Case, Hold, attach_results
 from verdicts.usecases.exporting import formats_of
 from verdicts.usecases.people.access import Action
@@ -19,7 +20,7 @@ from verdicts.usecases.projects.search import FLAG_CHOICES, CaseFilter
 from verdicts.usecases.projects.stats import Stats, project_stats
 from verdicts.usecases.review.blindness import UNDER_AUDIT
 from verdicts.usecases.review.bulk_actions import BULK_LIMIT, reviewers
-from verdicts.web.access import Visit, in_project, person
+from verdicts.web.access import Visit, in_project
 from verdicts.web.paging import page_of
 from verdicts.web.presenters.chips import chips
 from verdicts.web.presenters.list_rows import list_row
@@ -52,10 +53,25 @@ def case_list(visit: Visit) -> HttpResponse:
     return render_list(visit)
 
 
+@require_safe
+@in_project(Action.READ)
+def download(visit: Visit, format: str) -> HttpResponseBase:
+    if format not in formats_of(visit.project):
+        raise Http404
+    search = search_of(visit)
+    if not search.is_valid():
+        return render_list(visit)
+    return export_response(visit.request, visit.project, search.qs, format, visit.user)
+
+
+def search_of(visit: Visit) -> CaseFilter:
+    return CaseFilter(visit.request.GET, project=visit.project, viewer=visit.user)
+
+
 def render_list(visit: Visit, refusal: dict[str, Any] | None = None) -> HttpResponse:
     """`refusal` says what was wrong with one of the list's forms, which then shows what was sent."""
     query, kind = visit.request.GET, Kind(visit.project.kind)
-    search, sorting = CaseFilter(query, project=visit.project, viewer=person(visit.request)), SortForm(query)
+    search, sorting = search_of(visit), SortForm(query)
     problems = {name: found for form in (search.form, sorting) for name, found in form.errors.items()}
     found = Case.objects.none() if problems else _sorted(search.qs, sorting.cleaned_data["sort"])
     stats = project_stats(visit.project, most_verdicts=0)
@@ -74,7 +90,7 @@ def render_list(visit: Visit, refusal: dict[str, Any] | None = None) -> HttpResp
         "is_filtered": bool(used),
         "chips": chips(query, search.form.cleaned_data, kind),
         "list_url": reverse("case-list", args=[visit.project.slug]),
-        "saved_filters": saved_filters_of(project=visit.project, owner=person(visit.request)),
+        "saved_filters": saved_filters_of(project=visit.project, owner=visit.user),
         "reviewers": reviewers(visit.project),
         "formats": formats_of(visit.project),
         "bulk_limit": BULK_LIMIT,

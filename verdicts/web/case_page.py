@@ -12,7 +12,7 @@ from verdicts.models import Case, EventKind
 from verdicts.usecases.judging.again import can_be_judged_again
 from verdicts.usecases.people.access import Action
 from verdicts.usecases.review.history import fill_in, history_of
-from verdicts.web.access import Visit, in_project, person
+from verdicts.web.access import Visit, in_project
 from verdicts.web.paging import page_of
 from verdicts.web.presenters.history import decision_in, sentence
 from verdicts.web.presenters.verdict import (
@@ -31,20 +31,16 @@ _HISTORY_PAGE = 20
 @require_safe
 @in_project(Action.READ)
 def case_page(visit: Visit, pk: int) -> HttpResponse:
-    case = find_case(visit, pk)
+    case = visit.case(pk)
     if case.is_pending and not case.awaits_judge and visit.request.headers.get("HX-Trigger") == "poller":
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
     return show_case(visit, case, Draft())
 
 
-def find_case(visit: Visit, pk: int) -> Case:
-    return visit.case(pk)
-
-
 def show_case(
     visit: Visit, case: Case, draft: Draft, refusal: str = "", status: int = HTTPStatus.OK
 ) -> HttpResponse:
-    query, kind, user = visit.request.GET, Kind(visit.project.kind), person(visit.request)
+    query, kind, user = visit.request.GET, Kind(visit.project.kind), visit.user
     sight, may_review = visit.sight, Action.REVIEW in visit.actions
     history = history_of(case, sight)[::-1]
     shown = page_of(query, "history", history, _HISTORY_PAGE)

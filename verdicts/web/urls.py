@@ -1,7 +1,109 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from verdicts.web import accounts, case_list, case_page, projects, single_sign_on
+from verdicts.web.browsing import views as browsing
+from verdicts.web.importing import views as importing
+from verdicts.web.judging import library
+from verdicts.web.judging import views as judging
+from verdicts.web.judgments import alternatives, edits, viewer
+from verdicts.web.learning import views as learning
+from verdicts.web.managing import administration, deleting, keys, members, new_case, policy, versions
+from verdicts.web.managing import projects as project_settings
+from verdicts.web.reviewing import actions as reviewing
+from verdicts.web.reviewing import queue
+from verdicts.web.webhooks import actions as webhook_actions
+from verdicts.web.webhooks import pages as webhooks
 
+of_a_case = [
+    path("", case_page.case_page, name="case"),
+    path("retry/", judging.retry, name="retry-case"),
+    path("judge-again/", judging.again, name="judge-again"),
+    path("delete/", deleting.case, name="delete-case"),
+    path("decide/", reviewing.decide, name="decide-case"),
+    path("skip/", reviewing.skip, name="skip-case"),
+    path("escalate/", reviewing.escalate, name="escalate-case"),
+    path("flag/", reviewing.send_to_review, name="flag-case"),
+    path("comment/", reviewing.comment, name="comment-on-case"),
+    path("lease/", reviewing.lease, name="lease-case"),
+    path("alternatives/", alternatives.alternatives, name="case-alternatives"),
+    path("leave-out/", edits.submit, {"shape": edits.LeaveOutForm}, name="case-leave-out"),
+    path("count-again/", edits.submit, {"shape": edits.CountAgainForm}, name="case-count-again"),
+    path("merge/", edits.submit, {"shape": edits.MergeForm}, name="case-merge"),
+    path("separate/", edits.submit, {"shape": edits.SeparateForm}, name="case-separate"),
+    path("media/", edits.upload, name="case-upload"),
+    path("media/<int:media_id>/", viewer.media_file, name="case-media"),
+    path("moment/", viewer.moment, name="case-moment"),
+    path("remote/", viewer.remote, name="case-remote"),
+]
+of_a_webhook = [
+    path("", webhooks.webhook, name="webhook"),
+    path("deliveries/<int:number>/", webhooks.delivery, name="delivery"),
+    path("deliveries/<int:number>/resend/", webhook_actions.resend_one, name="resend-delivery"),
+    path("resend-failed/", webhook_actions.resend_failed, name="resend-failed"),
+    path("test/", webhook_actions.test, name="test-webhook"),
+    path("pause/", webhook_actions.pause, name="pause-webhook"),
+    path("resume/", webhook_actions.resume, name="resume-webhook"),
+    path("rotate/", webhook_actions.rotate, name="rotate-secret"),
+    path("delete/", webhook_actions.delete, name="delete-webhook"),
+]
+in_the_settings: list[URLPattern | URLResolver] = [
+    path("judge/", judging.judge, name="judge"),
+    path("", project_settings.general, name="settings"),
+    path("delete/", deleting.project, name="delete-project"),
+    path("members/", members.members, name="members"),
+    path("members/<int:pk>/role/", members.set_role, name="set-role"),
+    path("members/<int:pk>/remove/", members.remove, name="remove-member"),
+    path("invitations/<int:pk>/revoke/", members.revoke_link, name="revoke-invitation"),
+    path("keys/", keys.keys, name="keys"),
+    path("keys/<int:pk>/revoke/", keys.revoke, name="revoke-key"),
+    path("policy/", policy.editor, name="policy"),
+    path("policy/preview/", policy.preview, name="preview-policy"),
+    path("versions/", versions.versions, name="policy-versions"),
+    path("aggregate-again/", versions.run_again, name="aggregate-project"),
+    path("webhooks/", webhooks.webhooks, name="webhooks"),
+    path("webhooks/<int:pk>/", include(of_a_webhook)),
+]
+in_a_project: list[URLPattern | URLResolver] = [
+    path("", projects.overview, name="overview"),
+    path("cases/", case_list.case_list, name="case-list"),
+    path("cases/flag/", browsing.flag_selected, name="flag-cases"),
+    path("cases/assign/", browsing.assign, name="assign-cases"),
+    path("filters/save/", browsing.save, name="save-filter"),
+    path("filters/delete/", browsing.delete, name="delete-filter"),
+    path("export.<slug:format>", case_list.download, name="download-cases"),
+    path("import/", importing.choose_file, name="import"),
+    path("import/<int:pk>/", importing.upload_page, name="upload"),
+    path("import/<int:pk>/good/", importing.import_good, name="import-good"),
+    path("import/<int:pk>/back/", importing.back_to_preview, name="import-back"),
+    path("import/<int:pk>/policy/", importing.take_policy, name="import-policy"),
+    path("import/<int:pk>/discard/", importing.discard, name="import-discard"),
+    path("import/<int:pk>/rejects/", importing.rejects, name="import-rejects"),
+    path("library/", library.library, name="library"),
+    path("library/add/", library.add, name="add-documents"),
+    path("library/<slug:digest>/", library.document, name="document"),
+    path("library/<slug:digest>/file/", library.download, name="document-file"),
+    path("library/<slug:digest>/remove/", library.remove, name="remove-document"),
+    path("quality/", learning.quality, name="quality"),
+    path("quality/fit/", learning.fit, name="fit-model"),
+    path("quality/adopt/", learning.adopt, name="adopt-model"),
+    path("quality/dismiss/", learning.dismiss, name="dismiss-model"),
+    path("quality/roll-back/", learning.go_back, name="roll-back-model"),
+    path("cases/new/", new_case.new_case, name="new-case"),
+    path("queue/", queue.queue_page, name="queue"),
+    path("cases/<int:pk>/", include(of_a_case)),
+    path("settings/", include(in_the_settings)),
+]
+of_the_desk = [
+    path("", administration.administration, name="administration"),
+    path("people/<int:pk>/active/", administration.set_active, name="set-active"),
+    path("people/<int:pk>/administrator/", administration.set_administrator, name="set-administrator"),
+    path("people/<int:pk>/password-link/", administration.password_link, name="password-link"),
+    path(
+        "people/<int:pk>/password-link/revoke/", administration.revoke_password, name="revoke-password-link"
+    ),
+    path("invitations/<int:pk>/revoke/", administration.revoke_link, name="revoke-administrator-invitation"),
+    path("keys/<int:pk>/revoke/", administration.revoke, name="revoke-administrator-key"),
+]
 urlpatterns = [
     path("", projects.home, name="home"),
     path("sign-in/", accounts.SignInView.as_view(), name="sign-in"),
@@ -10,15 +112,8 @@ urlpatterns = [
     path("sso/callback/", single_sign_on.callback, name="sso-callback"),
     path("join/<str:token>/", accounts.join, name="join"),
     path("new-password/<str:token>/", accounts.new_password, name="new-password"),
-    path("projects/<slug:slug>/", projects.overview, name="overview"),
-    path("projects/<slug:slug>/cases/", case_list.case_list, name="case-list"),
-    path("projects/<slug:slug>/cases/<int:pk>/", case_page.case_page, name="case"),
-    path("", include("verdicts.web.browsing.urls")),
-    path("", include("verdicts.web.importing.urls")),
-    path("", include("verdicts.web.judging.urls")),
-    path("", include("verdicts.web.judgments.urls")),
-    path("", include("verdicts.web.learning.urls")),
-    path("", include("verdicts.web.managing.urls")),
-    path("", include("verdicts.web.reviewing.urls")),
-    path("", include("verdicts.web.webhooks.urls")),
+    path("account/", accounts.PasswordView.as_view(), name="password"),
+    path("new-project/", project_settings.new_project, name="new-project"),
+    path("projects/<slug:slug>/", include(in_a_project)),
+    path("administration/", include(of_the_desk)),
 ]

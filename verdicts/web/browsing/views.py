@@ -13,10 +13,9 @@ from aggregation.errors import InvalidInput
 from verdicts.models import Case, User
 from verdicts.usecases.people.access import Action
 from verdicts.usecases.projects.saved_filters import save_filter, saved_filters_of
-from verdicts.usecases.projects.search import CaseFilter
 from verdicts.usecases.review.bulk_actions import assign_many, flag_many, reviewers
-from verdicts.web.access import View, Visit, in_project, person
-from verdicts.web.case_list import render_list
+from verdicts.web.access import View, Visit, in_project
+from verdicts.web.case_list import render_list, search_of
 from verdicts.web.wording import counted
 
 _MOST_DIGITS = 18
@@ -45,7 +44,7 @@ def _list_form(error_name: str) -> Callable[[Callable[[Visit], str]], View]:
 @_list_form("bulk_error")
 def flag_selected(visit: Visit) -> str:
     reason = visit.request.POST.get("reason", "")
-    flagged = flag_many(cases=_selected(visit), reason=reason, by=person(visit.request))
+    flagged = flag_many(cases=_selected(visit), reason=reason, by=visit.user)
     return f"Flagged {counted(flagged, 'case')}."
 
 
@@ -53,7 +52,7 @@ def flag_selected(visit: Visit) -> str:
 @_list_form("bulk_error")
 def assign(visit: Visit) -> str:
     to = None if "unassign" in visit.request.POST else _assignee(visit)
-    done = assign_many(project=visit.project, cases=_selected(visit), to=to, by=person(visit.request))
+    done = assign_many(project=visit.project, cases=_selected(visit), to=to, by=visit.user)
     if to is None:
         return f"Unassigned {counted(done.changed, 'case')}."
     if done.passed_over:
@@ -65,20 +64,15 @@ def assign(visit: Visit) -> str:
 @in_project(Action.READ)
 @_list_form("filter_error")
 def save(visit: Visit) -> str:
-    request = visit.request
-    saved = save_filter(
-        project=visit.project,
-        owner=person(request),
-        name=request.POST.get("name", ""),
-        parameters=request.GET,
-    )
+    name = visit.request.POST.get("name", "")
+    saved = save_filter(project=visit.project, owner=visit.user, name=name, parameters=visit.request.GET)
     return f"Saved the filters as “{saved}”."
 
 
 @in_project(Action.READ)
 @_list_form("filter_error")
 def delete(visit: Visit) -> str:
-    own = saved_filters_of(project=visit.project, owner=person(visit.request))
+    own = saved_filters_of(project=visit.project, owner=visit.user)
     saved = own.filter(pk__in=_numbers(visit, "filter")).first()
     if saved is None:
         raise InvalidInput.at("filter", "you have no such saved filter")
@@ -94,7 +88,7 @@ def _numbers(visit: Visit, name: str) -> list[int]:
 def _selected(visit: Visit) -> QuerySet[Case]:
     if visit.request.POST.get("scope") != "matching":
         return visit.project.cases.filter(pk__in=_numbers(visit, "case"))
-    search = CaseFilter(visit.request.GET, project=visit.project, viewer=person(visit.request))
+    search = search_of(visit)
     if not search.is_valid():
         raise InvalidInput.at("filters", "remove those that are not valid first")
     matching: QuerySet[Case] = search.qs

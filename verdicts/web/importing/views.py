@@ -21,7 +21,7 @@ from verdicts.usecases.importing import uploads
 from verdicts.usecases.importing.file_policies import PolicyStatus, is_in_force, take_up_policy
 from verdicts.usecases.importing.preview import preview_upload
 from verdicts.usecases.people.access import Action
-from verdicts.web.access import Visit, in_project, person
+from verdicts.web.access import Visit, in_project
 from verdicts.web.importing.controls import ReadingForm, column_controls, posted_options, posted_policy
 from verdicts.web.importing.pointers import Pointers
 from verdicts.web.importing.reports import present_report
@@ -33,7 +33,7 @@ _FAULTS = 5
 @require_http_methods(["GET", "HEAD", "POST"])
 @in_project(Action.INGEST)
 def choose_file(visit: Visit) -> HttpResponse:
-    user, refusal = person(visit.request), ""
+    user, refusal = visit.user, ""
     if visit.request.method == "POST":
         try:
             onward = _to_page(_receive(visit))
@@ -61,7 +61,7 @@ def upload_page(visit: Visit, pk: int) -> HttpResponse:
             options, policy = posted_options(data), posted_policy(data)
             uploads.set_options(upload=upload, options=options, replace="replace" in data, policy=policy)
             if "start" in data:
-                uploads.start_import(upload=upload, by=person(visit.request))
+                uploads.start_import(upload=upload, by=visit.user)
     except InvalidInput as error:
         if upload.file:
             return _preview(visit, upload, data.dict(), error.problems)
@@ -73,7 +73,7 @@ def upload_page(visit: Visit, pk: int) -> HttpResponse:
 def import_good(visit: Visit, pk: int) -> HttpResponse:
     upload = _find(visit, pk)
     with suppress(Conflict):
-        uploads.start_import(upload=upload, by=person(visit.request), skip_bad=True)
+        uploads.start_import(upload=upload, by=visit.user, skip_bad=True)
     return _to_page(upload)
 
 
@@ -94,7 +94,7 @@ def take_policy(visit: Visit, pk: int) -> HttpResponse:
     if (offer := _offer(upload)) is None:
         raise Http404("This import offers no policy.")
     try:
-        take_up_policy(project=visit.project, by=person(visit.request), **offer)
+        take_up_policy(project=visit.project, by=visit.user, **offer)
     except InvalidInput as error:
         messages.error(visit.request, capfirst(str(error)))
     return _to_page(upload)
@@ -126,7 +126,7 @@ def rejects(visit: Visit, pk: int) -> Any:
 
 
 def _find(visit: Visit, pk: int) -> Upload:
-    return get_object_or_404(uploads.uploads_of(visit.project, person(visit.request)), pk=pk)
+    return get_object_or_404(uploads.uploads_of(visit.project, visit.user), pk=pk)
 
 
 def _to_page(upload: Upload) -> HttpResponse:
@@ -137,11 +137,11 @@ def _receive(visit: Visit) -> Upload:
     file, prompts = visit.request.FILES.get("file"), visit.request.FILES.get("prompts")
     if file is None:
         raise InvalidInput.at("", "choose a file to import")
-    return uploads.receive_upload(project=visit.project, by=person(visit.request), file=file, prompts=prompts)
+    return uploads.receive_upload(project=visit.project, by=visit.user, file=file, prompts=prompts)
 
 
 def _preview(visit: Visit, upload: Upload, values: dict[str, Any], refusals: list[Problem]) -> HttpResponse:
-    kind, preview = Kind(visit.project.kind), preview_upload(upload=upload, by=person(visit.request))
+    kind, preview = Kind(visit.project.kind), preview_upload(upload=upload, by=visit.user)
     columns = column_controls(preview.columns, upload.options.get("columns", {}), kind)
     pointers, form = Pointers([each.column.header for each in columns]), ReadingForm(values, kind, preview)
     report = preview.report and present_report(preview.report.as_json(), pointers, is_stored=False)

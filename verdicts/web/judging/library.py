@@ -10,6 +10,7 @@ from verdicts.models import Document
 from verdicts.usecases.judging.library import add_document, remove_document
 from verdicts.usecases.people.access import Action
 from verdicts.web.access import Visit, in_project, person
+from verdicts.web.managing.forms import button
 from verdicts.web.paging import page_of
 from verdicts.web.wording import counted
 
@@ -72,13 +73,11 @@ def download(visit: Visit, digest: str) -> FileResponse:
     return FileResponse(file, as_attachment=True, filename=name, content_type="application/octet-stream")
 
 
-@require_POST
-@in_project(Action.MANAGE)
-def remove(visit: Visit, digest: str) -> HttpResponse:
+@button(Action.MANAGE, "library")
+def remove(visit: Visit, digest: str) -> str:
     found = _document(visit, digest)
     remove_document(document=found)
-    messages.success(visit.request, f"{found.name} is out of the library.")
-    return redirect("library", visit.project.slug)
+    return f"{found.name} is out of the library."
 
 
 def _document(visit: Visit, digest: str) -> Document:

@@ -6,16 +6,14 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
-from django.views.decorators.http import require_POST
 
 from verdicts.judges.settings import JudgeSettings, judges_of
 from verdicts.usecases.judging.again import judge_again
 from verdicts.usecases.judging.choosing import judge_settings, offers_for, set_judge
 from verdicts.usecases.judging.working import retry_case
 from verdicts.usecases.people.access import Action
-from verdicts.web.access import Visit, in_project, person
-from verdicts.web.case_page import find_case
-from verdicts.web.managing.forms import form_page, posted, refusals_on, reporting
+from verdicts.web.access import Visit, in_project
+from verdicts.web.managing.forms import button, form_page, posted, refusals_on
 from verdicts.web.wording import words
 
 _FIELDS: dict[Any, type[forms.Field]] = {
@@ -46,17 +44,13 @@ def judge(visit: Visit) -> HttpResponse:
     return visit.render("judging/judge.html", {"form": form, "offers": offers_for(project), "chosen": chosen})
 
 
-@require_POST
-@in_project(Action.REVIEW)
-def retry(visit: Visit, pk: int) -> HttpResponse:
-    with reporting(visit.request, "It is being tried again."):
-        retry_case(case=find_case(visit, pk))
-    return redirect("case", visit.project.slug, pk)
+@button(Action.REVIEW, "case", "pk")
+def retry(visit: Visit, pk: int) -> str:
+    retry_case(case=visit.case(pk))
+    return "It is being tried again."
 
 
-@require_POST
-@in_project(Action.REVIEW)
-def again(visit: Visit, pk: int) -> HttpResponse:
-    with reporting(visit.request, "It is being judged again."):
-        judge_again(case=find_case(visit, pk), by=person(visit.request))
-    return redirect("case", visit.project.slug, pk)
+@button(Action.REVIEW, "case", "pk")
+def again(visit: Visit, pk: int) -> str:
+    judge_again(case=visit.case(pk), by=visit.user)
+    return "It is being judged again."

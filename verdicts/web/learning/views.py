@@ -1,27 +1,24 @@
 """The quality page, and what a lead does with models there."""
 
-from collections.abc import Callable
-from functools import wraps
-
-from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import redirect
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 
 from aggregation.explanations.estimates import describe_budget
 from verdicts.models import Policy
-from verdicts.usecases.errors import Conflict
 from verdicts.usecases.learning.adopting import MIN_LABELS, adopt_model, dismiss_model, roll_back
 from verdicts.usecases.learning.quality import quality_of
 from verdicts.usecases.learning.refitting import NEW_LABELS, start_fit
 from verdicts.usecases.learning.standing import standing_of
 from verdicts.usecases.people.access import Action
 from verdicts.usecases.projects.configuring import aggregate_again
-from verdicts.web.access import View, Visit, in_project, person
+from verdicts.web.access import Visit, in_project
+from verdicts.web.managing.forms import button
 from verdicts.web.presenters.learning import present_standing
 from verdicts.web.presenters.policy import describe_model
 from verdicts.web.presenters.quality import present_report
 from verdicts.web.wording import counted
+
+_button = button(Action.MANAGE, "quality")
 
 
 @require_safe
@@ -49,27 +46,15 @@ def quality(visit: Visit) -> HttpResponse:
     return visit.render("learning/quality.html", context)
 
 
-def _button(act: Callable[[Visit], str]) -> View:
-    @wraps(act)
-    def view(visit: Visit) -> HttpResponse:
-        try:
-            messages.success(visit.request, act(visit))
-        except Conflict as error:
-            messages.error(visit.request, f"{str(error).capitalize()}.")
-        return redirect("quality", visit.project.slug)
-
-    return require_POST(in_project(Action.MANAGE)(view))
-
-
 @_button
 def fit(visit: Visit) -> str:
-    start_fit(project=visit.project, by=person(visit.request))
+    start_fit(project=visit.project, by=visit.user)
     return "A model is being fitted."
 
 
 @_button
 def adopt(visit: Visit) -> str:
-    policy = adopt_model(project=visit.project, proposal=_seen(visit, "proposal"), by=person(visit.request))
+    policy = adopt_model(project=visit.project, proposal=_seen(visit, "proposal"), by=visit.user)
     return _now_in_force(visit, policy)
 
 
@@ -82,7 +67,7 @@ def dismiss(visit: Visit) -> str:
 @_button
 def go_back(visit: Visit) -> str:
     to = _seen(visit, "to") if "to" in visit.request.POST else None
-    return _now_in_force(visit, roll_back(project=visit.project, by=person(visit.request), to=to))
+    return _now_in_force(visit, roll_back(project=visit.project, by=visit.user, to=to))
 
 
 def _seen(visit: Visit, name: str) -> int:

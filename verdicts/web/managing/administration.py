@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from verdicts.http import origin
 from verdicts.models import User
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.people.access import require_administrator
@@ -21,7 +22,7 @@ from verdicts.usecases.people.passwords import (
     revoke_password_link,
 )
 from verdicts.web.access import person
-from verdicts.web.managing.first_request import join_link, public_address
+from verdicts.web.managing.first_request import join_link
 from verdicts.web.managing.forms import form_page, posted, reporting, sentence
 from verdicts.web.managing.keys import KeyNameForm
 from verdicts.web.managing.members import revoke_and_say
@@ -62,7 +63,7 @@ def password_link(request: HttpRequest, pk: int) -> HttpResponse:
         except Conflict as error:
             messages.error(request, sentence(str(error)))
         else:
-            link = public_address(request, reverse("new-password", args=[token]))
+            link = origin(request) + reverse("new-password", args=[token])
             return _page(request, form=KeyNameForm(), link=link, link_owner=user)
     return redirect("administration")
 

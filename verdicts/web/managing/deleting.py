@@ -8,8 +8,7 @@ from django.shortcuts import redirect
 from verdicts.usecases.operating.deleting import delete_case, delete_project
 from verdicts.usecases.people.access import Action, require_administrator
 from verdicts.usecases.projects.stats import project_stats
-from verdicts.web.access import Visit, in_project, person
-from verdicts.web.case_page import find_case
+from verdicts.web.access import Visit, in_project
 from verdicts.web.managing.forms import form_page, posted
 
 
@@ -20,10 +19,10 @@ class SlugForm(forms.Form):
 @form_page
 @in_project(Action.MANAGE)
 def case(visit: Visit, pk: int) -> HttpResponse:
-    found = find_case(visit, pk)
+    found = visit.case(pk)
     if visit.request.method != "POST":
         return visit.render("managing/delete_case.html", {"case": found})
-    delete_case(case=found, by=person(visit.request))
+    delete_case(case=found, by=visit.user)
     messages.success(visit.request, f"The case {found.external_id} is deleted.")
     return redirect("case-list", visit.project.slug)
 
@@ -31,11 +30,11 @@ def case(visit: Visit, pk: int) -> HttpResponse:
 @form_page
 @in_project(Action.READ)
 def project(visit: Visit) -> HttpResponse:
-    require_administrator(person(visit.request))
+    require_administrator(visit.user)
     form = SlugForm(posted(visit.request))
     if form.is_valid():
         if form.cleaned_data["slug"] == visit.project.slug:
-            delete_project(project=visit.project, by=person(visit.request))
+            delete_project(project=visit.project, by=visit.user)
             messages.success(visit.request, f"The project {visit.project.name} is deleted.")
             return redirect("home")
         form.add_error("slug", f"That is not its slug, which is {visit.project.slug}.")

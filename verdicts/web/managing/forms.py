@@ -1,18 +1,22 @@
 """What the forms of these pages share."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import wraps
 from typing import Any
 
 from django import forms
 from django.contrib import messages
 from django.forms.boundfield import BoundWidget
-from django.http import HttpRequest, QueryDict
-from django.views.decorators.http import require_http_methods
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect
+from django.views.decorators.http import require_http_methods, require_POST
 
 from aggregation.errors import InvalidInput, Problem
 from aggregation.limits import MAX_NAME_LENGTH
+from verdicts.usecases.people.access import Action
+from verdicts.web.access import View, Visit, in_project
 
 form_page = require_http_methods(["GET", "HEAD", "POST"])
 
@@ -91,11 +95,27 @@ def _place(problem: Problem, form: forms.Form, parts: Mapping[str, tuple[forms.F
 
 
 @contextmanager
-def reporting(request: HttpRequest, success: str) -> Iterator[None]:
+def reporting(request: HttpRequest, success: str = "") -> Iterator[None]:
     """For a button that has no form to show a refusal in."""
     try:
         yield
     except InvalidInput as error:
         messages.error(request, " ".join(sentence(problem.message) for problem in error.problems))
     else:
-        messages.success(request, success)
+        if success:
+            messages.success(request, success)
+
+
+def button(action: Action, back: str, *kept: str) -> Callable[[Callable[..., str]], View]:
+    """Makes a view of a function that acts and says what it did. It leads `back`, with the `kept` arguments."""
+
+    def decorate(act: Callable[..., str]) -> View:
+        @wraps(act)
+        def view(visit: Visit, **arguments: object) -> HttpResponse:
+            with reporting(visit.request):
+                messages.success(visit.request, act(visit, **arguments))
+            return redirect(back, visit.project.slug, *(arguments[name] for name in kept))
+
+        return require_POST(in_project(action)(view))
+
+    return decorate

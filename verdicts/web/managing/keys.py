@@ -1,19 +1,17 @@
 """A project's API keys. A new key is in the answer to its POST, and nowhere else."""
 
 from django import forms
-from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import get_object_or_404
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
 
 from aggregation.limits import MAX_NAME_LENGTH
 from verdicts.models import Role
 from verdicts.usecases.people.access import ACTIONS, Action
 from verdicts.usecases.people.keys import create_key, keys_of, revoke_key
-from verdicts.web.access import Visit, in_project, person
+from verdicts.web.access import Visit, in_project
 from verdicts.web.managing.first_request import curl_line
-from verdicts.web.managing.forms import explained, form_page, posted
+from verdicts.web.managing.forms import button, explained, form_page, posted
 from verdicts.web.managing.members import ROLE_MEANINGS
 from verdicts.web.managing.rows import key_rows
 
@@ -39,7 +37,7 @@ class KeyForm(KeyNameForm):
 def keys(visit: Visit) -> HttpResponse:
     form, secret, curl = KeyForm(posted(visit.request)), None, None
     if form.is_valid():
-        secret = create_key(project=visit.project, by=person(visit.request), **form.cleaned_data)
+        secret = create_key(project=visit.project, by=visit.user, **form.cleaned_data)
         if Action.INGEST in ACTIONS[form.cleaned_data["role"]]:
             curl = curl_line(visit.request, visit.project, secret)
         form = KeyForm()
@@ -53,10 +51,8 @@ def keys(visit: Visit) -> HttpResponse:
     return visit.render("managing/keys.html", context)
 
 
-@require_POST
-@in_project(Action.MANAGE)
-def revoke(visit: Visit, pk: int) -> HttpResponse:
+@button(Action.MANAGE, "keys")
+def revoke(visit: Visit, pk: int) -> str:
     key = get_object_or_404(keys_of(visit.project), pk=pk)
     revoke_key(key=key)
-    messages.success(visit.request, f"The key {key.user} is revoked.")
-    return redirect("keys", visit.project.slug)
+    return f"The key {key.user} is revoked."

@@ -62,7 +62,7 @@ def set_role(visit: Visit, pk: int) -> HttpResponse:
     user = get_object_or_404(members_of(visit.project), user=pk).user
     role = visit.request.POST.get("role", "")
     with reporting(visit.request, f"{user} now has the role {role}."):
-        change_role(project=visit.project, user=user, role=role, by=person(visit.request))
+        change_role(project=visit.project, user=user, role=role, by=visit.user)
     return _back(visit)
 
 
@@ -71,7 +71,7 @@ def set_role(visit: Visit, pk: int) -> HttpResponse:
 def remove(visit: Visit, pk: int) -> HttpResponse:
     user = get_object_or_404(members_of(visit.project), user=pk).user
     with reporting(visit.request, f"{user} is no longer a member."):
-        remove_member(project=visit.project, user=user, by=person(visit.request))
+        remove_member(project=visit.project, user=user, by=visit.user)
     return _back(visit)
 
 
@@ -91,6 +91,6 @@ def revoke_and_say(request: HttpRequest, project: Project | None, pk: int) -> No
 
 def _back(visit: Visit) -> HttpResponse:
     """Leads can step down, and this page is then closed to them."""
-    if may(person(visit.request), Action.MANAGE, visit.project):
+    if may(visit.user, Action.MANAGE, visit.project):
         return redirect("members", visit.project.slug)
     return redirect("home")

@@ -20,7 +20,7 @@ from verdicts.usecases.people.access import Action
 from verdicts.usecases.projects.configuring import lock_project
 from verdicts.usecases.store.ingest import ingest
 from verdicts.usecases.store.media import add_media
-from verdicts.web.access import Visit, in_project, person
+from verdicts.web.access import Visit, in_project
 from verdicts.web.managing.forms import Rows, form_page, posted, refusals_on
 
 _MAX_ROWS = 100
@@ -63,9 +63,9 @@ def _add(visit: Visit, form: forms.Form, rows: Rows) -> HttpResponse:
     # The API would add to that case, which nobody expects of a form for a new one.
     if stored and form.cleaned_data["id"]:
         raise Conflict.at("id", f"there is already a case {quote(case.id)}")
-    [post] = ingest(project=project, cases=[case], by=person(visit.request)).posts
+    [post] = ingest(project=project, cases=[case], by=visit.user).posts
     if video:
-        add_media(case=Case.objects.get(pk=post.case.pk), file=video, by=person(visit.request))
+        add_media(case=Case.objects.get(pk=post.case.pk), file=video, by=visit.user)
     messages.success(visit.request, "This case was already here." if stored else "The case is added.")
     return redirect("case", project.slug, post.case.pk)
 

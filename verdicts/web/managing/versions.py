@@ -1,14 +1,13 @@
 """A policy's versions, and aggregating the stored cases under the newest."""
 
-from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import redirect
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 
 from verdicts.usecases.people.access import Action
 from verdicts.usecases.projects.configuring import aggregate_again
 from verdicts.usecases.projects.policy_editing import progress_of
 from verdicts.web.access import Visit, in_project
+from verdicts.web.managing.forms import button
 from verdicts.web.paging import page_of
 from verdicts.web.presenters.policy import describe_changes
 from verdicts.web.wording import counted
@@ -30,9 +29,7 @@ def versions(visit: Visit) -> HttpResponse:
     return visit.render("managing/versions.html", context)
 
 
-@require_POST
-@in_project(Action.MANAGE)
-def run_again(visit: Visit) -> HttpResponse:
+@button(Action.MANAGE, "policy-versions")
+def run_again(visit: Visit) -> str:
     count = aggregate_again(project=visit.project, only_failed="only_failed" in visit.request.POST)
-    messages.success(visit.request, f"{counted(count, 'case')} sent to be aggregated again.")
-    return redirect("policy-versions", visit.project.slug)
+    return f"{counted(count, 'case')} sent to be aggregated again."

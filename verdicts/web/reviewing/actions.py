@@ -26,8 +26,8 @@ from verdicts.usecases.review.flags_and_assignments import comment_on, flag_case
 from verdicts.usecases.review.queue import escalate_case, release_lease, renew_lease, skip_case
 from verdicts.usecases.review.stages import stage_for
 from verdicts.usecases.store.locked_update import locked
-from verdicts.web.access import View, Visit, in_project, person
-from verdicts.web.case_page import find_case, show_case
+from verdicts.web.access import View, Visit, in_project
+from verdicts.web.case_page import show_case
 from verdicts.web.reviewing.choices import Draft
 from verdicts.web.reviewing.panel import IN_QUEUE, last_review
 from verdicts.web.reviewing.queue import next_case
@@ -58,7 +58,7 @@ def _button(*, moves_on: bool) -> Callable[[Callable[[Visit, Case, Draft], str]]
     def decorate(act: Callable[[Visit, Case, Draft], str]) -> View:
         @wraps(act)
         def view(visit: Visit, pk: int) -> HttpResponse:
-            request, case = visit.request, find_case(visit, pk)
+            request, case = visit.request, visit.case(pk)
             address = reverse("case", args=[visit.project.slug, pk], query=request.GET)
             # A refused form is shown at this address, so its links lead here, as does signing in again.
             if request.method == "GET":
@@ -69,7 +69,7 @@ def _button(*, moves_on: bool) -> Callable[[Callable[[Visit, Case, Draft], str]]
             except (InvalidInput, PermissionDenied) as error:
                 if isinstance(error, InvalidInput) and error.problems[0].path == _LOOKALIKE:
                     draft = replace(draft, told=draft.answer.strip())
-                return show_case(visit, find_case(visit, pk), draft, _refusal(error), _status(error))
+                return show_case(visit, visit.case(pk), draft, _refusal(error), _status(error))
             return next_case(visit) if moves_on and IN_QUEUE in request.GET else redirect(address)
 
         return require_http_methods(["GET", "POST"])(in_project(Action.REVIEW)(_keeping_the_note(view)))
@@ -90,14 +90,14 @@ def decide(visit: Visit, case: Case, draft: Draft) -> str:
         _say_how_it_is_read(case, draft.answer.strip(), told=draft.told)
     decided = review_case(
         case=case,
-        by=person(visit.request),
+        by=visit.user,
         verdict=verdict,
         rating=rating,
         note=draft.note,
         revision=_number(visit, "revision"),
         last_review=_number(visit, "last_review"),
     )
-    review = decided.reviews.filter(by=person(visit.request)).latest("pk")
+    review = decided.reviews.filter(by=visit.user).latest("pk")
     return _confirmation(decided, visit.sight.shown_review(decided, review))
 
 
@@ -116,9 +116,9 @@ def _say_how_it_is_read(case: Case, typed: str, *, told: str) -> None:
 @transaction.atomic
 def skip(visit: Visit, case: Case, draft: Draft) -> str:
     """A note that was typed is left as a comment, for whoever gets the case next."""
-    skip_case(case=case, by=person(visit.request))
+    skip_case(case=case, by=visit.user)
     if draft.note.strip():
-        comment_on(case=case, text=draft.note, by=person(visit.request))
+        comment_on(case=case, text=draft.note, by=visit.user)
     return f"Skipped {excerpt(case.external_id)}."
 
 
@@ -126,19 +126,19 @@ def skip(visit: Visit, case: Case, draft: Draft) -> str:
 @transaction.atomic
 def escalate(visit: Visit, case: Case, draft: Draft) -> str:
     _refuse_if_reviewed_since(visit, case)
-    escalate_case(case=case, reason=draft.note, by=person(visit.request))
+    escalate_case(case=case, reason=draft.note, by=visit.user)
     return f"Escalated {excerpt(case.external_id)} to a lead."
 
 
 @_button(moves_on=False)
 def send_to_review(visit: Visit, case: Case, draft: Draft) -> str:
-    flag_case(case=case, reason=draft.note, by=person(visit.request))
+    flag_case(case=case, reason=draft.note, by=visit.user)
     return "Flagged for review."
 
 
 @_button(moves_on=False)
 def comment(visit: Visit, case: Case, draft: Draft) -> str:
-    comment_on(case=case, text=draft.note, by=person(visit.request))
+    comment_on(case=case, text=draft.note, by=visit.user)
     return "Comment added."
 
 
@@ -146,7 +146,7 @@ def comment(visit: Visit, case: Case, draft: Draft) -> str:
 @in_project(Action.REVIEW)
 def lease(visit: Visit, pk: int) -> HttpResponse:
     """Take, renew or release the lease. The answer has a warning for a page that is out of date."""
-    case, user = find_case(visit, pk), person(visit.request)
+    case, user = visit.case(pk), visit.user
     # The page's own name, and when it leaves, also the one that it was drawn with.
     pages = _names(visit, "page")[:2]
     if "release" in visit.request.POST:
@@ -165,7 +165,7 @@ def lease(visit: Visit, pk: int) -> HttpResponse:
 
 def _refuse_if_reviewed_since(visit: Visit, case: Case) -> None:
     """Also locks the case until the transaction ends, so that no review can come in between."""
-    refuse_if_reviewed_since(last_review(locked(case)), _number(visit, "last_review"), person(visit.request))
+    refuse_if_reviewed_since(last_review(locked(case)), _number(visit, "last_review"), visit.user)
 
 
 def _names(visit: Visit, field: str) -> list[str]:

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_http_methods
 
 from verdicts.usecases.people.access import Action
 from verdicts.usecases.review.queue import bring_back_skipped, lease_next, queue_state
-from verdicts.web.access import Visit, in_project, person
+from verdicts.web.access import Visit, in_project
 from verdicts.web.once.middleware import repeatable
 from verdicts.web.reviewing.panel import IN_QUEUE, previous_decision
 
@@ -27,7 +27,7 @@ _OBSTACLES = {
 @require_http_methods(["GET", "HEAD", "POST"])
 @in_project(Action.REVIEW)
 def queue_page(visit: Visit) -> HttpResponse:
-    project, user = visit.project, person(visit.request)
+    project, user = visit.project, visit.user
     if visit.request.method == "POST":
         if "bring_back" in visit.request.POST:
             bring_back_skipped(project=project, user=user)
@@ -45,7 +45,7 @@ def queue_page(visit: Visit) -> HttpResponse:
 
 def next_case(visit: Visit) -> HttpResponse:
     """Lease the next case and go to it, or else to the queue's page, which says why there is none."""
-    case = lease_next(project=visit.project, user=person(visit.request))
+    case = lease_next(project=visit.project, user=visit.user)
     if case is None:
         return redirect("queue", visit.project.slug)
     return redirect(reverse("case", args=[visit.project.slug, case.pk], query={IN_QUEUE: 1}))

@@ -1,82 +1,66 @@
 """The buttons on a webhook's pages."""
 
-from collections.abc import Callable
-from functools import wraps
-
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
-from verdicts.models.webhooks import DeliveryStatus, Webhook
-from verdicts.usecases.errors import Conflict
+from verdicts.models.webhooks import DeliveryStatus
 from verdicts.usecases.people.access import Action
 from verdicts.usecases.webhooks import managing
-from verdicts.web.access import View, Visit, in_project
-from verdicts.web.managing.forms import sentence
-from verdicts.web.webhooks.pages import address_of
+from verdicts.web.access import Visit, in_project
+from verdicts.web.managing.forms import button, reporting
+from verdicts.web.webhooks.pages import address_of, webhook_of
 from verdicts.web.wording import counted
 
-
-def _button(act: Callable[..., tuple[str, HttpResponse]]) -> View:
-    """`act` is given the webhook, and gives what to tell the lead and where to go."""
-
-    @require_POST
-    @in_project(Action.MANAGE)
-    @wraps(act)
-    def view(visit: Visit, pk: int, **arguments: int) -> HttpResponse:
-        webhook = get_object_or_404(visit.project.webhooks, pk=pk)
-        try:
-            message, response = act(webhook, **arguments)
-        except Conflict as error:
-            messages.error(visit.request, sentence(error.problems[0].message))
-            return redirect(address_of(webhook))
-        messages.success(visit.request, message)
-        return response
-
-    return view
+_button = button(Action.MANAGE, "webhook", "pk")
 
 
 @_button
-def test(webhook: Webhook) -> tuple[str, HttpResponse]:
-    managing.send_test(webhook=webhook)
-    return "A test message is on its way.", redirect(address_of(webhook))
+def test(visit: Visit, pk: int) -> str:
+    managing.send_test(webhook=webhook_of(visit, pk))
+    return "A test message is on its way."
 
 
 @_button
-def pause(webhook: Webhook) -> tuple[str, HttpResponse]:
-    managing.pause_webhook(webhook=webhook)
-    return "The webhook is paused.", redirect(address_of(webhook))
+def pause(visit: Visit, pk: int) -> str:
+    managing.pause_webhook(webhook=webhook_of(visit, pk))
+    return "The webhook is paused."
 
 
 @_button
-def resume(webhook: Webhook) -> tuple[str, HttpResponse]:
-    managing.resume_webhook(webhook=webhook)
-    return "The webhook is active again.", redirect(address_of(webhook))
+def resume(visit: Visit, pk: int) -> str:
+    managing.resume_webhook(webhook=webhook_of(visit, pk))
+    return "The webhook is active again."
 
 
-@_button
-def rotate(webhook: Webhook) -> tuple[str, HttpResponse]:
-    managing.rotate_secret(webhook=webhook)
-    return "The webhook has a new secret.", redirect(address_of(webhook, with_secret=True))
+@require_POST
+@in_project(Action.MANAGE)
+def rotate(visit: Visit, pk: int) -> HttpResponse:
+    managing.rotate_secret(webhook=(webhook := webhook_of(visit, pk)))
+    messages.success(visit.request, "The webhook has a new secret.")
+    return redirect(address_of(webhook, with_secret=True))
 
 
-@_button
-def delete(webhook: Webhook) -> tuple[str, HttpResponse]:
-    managing.delete_webhook(webhook=webhook)
-    return "The webhook is deleted.", redirect("webhooks", webhook.project.slug)
+@button(Action.MANAGE, "webhooks")
+def delete(visit: Visit, pk: int) -> str:
+    managing.delete_webhook(webhook=webhook_of(visit, pk))
+    return "The webhook is deleted."
 
 
-@_button
-def resend_one(webhook: Webhook, number: int) -> tuple[str, HttpResponse]:
+@require_POST
+@in_project(Action.MANAGE)
+def resend_one(visit: Visit, pk: int, number: int) -> HttpResponse:
+    webhook = webhook_of(visit, pk)
     get_object_or_404(webhook.deliveries, pk=number)
-    managing.resend(webhook=webhook, deliveries=webhook.deliveries.filter(pk=number))
-    return "The message will be sent again.", redirect("delivery", webhook.project.slug, webhook.pk, number)
+    with reporting(visit.request, "The message will be sent again."):
+        managing.resend(webhook=webhook, deliveries=webhook.deliveries.filter(pk=number))
+        return redirect("delivery", visit.project.slug, pk, number)
+    return redirect(address_of(webhook))
 
 
 @_button
-def resend_failed(webhook: Webhook) -> tuple[str, HttpResponse]:
-    count = managing.resend(
-        webhook=webhook, deliveries=webhook.deliveries.filter(status=DeliveryStatus.FAILED)
-    )
-    return f"{counted(count, 'message')} will be sent again.", redirect(address_of(webhook))
+def resend_failed(visit: Visit, pk: int) -> str:
+    webhook = webhook_of(visit, pk)
+    failed = webhook.deliveries.filter(status=DeliveryStatus.FAILED)
+    return f"{counted(managing.resend(webhook=webhook, deliveries=failed), 'message')} will be sent again."

@@ -43,6 +43,10 @@ class WebhookForm(forms.Form):
         return list(zip(self["events"], Topic.labels, strict=True))
 
 
+def webhook_of(visit: Visit, pk: int) -> Webhook:
+    return get_object_or_404(visit.project.webhooks, pk=pk)
+
+
 def address_of(webhook: Webhook, *, with_secret: bool = False) -> str:
     return reverse(
         "webhook", args=[webhook.project.slug, webhook.pk], query={"secret": "shown"} if with_secret else None
@@ -68,7 +72,7 @@ def webhooks(visit: Visit) -> HttpResponse:
 @form_page
 @in_project(Action.MANAGE)
 def webhook(visit: Visit, pk: int) -> HttpResponse:
-    webhook, query = get_object_or_404(visit.project.webhooks, pk=pk), visit.request.GET
+    webhook, query = webhook_of(visit, pk), visit.request.GET
     form = WebhookForm(posted(visit.request), initial={"url": webhook.url, "events": webhook.events})
     if form.is_valid():
         with refusals_on(form):
@@ -94,7 +98,7 @@ def webhook(visit: Visit, pk: int) -> HttpResponse:
 @require_safe
 @in_project(Action.MANAGE)
 def delivery(visit: Visit, pk: int, number: int) -> HttpResponse:
-    webhook = get_object_or_404(visit.project.webhooks, pk=pk)
+    webhook = webhook_of(visit, pk)
     delivery = get_object_or_404(webhook.deliveries, pk=number)
     is_hidden = delivery.case and visit.sight.hides_verdict(delivery.case)
     context = {
