@@ -1,6 +1,5 @@
 """Stored cases as the API shows them."""
 
-from copy import copy
 from functools import cache, cached_property
 from typing import Any
 
@@ -99,10 +98,6 @@ class CaseSerializer(serializers.Serializer[Case]):
     lease = LeaseSerializer(allow_null=True)
     created_at = serializers.DateTimeField()
     updated_at = serializers.DateTimeField()
-
-    def get_fields(self) -> dict[str, Any]:
-        """DRF would construct each anew, which takes longer than showing the case. These are only read."""
-        return {name: copy(field) for name, field in self._declared_fields.items()}
 
     def to_representation(self, instance: Case) -> dict[str, Any]:
         return super().to_representation(self.context["sight"].shown(instance))

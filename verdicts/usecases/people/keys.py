@@ -11,11 +11,6 @@ from verdicts.models.access import digest_of
 from verdicts.usecases.people.members import switch_off
 from verdicts.usecases.projects.renaming import read_name
 
-_USER_OF_KEY = (
-    f"SELECT u.* FROM {User._meta.db_table} u JOIN {ApiKey._meta.db_table} k ON k.user_id = u.id "
-    "WHERE k.digest = %s AND k.revoked_at IS NULL AND u.is_active"
-)
-
 
 @transaction.atomic
 def create_key(*, name: str, project: Project | None, role: Role = Role.LEAD, by: User | None = None) -> str:
@@ -57,5 +52,6 @@ def revoke_key(*, key: ApiKey) -> None:
 
 
 def user_of_key(key: str) -> User | None:
-    """Every call of the API pays for this query, and the ORM takes longer to write it than to run it."""
-    return next(iter(User.objects.raw(_USER_OF_KEY, [digest_of(key)])), None)
+    return User.objects.filter(
+        api_key__digest=digest_of(key), api_key__revoked_at=None, is_active=True
+    ).first()

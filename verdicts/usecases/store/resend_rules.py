@@ -2,12 +2,11 @@
 
 import dataclasses
 from collections import Counter
+from copy import copy
 from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import cache
 from typing import Any, Self
 
-from django.db.models.base import ModelState
 from django.utils import timezone
 
 from aggregation import cases as values
@@ -26,6 +25,7 @@ _HOW_TO_RESEND = (
 # The fields beside the judgments, with what they hold when they were never sent.
 CASE_FIELDS: dict[str, Any] = {"text": "", "gold": "", "answer_type": "auto", "media_url": "", "metadata": {}}
 _AFFECT_THE_RESULT = {"gold", "answer_type"}
+_BLANK_CASE = Case(revision=0)
 
 
 class Effect(StrEnum):
@@ -68,11 +68,6 @@ def _fills(stored: values.Judgment, sent: values.Judgment) -> bool:
     return stored == dataclasses.replace(sent, metadata=metadata, **filled)  # type: ignore[arg-type]
 
 
-@cache
-def _blank_case() -> dict[str, Any]:
-    return vars(Case(revision=0))
-
-
 @dataclass(slots=True)
 class CaseUpdate:
     """A case with the posts of one request applied. `current` has at least the keys that they name."""
@@ -87,10 +82,9 @@ class CaseUpdate:
 
     @classmethod
     def new(cls, project: Project, external_id: str) -> Self:
-        # Copying a blank case is much quicker than a model's constructor.
-        case = Case.__new__(Case)
-        own = {"project_id": project.pk, "external_id": external_id}
-        vars(case).update(_blank_case(), _state=ModelState(), edits={}, metadata={}, **own)
+        # Copying a blank case is quicker than a model's constructor.
+        case = copy(_BLANK_CASE)
+        case.project_id, case.external_id, case.edits, case.metadata = project.pk, external_id, {}, {}
         return cls(case)
 
     def post(self, sent: values.Case, *, replace: bool) -> Post:
