@@ -59,7 +59,21 @@ class Candidate:
     metadata: dict[str, Any] = field(default_factory=dict)
 
 
-Judgment: TypeAlias = Evidence | Frame | Candidate
+@dataclass(frozen=True, slots=True)
+class Vote:
+    """One judge's label for an item. A blank one is an abstention. Parsing fills it in from `scores`."""
+
+    label: str = ""
+    confidence: float | None = None
+    scores: dict[str, float] | None = None
+    reasoning: str = ""
+    error: str = ""
+    key: str = ""
+    source: str = ""
+    metadata: dict[str, Any] = field(default_factory=dict)
+
+
+Judgment: TypeAlias = Evidence | Frame | Candidate | Vote
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +88,7 @@ class Case:
     metadata: dict[str, Any] | None = None
     media_url: str | None = None
     answer_type: AnswerType | None = None
+    fields: dict[str, str] | None = None
 
     @property
     def unjudged_evidence(self) -> list[Evidence]:

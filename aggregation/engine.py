@@ -1,6 +1,8 @@
 """The one way in: every command, route and Python name ends up here or in the same parts."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from aggregation.errors import InvalidInput
 from typing import Any
 
 from aggregation.cases import NO_EDITS, Case, Edits
@@ -26,6 +28,16 @@ def aggregate_case(case: Case, policy: Policy, edits: Edits = NO_EDITS) -> Resul
     return result
 
 
+def check_gold(case: Case, policy: Policy) -> Case:
+    """For a case as it arrives. A stored one keeps its gold when that is taken off the list."""
+    if case.gold is not None and case.kind.spec.own_labels:
+        try:
+            case.kind.spec.labels_under(policy).read(case.gold, "gold")
+        except InvalidInput as error:
+            raise InvalidInput(replace(problem, case=case.id) for problem in error.problems) from None
+    return case
+
+
 def _plain_vote(case: Case, policy: Policy, edits: Edits) -> Result:
     spec = case.kind.spec
     result = spec.aggregate(case, policy.model_copy(update={"strategy": spec.default_strategy}), edits)
@@ -45,4 +57,4 @@ def aggregate(case: Mapping[str, Any], policy: Policy | Mapping[str, Any] | None
         policy = _DEFAULTS[parsed.kind]
     elif not isinstance(policy, Policy):
         policy = parse_policy(policy, parsed.kind)
-    return aggregate_case(parsed, policy)
+    return aggregate_case(check_gold(parsed, policy), policy)

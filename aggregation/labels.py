@@ -19,6 +19,7 @@ class Kind(StrEnum):
     CLAIM = "claim"
     VIDEO = "video"
     QUESTION = "question"
+    ITEM = "item"
 
     @cached_property
     def spec(self) -> "KindSpec":
@@ -29,7 +30,7 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True)
 class Labels:
-    """The verdicts that a case can get, in the order that settles ties. A question has none."""
+    """The verdicts that a case can get, in the order that settles ties. Without names, they are not fixed."""
 
     names: tuple[str, ...] = ()
     # The label that a name stands for, if it stands for one.
@@ -47,7 +48,8 @@ class Labels:
 
     def read(self, written: str, path: str, advice: str = "") -> str:
         if (label := self.named(written)) is None:
-            raise InvalidInput.at(path, f"should be one of {', '.join(self)}, not {quote(written)}{advice}")
+            known = f"one of {', '.join(self)}" if self else "a label"
+            raise InvalidInput.at(path, f"should be {known}, not {quote(written)}{advice}")
         return label
 
 

@@ -1,6 +1,6 @@
 """A policy: the strategy, thresholds and weights by which cases are decided and sent to review."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from difflib import get_close_matches
 from typing import Annotated, Any, Self, TypeAlias
 
@@ -11,6 +11,7 @@ from pydantic import (
     ConfigDict,
     Field,
     ValidationError,
+    ValidationInfo,
     field_validator,
 )
 
@@ -19,18 +20,23 @@ from aggregation.flags import Flag
 from aggregation.labels import Kind
 from aggregation.learning.model import Budget, ErrorRate, Model
 from aggregation.limits import MAX_JUDGMENTS, MAX_NAME_LENGTH
+from aggregation.own_labels import label_key
+from aggregation.parsing.fields import Label
 from aggregation.template import check_template
 from aggregation.text import clean_if_text, clean_text, quote, shorten
 
 BAYESIAN = "bayesian"
 LEARNED = "learned"
 ENSEMBLE_MEMBERS = ("majority_vote", "best_of_n", "weighted_vote")
+MAX_ALIASES = 1_000
+MAX_LABELS = 100
 MAX_PRIORS = 100
 MAX_RATINGS = 30
 MAX_TEMPLATE_LENGTH = 2_000
 MAX_WEIGHT = 1_000_000
 MAX_WEIGHTED_SOURCES = 10_000
 
+_OF_OWN_LABELS = ("labels", "aliases", "ordered")
 _COUNTING = ("min_confidence", "min_evidence", "source_weights", "half_life_days")
 # The setting that says when a flag is raised.
 _RAISED_BY = {
@@ -53,6 +59,7 @@ Proportion: TypeAlias = Annotated[float, Field(strict=True, ge=0, le=1)]
 Count: TypeAlias = Annotated[int, Field(strict=True, ge=1, le=MAX_JUDGMENTS)]
 Weight: TypeAlias = Annotated[float, Field(strict=True, ge=0, le=MAX_WEIGHT)]
 Days: TypeAlias = Annotated[float, Field(strict=True, gt=0, le=1_000_000)]
+Description: TypeAlias = Annotated[str, Field(strict=True, max_length=500), BeforeValidator(clean_if_text)]
 Template: TypeAlias = Annotated[
     str,
     Field(strict=True, max_length=MAX_TEMPLATE_LENGTH),
@@ -172,6 +179,37 @@ class Policy(BaseModel):
         "certify a threshold and be shown as the project's accuracy.",
     )
 
+    labels: tuple[Label, ...] | None = Field(
+        default=None,
+        min_length=2,
+        max_length=MAX_LABELS,
+        description="An item's possible labels, in order. Without them, the labels are whatever arrives.",
+    )
+    aliases: dict[Label, Label] = Field(
+        default={}, max_length=MAX_ALIASES, description="Other spellings of an item's labels, each with its label."
+    )
+    ordered: bool = Field(default=False, strict=True, description="An item's labels are a scale.")
+    label_descriptions: dict[Label, Description] = Field(
+        default={}, max_length=MAX_LABELS, description="What each of an item's labels means, for reviewers."
+    )
+
+    @field_validator("labels", "aliases", "label_descriptions")
+    @classmethod
+    def _check_labels(cls, named: Collection[str] | None, info: ValidationInfo) -> Collection[str] | None:
+        seen: set[str] = set()
+        for name in named or ():
+            if not name or label_key(name) in seen:
+                raise ValueError(f"{quote(name)} is empty, or is there twice")
+            seen.add(label_key(name))
+        if isinstance(named, dict):
+            listed = {label_key(label): label for label in info.data.get("labels") or ()}
+            for name, label in named.items() if info.field_name == "aliases" else zip(named, named, strict=True):
+                if not label or (listed and label_key(label) not in listed):
+                    raise ValueError(_not_among(label, "a label", listed.values()))
+                if label_key(name) != label_key(label) and (label_key(name) in listed or label_key(label) in seen - listed.keys()):
+                    raise ValueError(f"{quote(name)} cannot stand for {quote(label)}: a name is a label or an alias, not both")
+        return named
+
     @field_validator("strategy")
     @classmethod
     def _check_strategy(cls, strategy: str | None) -> str | None:
@@ -226,6 +264,8 @@ class Policy(BaseModel):
         """Every setting that, with a model and its threshold, decides which cases are cleared."""
         names = (*_COUNTING, *(_RAISED_BY[flag] for flag in self.always_review if flag in _RAISED_BY))
         conditions = {name: getattr(self, name) for name in names}
+        if kind.spec.own_labels:
+            conditions |= self.model_dump(mode="json", include=set(_OF_OWN_LABELS))
         if self.min_confidence is None:
             conditions["min_confidence"] = kind.spec.min_confidence
         return conditions | {"always_review": list(map(str, self.always_review))}
@@ -247,6 +287,10 @@ class Policy(BaseModel):
             raise InvalidInput([_foreign_strategy(self.strategy, kind)])
         if self.model is not None and self.model.kind is not kind:
             raise InvalidInput.at("model", f"was fitted on {self.model.kind}s, and cannot judge {kind}s")
+        if not kind.spec.own_labels and (self.labels or self.aliases or self.ordered or self.label_descriptions):
+            name = next(name for name in (*_OF_OWN_LABELS, "label_descriptions") if getattr(self, name))
+            raise InvalidInput.at(name, f"is for items: {kind}s do not take labels of your own")
+        kind.spec.check_policy(self)
         for name in () if kind.spec.has_answers else self.prior:
             if (labels := kind.spec.labels_under(self)).named(name) is None:
                 raise InvalidInput.at("prior", _not_among(name, "a verdict", labels))
@@ -288,7 +332,7 @@ def _with_ratings_read(policy: Policy, kind: Kind) -> Policy:
         if not word or word.casefold() in map(str.casefold, ratings):
             raise InvalidInput.at("ratings", f"{quote(written)} is empty, or is there twice")
         # A review can give a rating in place of the verdict, so one word must not mean two things.
-        if word.upper() in labels and word.upper() != verdict:
+        if any(word.casefold() == label.casefold() != verdict.casefold() for label in labels):
             raise InvalidInput.at(f"ratings.{word}", f"is itself a verdict, and cannot stand for {verdict}")
         ratings[word] = verdict
     return policy.model_copy(update={"ratings": ratings})

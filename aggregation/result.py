@@ -22,6 +22,9 @@ class Reason(StrEnum):
     CUT_OFF = "cut_off"
     NO_ANSWER = "no_answer"
     NO_SCORE = "no_score"
+    UNKNOWN_LABEL = "unknown_label"
+    ABSTAINED = "abstained"
+    JUDGE_ERROR = "judge_error"
 
 
 def _one_of(names: type[StrEnum]) -> Any:

@@ -7,6 +7,7 @@ from unicodedata import normalize
 from aggregation.answers import canonical
 from aggregation.cases import AnswerType
 from aggregation.labels import Kind, Labels
+from aggregation.own_labels import label_key
 from aggregation.result import Result
 
 _LATEX_COMMAND = re.compile(r"\\[a-zA-Z]+")
@@ -25,7 +26,7 @@ def _key(verdict: str | None, answer_type: AnswerType) -> str | None:
 def same_verdict(one: str | None, other: str | None, result: Result | None) -> bool:
     """Answers are read in the way that the result's candidates were."""
     if result and not Kind(result["kind"]).spec.has_answers:
-        return one == other
+        return one == other or label_key(one or "") == label_key(other or "")
     return _key(one, _answer_type(result)) == _key(other, _answer_type(result))
 
 

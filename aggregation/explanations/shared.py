@@ -16,6 +16,7 @@ _SPOKEN = {
     "learned": "the learned model",
     "best_of_n": "best of N",
     "any_positive": "the any-positive rule",
+    "median": "the median vote",
     "unanimous": "the unanimity rule",
 }
 # So that one weak passage never reads as certainty.
@@ -30,6 +31,9 @@ _EXCLUDED = {
     Reason.LOW_CONFIDENCE: "due to low confidence",
     Reason.NEUTRAL: "as neutral",
     Reason.DETECTOR_ERROR: "after a detector error",
+    Reason.JUDGE_ERROR: "after a judge's error",
+    Reason.UNKNOWN_LABEL: "for a label that is not on the list",
+    Reason.ABSTAINED: "for giving no label",
     Reason.NO_ANSWER: "for giving no readable answer",
     Reason.CUT_OFF: "for being cut off",
     Reason.NO_SCORE: "for having no score",

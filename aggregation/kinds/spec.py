@@ -1,10 +1,13 @@
 """What the engine asks of a kind of case."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from aggregation.cases import Case, Edits
+from aggregation.errors import InvalidInput
+from aggregation.parsing.case import CaseInput
 from aggregation.flags import Flag
 from aggregation.labels import Labels
 from aggregation.learning.signals import Signal
@@ -29,8 +32,12 @@ class KindSpec:
     list_name: str
     noun: str
     shape: type[JudgmentInput]
-    # The kind's own verdicts. None where any answer can be one.
+    case_shape: type[CaseInput] = CaseInput
+    # The kind's verdicts, and how a policy supplies them if it does.
     labels: Labels
+    own_labels: Callable[[Policy], Labels] | None = None
+    # Raises InvalidInput for a policy that this kind cannot follow.
+    check_policy: Callable[[Policy], None] = lambda _: None
     # Each strategy's name and meaning, the default first.
     strategies: Mapping[str, str]
     aggregate: Callable[[Case, Policy, Edits], Result]
@@ -57,4 +64,11 @@ class KindSpec:
         return next(iter(self.strategies))
 
     def labels_under(self, policy: Policy) -> Labels:
-        return self.labels
+        return self.own_labels(policy) if self.own_labels else self.labels
+
+    def strategies_under(self, policy: Policy) -> Iterator[str]:
+        """Those that can run with the rest of this policy."""
+        for name in self.strategies:
+            with suppress(InvalidInput):
+                self.check_policy(policy.model_copy(update={"strategy": name}))
+                yield name

@@ -34,7 +34,7 @@ def evaluate(examples: Iterable[Example], policy: Policy) -> Report:
     scores: list[StrategyScore] = []
     outvoted: list[Outvoted] = []
     scoreless: list[str] = []
-    for name in kind.spec.strategies:
+    for name in kind.spec.strategies_under(policy):
         results = _results(ordered, policy.model_copy(update={"strategy": name}))
         if name != chosen and not any(result["counted"] for result in results):
             scoreless += [name] if any(result["error"] == "no_scores" for result in results) else []

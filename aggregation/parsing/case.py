@@ -31,7 +31,7 @@ class CaseInput(BaseModel):
     """The fields of a case beside its list of judgments."""
 
     id: Name | None = Field(None, description="The sender's id. A hash of the content when absent.")
-    text: Text | None = Field(None, description="The claim, the video's title or the question.")
+    text: Text | None = Field(None, description="The claim, the video's title, the question or the item.")
     gold: TextOrNumber | None = Field(None, description="The known right verdict or answer.")
     media_url: Text | None = None
     answer_type: AnswerType | None = None
@@ -52,6 +52,9 @@ def case_shape() -> type[BaseModel]:
         name: (GenericAlias(list, kind.spec.shape) | None, None) for name, kind in list_names().items()
     }
     meaning = "A case. Its one list of judgments decides its kind. A judge can fill that in."
+    for kind in Kind:
+        own = kind.spec.case_shape.model_fields.items()
+        lists |= {name: (each.annotation, each) for name, each in own if kind.spec.case_shape is not CaseInput}
     return create_model("CaseInput", __base__=CaseInput, __doc__=meaning, **lists)
 
 
@@ -79,8 +82,10 @@ def parse_case(
 
 
 def _case(data: Mapping[str, Any], order: LabelOrder | None, judge: ForAJudge | None) -> Case:
-    sent, metadata = _validate(CaseInput, data)
-    kind, items = _list_in(data, judge)
+    names = _lists_in(data, judge)
+    likely = list_names()[names[0]] if names else judge.kind if judge else None
+    sent, metadata = _validate(likely.spec.case_shape if likely else CaseInput, data)
+    kind, items = _list_in(data, names, judge)
     if sent.label_order is not None:
         order = parse_label_order(sent.label_order)
     case = Case(
@@ -92,6 +97,7 @@ def _case(data: Mapping[str, Any], order: LabelOrder | None, judge: ForAJudge | 
         metadata=metadata,
         media_url=sent.media_url,
         answer_type=sent.answer_type,
+        fields=getattr(sent, "fields", None),
     )
     return case if case.id else replace(case, id=_content_hash(case))
 
@@ -109,11 +115,19 @@ def _validate(shape: type[Shape], data: object) -> tuple[Shape, dict[str, Any] |
 
 @cache
 def _field_names(shape: type[BaseModel]) -> frozenset[str]:
-    return frozenset(shape.model_fields).union(list_names() if shape is CaseInput else ())
+    lists = (name for name, kind in list_names().items() if kind.spec.case_shape in (CaseInput, shape))
+    return frozenset(shape.model_fields).union(lists if issubclass(shape, CaseInput) else ())
 
 
-def _list_in(data: Mapping[str, Any], judge: ForAJudge | None) -> tuple[Kind, Sequence[object]]:
-    sent = [name for name in list_names() if data.get(name) is not None]
+def _lists_in(data: Mapping[str, Any], judge: ForAJudge | None) -> list[str]:
+    """Senders of any kind may have `votes` in their metadata, so a kind with a shape of its own gives way."""
+    sent = {name: kind for name, kind in list_names().items() if data.get(name) is not None}
+    expected = judge.kind if judge else None
+    plain = [name for name, kind in sent.items() if kind.spec.case_shape is CaseInput]
+    return plain or [name for name, kind in sent.items() if expected in (None, kind)]
+
+
+def _list_in(data: Mapping[str, Any], sent: list[str], judge: ForAJudge | None) -> tuple[Kind, Sequence[object]]:
     filled = [name for name in sent if data[name] != []] or sent[:1]
     if not filled:
         # A judgment's own fields at the top would go to the metadata, and the case be judged afresh.

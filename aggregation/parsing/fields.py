@@ -1,13 +1,17 @@
 """Field types for input. They settle here what SQLite and PostgreSQL would treat differently."""
 
+import json
 import math
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from decimal import Decimal
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field, PlainValidator, WithJsonSchema
 
-from aggregation.limits import MAX_NAME_LENGTH, MAX_TEXT_LENGTH
+from aggregation.limits import MAX_FIELDS, MAX_METADATA_DEPTH, MAX_NAME_LENGTH, MAX_TEXT_LENGTH
+from aggregation.own_labels import spell_label
+from aggregation.parsing.metadata import storable
 from aggregation.text import clean_text, quote
 
 # Smaller numbers are likelier a year or 20260304 than a moment in early 1973.
@@ -46,6 +50,25 @@ def _text_or_number(value: object) -> str:
     return _limited(value if type(value) is str else _spelled(value), MAX_TEXT_LENGTH)
 
 
+def _label(value: object) -> str:
+    return spell_label(read_name(str(value).lower() if isinstance(value, bool) else value))
+
+
+def read_fields(value: object) -> dict[str, str] | None:
+    """Named texts. A number is its spelling, and a list or an object is shown as JSON."""
+    if value is None:
+        return None
+    if not isinstance(value, Mapping):
+        raise ValueError(f"should be an object of named texts, not {quote(value)}")
+    if len(value) > MAX_FIELDS:
+        raise ValueError(f"has {len(value):,} texts, and the limit is {MAX_FIELDS}")
+    texts = ((name, storable(text, MAX_METADATA_DEPTH)) for name, text in value.items() if text is not None)
+    return {
+        read_name(name): _text(text if isinstance(text, str) else json.dumps(text, ensure_ascii=False))
+        for name, text in texts
+    }
+
+
 def _texts(value: object) -> tuple[str, ...]:
     items = [value] if isinstance(value, str) else value
     if not isinstance(items, list | tuple):
@@ -82,6 +105,7 @@ def _text_schema(limit: int, *, or_number: bool = False) -> WithJsonSchema:
 
 Text = Annotated[str, PlainValidator(_text), _text_schema(MAX_TEXT_LENGTH)]
 Name = Annotated[str, PlainValidator(read_name), _text_schema(MAX_NAME_LENGTH, or_number=True)]
+Label = Annotated[str, PlainValidator(_label), WithJsonSchema({"anyOf": [{"type": "string", "maxLength": MAX_NAME_LENGTH}, {"type": "number"}, {"type": "boolean"}]})]
 TextOrNumber = Annotated[str, PlainValidator(_text_or_number), _text_schema(MAX_TEXT_LENGTH, or_number=True)]
 Texts = Annotated[tuple[str, ...], PlainValidator(_texts, json_schema_input_type=list[str] | str)]
 Number = Annotated[float, Field(allow_inf_nan=False), BeforeValidator(_not_boolean)]

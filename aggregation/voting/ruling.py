@@ -77,7 +77,7 @@ class Ruling:
     basis: Basis
     tally: Tally
     pick: Pick
-    # The verdict as the tally names it: None only for a question with no answer.
+    # The verdict as the tally names it: None for a question with no answer, or an item with no label.
     label: str | None
     conflict: bool
     fallback_from: str | None = None

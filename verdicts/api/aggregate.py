@@ -2,7 +2,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from aggregation.engine import aggregate_case
+from aggregation.engine import aggregate_case, check_gold
 from aggregation.parsing import LabelOrder, case_shape, parse_case, parse_label_order
 from aggregation.policy import Policy, parse_policy
 from verdicts.api.base import DeskView
@@ -37,4 +37,4 @@ class AggregateView(DeskView):
             policy = project.policy.rules
         if "strategy" in options:
             policy = parse_policy(policy.model_dump() | {"strategy": options["strategy"]}, case.kind)
-        return Response(aggregate_case(case, policy))
+        return Response(aggregate_case(check_gold(case, policy), policy))

@@ -1,5 +1,6 @@
 """The flags that give a policy to the commands that need no database."""
 
+import csv
 import sys
 from argparse import ArgumentParser
 from collections.abc import Callable, Mapping
@@ -20,6 +21,17 @@ def add_policy_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--strategy", metavar="NAME", help="overrides the policy's strategy")
     parser.add_argument("--policy", metavar="FILE", help="a policy, as JSON")
     parser.add_argument("--model", metavar="FILE", help="a model from `fit`; it selects the learned strategy")
+    add_label_arguments(parser)
+
+
+def add_label_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--labels", metavar="A,B,C", help="an item's labels in order; other votes are left out")
+    parser.add_argument("--ordered", action="store_true", help="an item's labels are a scale")
+
+
+def label_settings(options: Mapping[str, Any]) -> dict[str, Any]:
+    labels = {"labels": next(csv.reader([options["labels"]], skipinitialspace=True))} if options.get("labels") else {}
+    return labels | ({"ordered": True} if options.get("ordered") else {})
 
 
 def policy_from(options: Mapping[str, Any]) -> Policy:
@@ -28,7 +40,7 @@ def policy_from(options: Mapping[str, Any]) -> Policy:
         settings |= {"strategy": LEARNED, "model": _read(options["model"], parse_model)}
     if options.get("strategy"):
         settings["strategy"] = options["strategy"]
-    policy = parse_policy(settings)
+    policy = parse_policy(settings | label_settings(options))
     if policy.budget and policy.budget.reason == OTHER_CONDITIONS:
         print(f"The model clears nothing here. {OTHER_CONDITIONS} `fit` takes --policy.", file=sys.stderr)
     return policy

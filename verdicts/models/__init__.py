@@ -1,10 +1,10 @@
 from verdicts.models.access import ApiKey, Invitation, Membership, PasswordLink, Role
-from verdicts.models.cases import Case, Claim, Hold, Question, Status, Video
+from verdicts.models.cases import Case, Claim, Hold, Item, Question, Status, Video
 from verdicts.models.counts import CaseCount, Facet
 from verdicts.models.history import Event, EventKind, VerificationResult, attach_results
 from verdicts.models.jobs import Job, JobKind, JobStatus
 from verdicts.models.judging import Document, DocumentStatus, Judging, Passage
-from verdicts.models.judgments import Candidate, Evidence, Frame, Judgment, judgment_model
+from verdicts.models.judgments import Candidate, Evidence, Frame, Judgment, Vote, judgment_model
 from verdicts.models.media import Media
 from verdicts.models.open_pages import OpenPage
 from verdicts.models.projects import Policy, Project
@@ -32,6 +32,8 @@ __all__ = [
     "Frame",
     "Hold",
     "Invitation",
+    "Item",
+    "Vote",
     "Job",
     "JobKind",
     "JobStatus",

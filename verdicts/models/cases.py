@@ -138,6 +138,7 @@ class Case(models.Model):
     gold = models.TextField(blank=True)
     media_url = models.TextField(blank=True)
     metadata = JSONTextField(default=dict)
+    fields = JSONTextField(default=dict, help_text="Named texts for a reviewer to read.")
 
     objects = CaseQuerySet.as_manager()
 
@@ -324,6 +325,15 @@ class Video(Case):
 
 class Question(Case):
     """A case whose judgments are `candidates`."""
+
+    objects = KindManager()  # type: ignore[misc]
+
+    class Meta:
+        proxy = True
+
+
+class Item(Case):
+    """A case whose judgments are `votes`."""
 
     objects = KindManager()  # type: ignore[misc]
 

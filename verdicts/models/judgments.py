@@ -127,6 +127,21 @@ class Candidate(Judgment):
         return values.Candidate(*row)
 
 
+class Vote(Judgment):
+    case = models.ForeignKey(Case, models.CASCADE, related_name="votes")
+    label = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
+    confidence = models.FloatField(null=True)
+    scores = JSONTextField(null=True)
+    error = models.TextField(blank=True)
+    reasoning = models.TextField(blank=True)
+
+    VALUE_FIELDS = tuple(values.Vote.__dataclass_fields__)
+
+    @staticmethod
+    def value_from(row: Sequence[Any]) -> values.Vote:
+        return values.Vote(*row)
+
+
 _TABLES = {kind: apps.get_registered_model("verdicts", each.table) for kind, each in KINDS.items()}
 
 

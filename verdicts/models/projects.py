@@ -1,3 +1,5 @@
+from dataclasses import replace
+from aggregation.own_labels import in_order, label_key
 from functools import cached_property
 
 from django.db import models
@@ -37,6 +39,7 @@ class Project(models.Model):
         blank=True, help_text="Why clearing has stopped, while audits contradict the budget."
     )
     alarmed_at = models.DateTimeField(null=True, blank=True, help_text="When the last alarm was raised.")
+    seen_labels = JSONTextField(default=list, blank=True, help_text="Its own labels, as each first arrived.")
 
     objects = LivingProjects()
     with_deleted = models.Manager["Project"]()
@@ -57,7 +60,19 @@ class Project(models.Model):
 
     @property
     def labels(self) -> Labels:
-        return self.spec.labels
+        """What a case can be decided as. With no list in the policy, any label can, and these have arrived."""
+        if not self.spec.own_labels:
+            return self.spec.labels
+        labels = self.spec.labels_under(self.as_spelled_here(self.policy.rules))
+        seen = {label_key(label): label for each in self.seen_labels if (label := labels.named(each))}
+        return labels or replace(labels, names=in_order(seen.values()))
+
+    def as_spelled_here(self, policy: rules.Policy) -> rules.Policy:
+        """With no list, each case would otherwise spell a label as its own judges did."""
+        if policy.labels or not self.seen_labels:
+            return policy
+        spellings = {label: label for label in (*self.seen_labels, *policy.aliases.values())}
+        return policy.model_copy(update={"aliases": spellings | policy.aliases}) if not policy.budget else policy
 
     @property
     def own_policies(self) -> "models.QuerySet[Policy]":

@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from aggregation.cases import Case
-from aggregation.engine import aggregate_case
+from aggregation.engine import aggregate_case, check_gold
 from aggregation.errors import MAX_PROBLEMS, InvalidInput
 from aggregation.policy import LEARNED, Policy
 from verdicts.formats.reading import on_line
@@ -44,7 +44,7 @@ class Command(DeskCommand):
 
     def _print_result(self, case: Case, policy: Policy, line: int) -> InvalidInput | None:
         try:
-            self.stdout.write(json.dumps(aggregate_case(case, policy)))
+            self.stdout.write(json.dumps(aggregate_case(check_gold(case, policy), policy)))
         except InvalidInput as error:
             return on_line(error, line)
         return None

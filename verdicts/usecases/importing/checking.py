@@ -20,7 +20,7 @@ from verdicts.usecases.importing.parts import as_addition, under_stored_id
 from verdicts.usecases.importing.report import Report
 from verdicts.usecases.importing.staging import Ready, Sent, Staging
 from verdicts.usecases.store.case_values import BATCH_CASES, BATCH_JUDGMENTS
-from verdicts.usecases.store.ingest import load_updates, wrong_kind
+from verdicts.usecases.store.ingest import load_updates, misfit
 from verdicts.usecases.store.resend_rules import CASE_FIELDS, CaseUpdate, Effect
 from verdicts.usecases.work.heartbeat import Progress
 
@@ -72,7 +72,7 @@ class Check:
         if (case := entry.case) is None:
             return self._reject(entry, entry.problems)
         self.project.kind = self.project.kind or case.kind
-        if problem := wrong_kind(self.project, case):
+        if problem := misfit(self.project, case, is_restored=entry.history is not None):
             return self._reject(entry, [problem])
         has_history = entry.history is not None
         try:

@@ -27,7 +27,7 @@ def alternatives_for(*, case: Case) -> list[Alternative]:
     policy = stored.policy.rules.for_kind(value.kind)
     results = {
         name: aggregate_case(value, policy.model_copy(update={"strategy": name}), edits)
-        for name in value.kind.spec.strategies
+        for name in value.kind.spec.strategies_under(policy)
         if name != policy.strategy and (name != LEARNED or policy.model)
     }
     return [Alternative(name, result, _differs(result, stored.data)) for name, result in results.items()]

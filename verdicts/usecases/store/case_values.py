@@ -32,6 +32,7 @@ def value_of(project: Project, case: Case, judgments: Iterable[values.Judgment])
         text=case.text,
         gold=case.gold or None,
         metadata=case.metadata,
+        fields=case.fields or None,
         media_url=case.media_url,
         answer_type=cast(values.AnswerType, case.answer_type),
     )

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from django.db import transaction
 
 from aggregation import cases as values
+from aggregation.engine import check_gold
+from aggregation.wording import with_article
 from aggregation.errors import MAX_PROBLEMS, InvalidInput, Problem
 from verdicts.models import Case, Event, EventKind, Project, User, judgment_model
 from verdicts.models.bulk import insert_rows
@@ -15,7 +17,7 @@ from verdicts.usecases.projects.configuring import lock_project
 from verdicts.usecases.review.reopening import REWORDED, start_review_again
 from verdicts.usecases.store.case_counts import keeping_counts
 from verdicts.usecases.store.events import record
-from verdicts.usecases.store.resend_rules import CaseUpdate, Effect, Held, Post
+from verdicts.usecases.store.resend_rules import WORDING, CaseUpdate, Effect, Held, Post
 from verdicts.usecases.store.saving_cases import save_updates
 from verdicts.usecases.work.wake import RUN_JUDGES, wake_worker
 
@@ -39,10 +41,10 @@ class Receipt:
 
 
 def ingest(
-    *, project: Project, cases: Sequence[values.Case], by: User | None, replace: bool = False
+    *, project: Project, cases: Sequence[values.Case], by: User | None, replace: bool = False, is_checked: bool = False
 ) -> Receipt:
     """Store up to a request's worth of cases. A problem's path starts with its case's place, as in `[3].text`."""
-    _refuse_other_kinds(project, cases)
+    _refuse_misfits(project, cases, is_restored=is_checked)
     with transaction.atomic():
         lock_project(project)
         stored = project.cases.filter(external_id__in={case.id for case in cases}).locked()
@@ -56,7 +58,7 @@ def ingest(
 
 def _save(project: Project, updates: dict[str, CaseUpdate], changes: list[Post], by: User | None) -> None:
     changed = [updates[id_] for id_ in dict.fromkeys(post.case.external_id for post in changes)]
-    reworded = {post.case for post in changes if "text" in post.previous and post.case.was_reviewed}
+    reworded = {post.case for post in changes if post.previous.keys() & WORDING and post.case.was_reviewed}
     for case in reworded:
         start_review_again(case)
     save_updates(project, changed)
@@ -67,17 +69,23 @@ def _save(project: Project, updates: dict[str, CaseUpdate], changes: list[Post],
         wake_worker(RUN_JUDGES)
 
 
-def wrong_kind(project: Project, case: values.Case) -> Problem | None:
-    if case.kind == project.kind:
-        return None
-    message = f"makes this a {case.kind}, and project '{project.slug}' takes {project.kind}s"
-    return Problem(case.kind.spec.list_name, message, case.id)
+def misfit(project: Project, case: values.Case, *, is_restored: bool = False) -> Problem | None:
+    """Why the project cannot take the case. An exported one keeps a gold that has since left the list."""
+    if case.kind != project.kind:
+        message = f"makes this {with_article(case.kind)}, and project '{project.slug}' takes {project.kind}s"
+        return Problem(case.kind.spec.list_name, message, case.id)
+    try:
+        if case.gold is not None and case.kind.spec.own_labels and project.pk and not is_restored:
+            check_gold(case, project.policy.rules)
+    except InvalidInput as error:
+        return error.problems[0]
+    return None
 
 
-def _refuse_other_kinds(project: Project, cases: Sequence[values.Case]) -> None:
-    found = ((place, wrong_kind(project, case)) for place, case in enumerate(cases))
+def _refuse_misfits(project: Project, cases: Sequence[values.Case], *, is_restored: bool = False) -> None:
+    found = ((place, misfit(project, case, is_restored=is_restored)) for place, case in enumerate(cases))
     if problems := [problem.under(f"[{place}]") for place, problem in found if problem]:
-        raise InvalidInput(problems)
+        raise InvalidInput(problems[:MAX_PROBLEMS])
 
 
 def load_updates(

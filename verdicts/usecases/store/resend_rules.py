@@ -23,7 +23,9 @@ _HOW_TO_RESEND = (
     "and update gold and metadata. To make it exactly what you send, use replace."
 )
 # The fields beside the judgments, with what they hold when they were never sent.
-CASE_FIELDS: dict[str, Any] = {"text": "", "gold": "", "answer_type": "auto", "media_url": "", "metadata": {}}
+CASE_FIELDS: dict[str, Any] = {"text": "", "gold": "", "answer_type": "auto", "media_url": "", "metadata": {}, "fields": {}}
+# What a reviewer reads.
+WORDING = {"text", "fields"}
 _AFFECT_THE_RESULT = {"gold", "answer_type"}
 _BLANK_CASE = Case(revision=0)
 
@@ -102,7 +104,7 @@ class CaseUpdate:
         counts = self._replace(sent, revision) if replace else self._append(sent, revision)
         judgments_differ = bool(counts[Effect.ADDED] or counts[Effect.REPLACED])
         # Another text leaves the result as it is, but a reviewer who read the old one has to look again.
-        is_reworded = bool(previous.get("text")) or ("text" in previous and self.case.was_reviewed)
+        is_reworded = any(previous[name] or self.case.was_reviewed for name in previous.keys() & WORDING)
         if is_new or judgments_differ or previous.keys() & _AFFECT_THE_RESULT or is_reworded:
             self.case.revision = revision
             # Where the sender has given the judgments after all, the judge finds nothing to do and hands it on.
@@ -115,11 +117,16 @@ class CaseUpdate:
         return Post(self.case, outcome, self.case.revision, counts, previous)
 
     def _require_text(self, sent: values.Case, *, replace: bool) -> None:
-        if not KINDS[sent.kind].has_media and not (sent.text or ("" if replace else self.case.text)).strip():
+        kept = () if replace else (self.case.text, *self.case.fields.values())
+        texts = (sent.text or "", *(sent.fields or {}).values(), *kept)
+        if not KINDS[sent.kind].has_media and not any(text.strip() for text in texts):
             raise InvalidInput.at("text", f"is required: the judge has to read the {sent.kind}", case=sent.id)
 
     def _refuse_conflicts(self, sent: values.Case) -> None:
         places = [("text", "text")] if sent.text and self.case.text and sent.text != self.case.text else []
+        for name, text in (sent.fields or {}).items():
+            if self.case.fields.get(name, text) != text:
+                places.append((f"fields.{name}", f"field {quote(name)}"))
         for position, judgment in enumerate(sent.judgments):
             if (
                 (held := self.current.get(judgment.key))
@@ -144,6 +151,8 @@ class CaseUpdate:
         previous = {}
         for name, unset in CASE_FIELDS.items():
             value, stored = getattr(sent, name) or unset, getattr(self.case, name)
+            if name == "fields" and not replace:
+                value = stored | value
             was_sent = getattr(sent, name) not in (None, "")
             if (replace or was_sent) and value != stored:
                 previous[name] = stored

@@ -1,5 +1,10 @@
 """Writing updates to the database, in a fixed number of queries."""
 
+from collections.abc import Iterable
+from itertools import chain
+from typing import cast
+from aggregation.cases import Vote
+from verdicts.usecases.store.seen_labels import note_labels
 from datetime import datetime
 from operator import attrgetter
 
@@ -35,11 +40,15 @@ def save_updates(project: Project, updates: list[CaseUpdate]) -> None:
             update.case.gold_at = now
     _save_cases(project, [update.case for update in updates], now)
     _save_judgments(project, updates)
+    if project.spec.own_labels:
+        votes = (held.value for update in updates for held in update.added)
+        labels = (vote.label for vote in cast(Iterable[Vote], votes) if not vote.error)
+        note_labels(project, chain(labels, (update.case.gold for update in updates)))
 
 
 def _save_cases(project: Project, cases: list[Case], now: datetime) -> None:
     for case in cases:
-        case.search_text = fold(f"{case.external_id}\n{case.text}")
+        case.search_text = fold("\n".join((case.external_id, case.text, *case.fields.values())))
         case.updated_at, case.is_rerun = now, False
         case.update_standing()
     update_rows([case for case in cases if case.pk], (*_SAVED, "first_review", *Case.REVIEW_FIELDS))
