@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from aggregation.errors import InvalidInput
 from typing import Any
 
 from aggregation.cases import NO_EDITS, Case, Edits
+from aggregation.errors import InvalidInput
 from aggregation.explanations.estimates import NOT_FITTED
 from aggregation.labels import Kind
 from aggregation.parsing import parse_case

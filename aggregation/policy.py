@@ -186,7 +186,9 @@ class Policy(BaseModel):
         description="An item's possible labels, in order. Without them, the labels are whatever arrives.",
     )
     aliases: dict[Label, Label] = Field(
-        default={}, max_length=MAX_ALIASES, description="Other spellings of an item's labels, each with its label."
+        default={},
+        max_length=MAX_ALIASES,
+        description="Other spellings of an item's labels, each with its label.",
     )
     ordered: bool = Field(default=False, strict=True, description="An item's labels are a scale.")
     label_descriptions: dict[Label, Description] = Field(
@@ -203,11 +205,17 @@ class Policy(BaseModel):
             seen.add(label_key(name))
         if isinstance(named, dict):
             listed = {label_key(label): label for label in info.data.get("labels") or ()}
-            for name, label in named.items() if info.field_name == "aliases" else zip(named, named, strict=True):
+            for name, label in (
+                named.items() if info.field_name == "aliases" else zip(named, named, strict=True)
+            ):
                 if not label or (listed and label_key(label) not in listed):
                     raise ValueError(_not_among(label, "a label", listed.values()))
-                if label_key(name) != label_key(label) and (label_key(name) in listed or label_key(label) in seen - listed.keys()):
-                    raise ValueError(f"{quote(name)} cannot stand for {quote(label)}: a name is a label or an alias, not both")
+                if label_key(name) != label_key(label) and (
+                    label_key(name) in listed or label_key(label) in seen - listed.keys()
+                ):
+                    raise ValueError(
+                        f"{quote(name)} cannot stand for {quote(label)}: a name is a label or an alias, not both"
+                    )
         return named
 
     @field_validator("strategy")
@@ -266,6 +274,8 @@ class Policy(BaseModel):
         conditions = {name: getattr(self, name) for name in names}
         if kind.spec.own_labels:
             conditions |= self.model_dump(mode="json", include=set(_OF_OWN_LABELS))
+            # One that only respells a label changes no count.
+            conditions["aliases"] = {a: b for a, b in self.aliases.items() if label_key(a) != label_key(b)}
         if self.min_confidence is None:
             conditions["min_confidence"] = kind.spec.min_confidence
         return conditions | {"always_review": list(map(str, self.always_review))}
@@ -287,7 +297,9 @@ class Policy(BaseModel):
             raise InvalidInput([_foreign_strategy(self.strategy, kind)])
         if self.model is not None and self.model.kind is not kind:
             raise InvalidInput.at("model", f"was fitted on {self.model.kind}s, and cannot judge {kind}s")
-        if not kind.spec.own_labels and (self.labels or self.aliases or self.ordered or self.label_descriptions):
+        if not kind.spec.own_labels and (
+            self.labels or self.aliases or self.ordered or self.label_descriptions
+        ):
             name = next(name for name in (*_OF_OWN_LABELS, "label_descriptions") if getattr(self, name))
             raise InvalidInput.at(name, f"is for items: {kind}s do not take labels of your own")
         kind.spec.check_policy(self)
@@ -323,6 +335,8 @@ def parse_policy(data: object, kind: Kind | None = None) -> Policy:
 def _with_ratings_read(policy: Policy, kind: Kind) -> Policy:
     if policy.ratings and kind.spec.has_answers:
         raise InvalidInput.at("ratings", f"are for claims and videos: a {kind}'s verdict is its answer")
+    if policy.ratings and kind.spec.own_labels:
+        raise InvalidInput.at("ratings", f"are for claims and videos: {kind}s have labels of your own")
     labels = kind.spec.labels_under(policy)
     ratings: dict[str, str] = {}
     for written, name in policy.ratings.items():

@@ -15,7 +15,15 @@ from pydantic import Field, PlainValidator, WithJsonSchema
 from aggregation.cases import NO_EDITS, Case, Edits, Vote
 from aggregation.errors import InvalidInput
 from aggregation.explanations.estimates import budget_outcome, grounds
-from aggregation.explanations.shared import exclusions, headline, paragraph, shortfall, spoken, strength, weighting
+from aggregation.explanations.shared import (
+    exclusions,
+    headline,
+    paragraph,
+    shortfall,
+    spoken,
+    strength,
+    weighting,
+)
 from aggregation.kinds.spec import KindSpec, Side
 from aggregation.labels import Labels
 from aggregation.learning.model import Model
@@ -32,7 +40,16 @@ from aggregation.text import quote
 from aggregation.voting.assembly import assemble_labelled
 from aggregation.voting.bayesian import DEFAULT_PRIOR, posterior
 from aggregation.voting.exclusions import Objection, count_reasons, set_aside, sift, too_unsure
-from aggregation.voting.ruling import ESTIMATORS, NO_PICK, Pick, Ruling, Strategies, can_decide, consensus, plurality
+from aggregation.voting.ruling import (
+    ESTIMATORS,
+    NO_PICK,
+    Pick,
+    Ruling,
+    Strategies,
+    can_decide,
+    consensus,
+    plurality,
+)
 from aggregation.voting.tally import Tally, reaches, tally_votes
 from aggregation.voting.weights import confidence_or_one, source_factors
 from aggregation.wording import amount, excerpt, listing, percent, quoted
@@ -71,7 +88,16 @@ class VoteInput(JudgmentInput):
             confidence = next(own, None) if confidence is None else confidence
         elif not label and not self.error and "label" not in self.model_fields_set:
             raise InvalidInput.at("label", "is required: a vote needs a label, scores or an error")
-        return Vote(label, confidence, scores, self.reasoning or "", self.error or "", key, self.source or "", metadata)
+        return Vote(
+            label,
+            confidence,
+            scores,
+            self.reasoning or "",
+            self.error or "",
+            key,
+            self.source or "",
+            metadata,
+        )
 
 
 @STRATEGIES.add("vote_share", "Each judge has one vote. A tie goes to the label that comes first.")
@@ -113,7 +139,9 @@ class Panel(NamedTuple):
 
     def tally(self, *, weighted: bool) -> Tally:
         confidences = [confidence_or_one(vote.confidence) for vote in self.counted]
-        return tally_votes(self.labels, list(zip(self.cast_for, confidences, strict=True)), self.factors, weighted=weighted)
+        return tally_votes(
+            self.labels, list(zip(self.cast_for, confidences, strict=True)), self.factors, weighted=weighted
+        )
 
     def spelled(self, written: str | None, policy: Policy) -> str | None:
         """A gold or a prior's name, as this item's verdict would spell it."""
@@ -129,7 +157,9 @@ def read_labels(votes: Sequence[Vote], policy: Policy) -> dict[str, str | None]:
     if labels or len({label_key(label or "") for label in read.values()}) == len(set(read.values())):
         return read
     counts = Counter(label for vote in votes if (label := read[vote.label]))
-    usual = {label_key(label): label for label in sorted(sorted(counts)[::-1], key=counts.__getitem__)}
+    usual = {
+        label_key(label): label for label in sorted(sorted(counts, reverse=True), key=counts.__getitem__)
+    }
     return {written: label and usual[label_key(label)] for written, label in read.items()}
 
 
@@ -137,7 +167,12 @@ def count_votes(case: Case, policy: Policy, edits: Edits) -> Panel:
     votes = cast(Sequence[Vote], case.judgments)
     read, minimum = read_labels(votes, policy), policy.min_confidence
     objections = [
-        aside or (_objection(vote, read[vote.label], minimum) if vote.error or minimum or not read[vote.label] else None)
+        aside
+        or (
+            _objection(vote, read[vote.label], minimum)
+            if vote.error or minimum or not read[vote.label]
+            else None
+        )
         for vote, aside in zip(votes, set_aside(votes, policy, edits), strict=True)
     ]
     counted, excluded = sift(votes, objections)
@@ -173,7 +208,9 @@ def _rule(panel: Panel, policy: Policy) -> Ruling:
     if not can_decide(tally, policy):
         pick = NO_PICK
     elif name == LEARNED:
-        pick = predict(cast(Model, policy.model), _signals(panel), tally, {each: each for each in panel.labels})
+        pick = predict(
+            cast(Model, policy.model), _signals(panel), tally, {each: each for each in panel.labels}
+        )
     elif name == BAYESIAN:
         prior = {panel.spelled(label, policy) or "": votes for label, votes in sorted(policy.prior.items())}
         unseen = 0.0 if policy.labels else DEFAULT_PRIOR
@@ -195,7 +232,14 @@ def _in_conflict(tally: Tally, policy: Policy) -> bool:
     are_grades = not policy.labels and all(label.removeprefix("-").isdecimal() for label in voted)
     steps = {label: int(label) if are_grades else place for place, label in enumerate(shares)}
     low, high = (
-        next((steps[label] for label, so_far in zip(end, accumulate(map(shares.__getitem__, end)), strict=True) if reaches(so_far, threshold)), 0)
+        next(
+            (
+                steps[label]
+                for label, so_far in zip(end, accumulate(map(shares.__getitem__, end)), strict=True)
+                if reaches(so_far, threshold)
+            ),
+            0,
+        )
         for end in (voted, voted[::-1])
     )
     return high - low >= 2
@@ -207,9 +251,14 @@ def _explain(ruling: Ruling, policy: Policy, left_out: Mapping[str, int], factor
     counts = [f"{tally.count(label)} for {quoted(label)}" for label in voted[:_LABELS_NAMED]]
     if others := voted[_LABELS_NAMED:]:
         counts.append(f"{sum(map(tally.count, others))} for {amount(len(others), 'other label')}")
-    sides = [f"{percent(tally.shares[label])} for {quoted(label)}" for label in voted[:_LABELS_NAMED if ruling.conflict else 0]]
+    sides = [
+        f"{percent(tally.shares[label])} for {quoted(label)}"
+        for label in voted[: _LABELS_NAMED if ruling.conflict else 0]
+    ]
     return paragraph(
-        headline(quoted(ruling.label), ruling) if ruling.label else f"No label was chosen by {spoken(ruling.strategy)}.",
+        headline(quoted(ruling.label), ruling)
+        if ruling.label
+        else f"No label was chosen by {spoken(ruling.strategy)}.",
         f"Based on {amount(tally.counted, 'vote')}: {listing(counts)}." if counts else "",
         exclusions(ruling, left_out, "vote"),
         weighting(factors),
@@ -227,7 +276,11 @@ def _outcome(ruling: Ruling) -> str:
             return "The two middle votes differ, and such a tie goes to the lower."
         return "First place is tied, and it goes to the label that comes first."
     if ruling.strategy == "unanimous" and ruling.tally.counted:
-        return "The counted votes unanimously agree." if ruling.label else "There is disagreement, and this strategy allows none."
+        return (
+            "The counted votes unanimously agree."
+            if ruling.label
+            else "There is disagreement, and this strategy allows none."
+        )
     return ""
 
 
@@ -243,7 +296,9 @@ def _signals(panel: Panel) -> Iterable[Signal]:
 def _lesson(case: Case, policy: Policy) -> tuple[Iterable[Signal], list[str]] | None:
     panel = count_votes(case, policy, NO_EDITS)
     gold = panel.spelled(case.gold, policy)
-    return (_signals(panel), [gold if gold and gold in panel.labels else NO_ANSWER]) if panel.counted else None
+    return (
+        (_signals(panel), [gold if gold and gold in panel.labels else NO_ANSWER]) if panel.counted else None
+    )
 
 
 def _sides(case: Case, policy: Policy) -> list[Side]:

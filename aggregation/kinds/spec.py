@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from aggregation.cases import Case, Edits
 from aggregation.errors import InvalidInput
-from aggregation.parsing.case import CaseInput
 from aggregation.flags import Flag
 from aggregation.labels import Labels
 from aggregation.learning.signals import Signal
+from aggregation.parsing.case import CaseInput
 from aggregation.parsing.judgments import JudgmentInput
 from aggregation.policy import Policy
 from aggregation.result import Result
@@ -62,6 +62,10 @@ class KindSpec:
     @property
     def default_strategy(self) -> str:
         return next(iter(self.strategies))
+
+    @property
+    def has_fields(self) -> bool:
+        return "fields" in self.case_shape.model_fields
 
     def labels_under(self, policy: Policy) -> Labels:
         return self.own_labels(policy) if self.own_labels else self.labels

@@ -54,7 +54,9 @@ def case_shape() -> type[BaseModel]:
     meaning = "A case. Its one list of judgments decides its kind. A judge can fill that in."
     for kind in Kind:
         own = kind.spec.case_shape.model_fields.items()
-        lists |= {name: (each.annotation, each) for name, each in own if kind.spec.case_shape is not CaseInput}
+        lists |= {
+            name: (each.annotation, each) for name, each in own if kind.spec.case_shape is not CaseInput
+        }
     return create_model("CaseInput", __base__=CaseInput, __doc__=meaning, **lists)
 
 
@@ -127,7 +129,9 @@ def _lists_in(data: Mapping[str, Any], judge: ForAJudge | None) -> list[str]:
     return plain or [name for name, kind in sent.items() if expected in (None, kind)]
 
 
-def _list_in(data: Mapping[str, Any], sent: list[str], judge: ForAJudge | None) -> tuple[Kind, Sequence[object]]:
+def _list_in(
+    data: Mapping[str, Any], sent: list[str], judge: ForAJudge | None
+) -> tuple[Kind, Sequence[object]]:
     filled = [name for name in sent if data[name] != []] or sent[:1]
     if not filled:
         # A judgment's own fields at the top would go to the metadata, and the case be judged afresh.

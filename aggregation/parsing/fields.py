@@ -105,7 +105,13 @@ def _text_schema(limit: int, *, or_number: bool = False) -> WithJsonSchema:
 
 Text = Annotated[str, PlainValidator(_text), _text_schema(MAX_TEXT_LENGTH)]
 Name = Annotated[str, PlainValidator(read_name), _text_schema(MAX_NAME_LENGTH, or_number=True)]
-Label = Annotated[str, PlainValidator(_label), WithJsonSchema({"anyOf": [{"type": "string", "maxLength": MAX_NAME_LENGTH}, {"type": "number"}, {"type": "boolean"}]})]
+Label = Annotated[
+    str,
+    PlainValidator(_label),
+    WithJsonSchema(
+        {"anyOf": [{"type": "string", "maxLength": MAX_NAME_LENGTH}, {"type": "number"}, {"type": "boolean"}]}
+    ),
+]
 TextOrNumber = Annotated[str, PlainValidator(_text_or_number), _text_schema(MAX_TEXT_LENGTH, or_number=True)]
 Texts = Annotated[tuple[str, ...], PlainValidator(_texts, json_schema_input_type=list[str] | str)]
 Number = Annotated[float, Field(allow_inf_nan=False), BeforeValidator(_not_boolean)]

@@ -22,7 +22,9 @@ def case_to_json(case: Case) -> dict[str, Any]:
 def judgment_to_json(judgment: Judgment) -> dict[str, Any]:
     """The fields that are set, the key first. A blank label is set: it is an abstention."""
     values = ((name, getattr(judgment, name)) for name in judgment.__dataclass_fields__)
-    return {"key": judgment.key} | {name: _plain(value) for name, value in values if value not in _UNSET or (name, value) == ("label", "")}
+    return {"key": judgment.key} | {
+        name: _plain(value) for name, value in values if value not in _UNSET or (name, value) == ("label", "")
+    }
 
 
 def _plain(value: object) -> object:

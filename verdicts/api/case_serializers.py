@@ -84,6 +84,9 @@ class CaseSerializer(serializers.Serializer[Case]):
     text = serializers.CharField()
     gold = OptionalText()
     media_url = OptionalText()
+    fields = serializers.DictField(  # type: ignore[assignment]
+        child=serializers.CharField(), required=False, source="absent", help_text="An item's named texts."
+    )
     answer_type = serializers.CharField()
     metadata = serializers.DictField()
     result = ResultField(source="latest_result.data", allow_null=True)
@@ -100,7 +103,8 @@ class CaseSerializer(serializers.Serializer[Case]):
     updated_at = serializers.DateTimeField()
 
     def to_representation(self, instance: Case) -> dict[str, Any]:
-        return super().to_representation(self.context["sight"].shown(instance))
+        shown = super().to_representation(self.context["sight"].shown(instance))
+        return shown | {"fields": instance.fields} if self.context["project"].spec.has_fields else shown
 
 
 class EntrySerializer(serializers.Serializer[Any]):

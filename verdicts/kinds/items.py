@@ -21,7 +21,9 @@ class ItemForm(CaseForm):
 
     def clean(self) -> dict[str, Any]:
         given = self.cleaned_data
-        fields = [(given.pop(f"{each}_name", "") or name, given.pop(each, "")) for each, name in _FIELDS.items()]
+        fields = [
+            (given.pop(f"{each}_name", "") or name, given.pop(each, "")) for each, name in _FIELDS.items()
+        ]
         if len({name for name, text in fields if text}) < sum(bool(text) for _, text in fields):
             self.add_error("second_name", "The two fields need different names.")
         given["fields"] = {name: text for name, text in fields if text} or None
@@ -43,7 +45,8 @@ KIND = DeskKind(
     columns=Columns(
         of_case="id item gold",
         of_judgment="label confidence source reasoning error key",
-        synonyms=LABEL_SYNONYMS | {"item": "item text", "source": "judge, annotator, rater", "reasoning": "reason, explanation"},
+        synonyms=LABEL_SYNONYMS
+        | {"item": "item text", "source": "judge, annotator, rater", "reasoning": "reason, explanation"},
         voting=("label", "error"),
         two_faced="label",
         other_votes=(),
@@ -56,5 +59,5 @@ KIND = DeskKind(
         "fields": {"response": "Jupiter"},
         "votes": [{"source": f"judge-{name}", "label": "correct"} for name in "ab"],
     },
-    judge_makes="",
+    judgment_needs="a label",
 )

@@ -3,13 +3,15 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from aggregation.engine import check_gold
 from aggregation.errors import MAX_PROBLEMS, InvalidInput, Problem
 from aggregation.learning.examples import Example, usable
+from aggregation.policy import Policy
 from aggregation.wording import amount
 from verdicts.management.reading import read_file, telling_notes, with_progress
 
 
-def read_examples(options: Mapping[str, Any], say: Callable[[str], None]) -> list[Example]:
+def read_examples(options: Mapping[str, Any], policy: Policy, say: Callable[[str], None]) -> list[Example]:
     """One bad case refuses the file, since figures from what is left of it could mislead."""
     examples: list[Example] = []
     problems: list[Problem] = []
@@ -20,7 +22,7 @@ def read_examples(options: Mapping[str, Any], say: Callable[[str], None]) -> lis
             if len(problems) >= MAX_PROBLEMS:
                 break
             if entry.case and entry.case.gold is not None:
-                examples.append(Example(entry.case, is_random=True))
+                examples.append(Example(check_gold(entry.case, policy), is_random=True))
             else:
                 unlabelled += 1
     if problems:

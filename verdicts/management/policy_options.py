@@ -25,12 +25,18 @@ def add_policy_arguments(parser: ArgumentParser) -> None:
 
 
 def add_label_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--labels", metavar="A,B,C", help="an item's labels in order; other votes are left out")
+    parser.add_argument(
+        "--labels", metavar="A,B,C", help="an item's labels in order; other votes are left out"
+    )
     parser.add_argument("--ordered", action="store_true", help="an item's labels are a scale")
 
 
 def label_settings(options: Mapping[str, Any]) -> dict[str, Any]:
-    labels = {"labels": next(csv.reader([options["labels"]], skipinitialspace=True))} if options.get("labels") else {}
+    labels = (
+        {"labels": next(csv.reader([options["labels"]], skipinitialspace=True))}
+        if options.get("labels")
+        else {}
+    )
     return labels | ({"ordered": True} if options.get("ordered") else {})
 
 

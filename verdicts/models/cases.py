@@ -71,7 +71,7 @@ class CaseQuerySet(models.QuerySet["Case"]):
         return self.filter(_IN_THE_QUEUE)
 
     def without_texts(self) -> Self:
-        return self.defer("search_text", "text", "gold", "media_url", "metadata")
+        return self.defer("search_text", "text", "gold", "media_url", "metadata", "fields")
 
     def locked(self) -> Self:
         """Row locks on PostgreSQL, taken in one order. SQLite's transactions already exclude each other."""

@@ -1,5 +1,4 @@
 from dataclasses import replace
-from aggregation.own_labels import in_order, label_key
 from functools import cached_property
 
 from django.db import models
@@ -9,6 +8,7 @@ from aggregation import policy as rules
 from aggregation.kinds.spec import KindSpec
 from aggregation.labels import Kind, Labels
 from aggregation.limits import MAX_NAME_LENGTH
+from aggregation.own_labels import in_order, label_key
 from aggregation.parsing import ForAJudge
 from verdicts.kinds import KINDS
 from verdicts.kinds.desk_kind import DeskKind
@@ -72,7 +72,7 @@ class Project(models.Model):
         if policy.labels or not self.seen_labels:
             return policy
         spellings = {label: label for label in (*self.seen_labels, *policy.aliases.values())}
-        return policy.model_copy(update={"aliases": spellings | policy.aliases}) if not policy.budget else policy
+        return policy.model_copy(update={"aliases": spellings | policy.aliases})
 
     @property
     def own_policies(self) -> "models.QuerySet[Policy]":

@@ -20,7 +20,8 @@ from verdicts.web.managing.first_request import curl_line
 from verdicts.web.presenters import markup
 from verdicts.web.presenters.claims import original_of
 from verdicts.web.presenters.moments import nearest_words
-from verdicts.web.presenters.text import fold
+from verdicts.web.presenters.text import MAX_INLINE, fold
+from verdicts.web.presenters.typesetting import typeset
 from verdicts.web.presenters.verdict import confidence_value, remark_on
 from verdicts.web.presenters.videos import span_of
 
@@ -71,9 +72,9 @@ def as_text(value: object) -> str:
 
 
 @register.filter
-def pairs(mapping: dict[str, Any]) -> list[tuple[str, Any]]:
+def pairs(mapping: dict[str, Any] | None) -> list[tuple[str, Any]]:
     """In a template, `mapping.items` would find a sender's own key called "items" first."""
-    return list(mapping.items())
+    return list((mapping or {}).items())
 
 
 @register.simple_tag(takes_context=True)
@@ -92,6 +93,12 @@ def decision(context: RequestContext, review: Review) -> str:
     return markup.decision(
         review.verdict, review.typed, review.rating, context["result"], context["project"].kind
     )
+
+
+@register.inclusion_tag("components/rich_text.html", takes_context=True)
+def rich_text(context: RequestContext, text: str, name: object, length: int = 360) -> dict[str, Any]:
+    html = typeset(text) if len(text) <= MAX_INLINE else None
+    return {"html": html, "source": text} if html else long_text(context, text, name, length=length)
 
 
 @register.inclusion_tag("components/long_text.html", takes_context=True)

@@ -25,7 +25,7 @@ from verdicts.web.paging import page_of
 from verdicts.web.presenters.chips import chips
 from verdicts.web.presenters.list_rows import list_row
 from verdicts.web.presenters.overview import status_figures
-from verdicts.web.wording import verdict_words
+from verdicts.web.wording import verdict_text
 
 PAGE_SIZE = 50
 
@@ -94,7 +94,7 @@ def render_list(visit: Visit, refusal: dict[str, Any] | None = None) -> HttpResp
         "reviewers": reviewers(visit.project),
         "formats": formats_of(visit.project),
         "bulk_limit": BULK_LIMIT,
-        "verdict_choices": [(verdict, verdict_words(verdict)) for verdict in kind.spec.labels],
+        "verdict_choices": [(verdict, verdict_text(verdict, kind)) for verdict in visit.project.labels],
         "rating_choices": [(word, word) for word in visit.project.policy.rules.ratings],
         "flag_choices": FLAG_CHOICES,
         "sort_choices": _SORT_CHOICES,

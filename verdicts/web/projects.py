@@ -51,7 +51,7 @@ def overview(visit: Visit) -> HttpResponse:
         "queue": queue,
         "ages": trends.age_rows(queue, cases_url),
         "reasons": trends.reason_rows(queue, cases_url),
-        "overruling": trends.overruling_rows(overruling(project=project), project.kind, cases_url),
+        "overruling": trends.overruling_rows(overruling(project=project), project.labels, cases_url),
         "settings": describe_policy(project.policy.rules, project.kind),
     }
     return visit.render("projects/overview.html", context)

@@ -50,7 +50,7 @@ def verdict_text(verdict: str | None, kind: str) -> str:
     """A verdict or an answer, short enough for a sentence or a button."""
     if Kind(kind).spec.has_answers:
         return excerpt(verdict) if verdict else "No right answer"
-    return verdict_words(verdict) if verdict else "No verdict"
+    return excerpt(Kind(kind).spec.labels.spoken(verdict)) if verdict else "No verdict"
 
 
 def percent(share: float) -> str:

@@ -31,7 +31,7 @@ _TOOLS = (
 
 def recognise(first: object) -> Tool | None:
     """The tool that wrote a file, from its first record. None for the desk's own shape."""
-    if isinstance(first, dict) and any(first.get(name) is not None for name in list_names()):
+    if isinstance(first, dict) and any(isinstance(first.get(name), list) for name in list_names()):
         return None
     tool = next((tool for matches, tool in _TOOLS if matches(first)), None)
     if tool is None and (advice := why_unread(first)):

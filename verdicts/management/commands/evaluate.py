@@ -22,7 +22,7 @@ class Command(DeskCommand):
         from aggregation.learning.evaluation import evaluate  # Loads scipy, which `verdicts help` can spare.
 
         policy = policy_from(options)
-        report = evaluate(read_examples(options, self.say), policy)
+        report = evaluate(read_examples(options, policy, self.say), policy)
         if policy.model:
             self.say("The model's figures hold only if it was not fitted on these cases.")
         self.stdout.write(json.dumps(report) if options["json"] else report_text(report))

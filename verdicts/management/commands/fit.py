@@ -9,7 +9,7 @@ from aggregation.text import quote
 from aggregation.wording import amount
 from verdicts.management.base import DeskCommand
 from verdicts.management.labels import read_examples
-from verdicts.management.policy_options import policy_from
+from verdicts.management.policy_options import add_label_arguments, policy_from
 from verdicts.management.reading import add_reading_arguments
 
 
@@ -26,6 +26,7 @@ class Command(DeskCommand):
             help="the share of cleared cases that may be wrong, as in 0.05; it declares FILE a random sample",
         )
         parser.add_argument("--policy", metavar="FILE", help="the policy that the model will be used with")
+        add_label_arguments(parser)
         add_reading_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -35,7 +36,7 @@ class Command(DeskCommand):
         if out.exists() and Path(options["file"]).exists() and out.samefile(options["file"]):
             raise CommandError("--out is the file of cases itself; give the model a name of its own")
         policy = policy_from(options)
-        model = fit(read_examples(options, self.say), policy, max_error=options["max_error"]).model
+        model = fit(read_examples(options, policy, self.say), policy, max_error=options["max_error"]).model
         try:
             out.write_text(model.model_dump_json(indent=2) + "\n", encoding="utf-8")
         except OSError as error:

@@ -13,7 +13,7 @@ from verdicts.models import Case, Project, User
 from verdicts.usecases.exporting.claim_reviews import claim_reviews
 from verdicts.usecases.exporting.lines import json_lines
 from verdicts.usecases.exporting.selection import Selection
-from verdicts.usecases.exporting.table import HEADER, table_rows
+from verdicts.usecases.exporting.table import header_of, table_rows
 
 
 @dataclass(frozen=True)
@@ -26,12 +26,14 @@ class Format:
 
 FORMATS = {
     "jsonl": Format("JSON Lines, with everything", "jsonl", "application/jsonl", json_lines),
-    "csv": Format("CSV", "csv", "text/csv; charset=utf-8", lambda each: csv_chunks(HEADER, table_rows(each))),
+    "csv": Format(
+        "CSV", "csv", "text/csv; charset=utf-8", lambda each: csv_chunks(header_of(each), table_rows(each))
+    ),
     "xlsx": Format(
         "Excel",
         "xlsx",
         "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-        lambda each: xlsx_chunks(HEADER, table_rows(each)),
+        lambda each: xlsx_chunks(header_of(each), table_rows(each)),
     ),
     "claimreview": Format("ClaimReview, of reviewed claims", "json", "application/ld+json", claim_reviews),
 }

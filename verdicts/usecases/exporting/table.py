@@ -13,12 +13,16 @@ _OF_THE_RESULT = (
     *("has_conflict", "counted", "strategy", "explanation", "correct"),
 )
 # Users' sheets refer to these by place, so new columns go at the end.
-HEADER = (
+_HEADER = (
     *("id", "text", "status", "final_verdict", *_OF_THE_RESULT, "gold", "flags", "review_reasons"),
     *("rating", "note", "overruled", "reviewed_by", "reviewed_at"),
     *("judgments", "revision", "policy_version", "created_at", "page", "metadata"),
     *MARKS,
 )
+
+
+def header_of(selection: Selection) -> tuple[str, ...]:
+    return (*_HEADER, "fields") if selection.project.spec.has_fields else _HEADER
 
 
 def table_rows(selection: Selection) -> Iterator[list[Cell]]:
@@ -49,4 +53,5 @@ def _row(case: Case, selection: Selection) -> list[Cell]:
         ),
         json.dumps(case.metadata, ensure_ascii=False) if case.metadata else None,
         *marks_of(case),
+        *([json.dumps(case.fields, ensure_ascii=False)] if selection.project.spec.has_fields else []),
     ]

@@ -140,9 +140,11 @@ class Check:
             self._remarks[_SUPERSEDED if self.replace else _JOINED] += last is not None
             last, has_history = sent, has_history or sent.has_history
             if not self.replace:
+                texts = fields.get("fields", {}) | (sent.case.fields or {})
                 fields |= {
                     name: new for name in CASE_FIELDS if (new := getattr(sent.case, name)) not in (None, "")
                 }
+                fields |= {"fields": texts} if texts else {}
                 judgments |= {judgment.key: judgment for judgment in sent.case.judgments}
         if last is None:
             return None

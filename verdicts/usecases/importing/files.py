@@ -133,7 +133,11 @@ def _store_run(run: list[Ready], check: Check, project: Project, by: User | None
         tally.judgments[Effect.ADDED] += sum(len(ready.case.judgments) for ready in run)
         tally.judgments[Effect.ADDED] -= sum(len(case.judgments) for case in cases)
     try:
-        posts = ingest(project=project, cases=cases, by=by, replace=check.replace).posts if cases else []
+        posts = (
+            ingest(project=project, cases=cases, by=by, replace=check.replace, is_checked=True).posts
+            if cases
+            else []
+        )
     except InvalidInput as error:
         lines = {ready.case.id: ready.line for ready in run}
         first = error.problems[0]

@@ -114,7 +114,7 @@ def _store(read: Case, answer: Answer, images: list[Media]) -> bool:
     made = [*answer.new, *answer.filled]
     if made and (request := asked_again(case)):
         judged = replace(load_value(case), judgments=tuple(made))
-        ingest(project=project, cases=[judged], by=request.again_by, replace=True)
+        ingest(project=project, cases=[judged], by=request.again_by, replace=True, is_checked=True)
         case.refresh_from_db()
         answer = Answer()
     update = load_updates(project, [case])[case.external_id]

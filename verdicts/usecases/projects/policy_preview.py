@@ -103,7 +103,7 @@ def _sample(project: Project, rows: list[int]) -> list[Case]:
 
 def _attempt(case: Case, value: values.Case, rules: Policy) -> Result | None:
     try:
-        return aggregate_case(value, rules, values.Edits(**case.edits))
+        return aggregate_case(value, case.project.as_spelled_here(rules), values.Edits(**case.edits))
     except Exception as error:
         # A worker would mark this case as failed and go on, so a preview does too.
         logger.warning("Case %s could not be previewed: %r", case.pk, error)

@@ -93,7 +93,9 @@ class CaseFilter(filters.FilterSet):  # type: ignore[misc]
 
     def by_verdict(self, cases: QuerySet[Case], field: str, verdict: str) -> QuerySet[Case]:
         if not self.project.spec.has_answers:
-            return cases.filter(Q((field, self.project.labels.named(verdict) or verdict)))
+            label = self.project.labels.named(verdict) or verdict
+            # A list of labels can respell one that people have already decided on.
+            return cases.filter(Q((f"{field}__iexact" if self.project.spec.own_labels else field, label)))
         answer = canonical(verdict, "auto")
         spellings = {verdict, answer.spelling if answer else verdict}
         return cases.filter(Q((f"{field}__in", [shorten(each, MAX_NAME_LENGTH) for each in spellings])))

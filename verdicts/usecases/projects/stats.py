@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from aggregation.flags import Flag
+from aggregation.own_labels import label_key
 from verdicts.models import CaseCount, Facet, Hold, Project, Status
 
 
@@ -33,6 +34,11 @@ def statuses_by_project(projects: Iterable[Project]) -> dict[int, Counter[str]]:
 def project_stats(project: Project, *, most_verdicts: int | None = None) -> Stats:
     """Counts by status, final verdict and flag. Answers come commonest first."""
     statuses = dict.fromkeys(Status.values, 0) | counts_of(project, Facet.STATUS)
-    verdicts = dict.fromkeys(project.labels, 0) | counts_of(project, Facet.VERDICT, most=most_verdicts)
+    labels = project.labels
+    verdicts = dict.fromkeys(labels, 0)
+    for name, cases in counts_of(project, Facet.VERDICT, most=most_verdicts).items():
+        # A label can have been respelled since some cases got it.
+        same = next((each for each in labels if label_key(each) == label_key(name)), name)
+        verdicts[same] = verdicts.get(same, 0) + cases
     flags = dict.fromkeys([*(flag.value for flag in Flag), *Hold.values], 0) | counts_of(project, Facet.FLAG)
     return Stats(sum(statuses.values()), statuses, verdicts, flags)

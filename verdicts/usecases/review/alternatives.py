@@ -24,7 +24,7 @@ def alternatives_for(*, case: Case) -> list[Alternative]:
     if case.is_pending or stored is None or stored.data is None:
         return []
     value, edits = load_value(case), Edits(**case.edits)
-    policy = stored.policy.rules.for_kind(value.kind)
+    policy = case.project.as_spelled_here(stored.policy.rules).for_kind(value.kind)
     results = {
         name: aggregate_case(value, policy.model_copy(update={"strategy": name}), edits)
         for name in value.kind.spec.strategies_under(policy)

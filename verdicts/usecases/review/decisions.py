@@ -13,6 +13,7 @@ from verdicts.usecases.review.blindness import enlist
 from verdicts.usecases.review.stages import stage_for
 from verdicts.usecases.store.events import read_text
 from verdicts.usecases.store.locked_update import changing, refuse_if_held
+from verdicts.usecases.store.seen_labels import note_labels
 
 
 def review_case(
@@ -60,6 +61,7 @@ def review_case(
             rating=rating,
             note=note,
         )
+        note_labels(case.project, [review.verdict])
         enlist(case, by)
         _apply(case, review)
         watch_changed(case.project, [case])

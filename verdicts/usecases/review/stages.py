@@ -7,6 +7,7 @@ from django.db.models import Q, QuerySet
 
 from verdicts.models import Case, EventKind, Hold, Project, Review, Stage, User
 from verdicts.usecases.people.access import Action, may
+from verdicts.usecases.store.resend_rules import WORDING
 
 
 def stage_for(case: Case, user: User) -> Stage:
@@ -28,7 +29,7 @@ def _is_alone(case: Case, lead: User) -> bool:
         return False
     events = case.events.filter(kind__in=(EventKind.ESCALATED, EventKind.RECEIVED)).select_related("by")
     for event in events.order_by("-pk"):
-        if "text" in event.details.get("previous", ()) or (
+        if WORDING.intersection(event.details.get("previous", ())) or (
             case.review and event.created_at < case.review.created_at
         ):
             break

@@ -116,7 +116,7 @@ def _places(case: _Standing, kind: str) -> Iterator[tuple[str, int, str]]:
     if case.review_id:
         for facet in (Facet.DECIDED, Facet.OVERRULED) if case.is_overruled else (Facet.DECIDED,):
             yield facet, 0, case.seen_verdict if has_labels else ""
-    outcome = case.final_verdict if has_labels else case.status
+    outcome = case.final_verdict if Kind(kind).spec.labels else case.status
     for name in (outcome, Flag.CONFLICT) if Flag.CONFLICT in case.flags else (outcome,):
         yield Facet.MINUTE, case.created_at, name
         yield Facet.HOUR, case.created_at - case.created_at % 60, name

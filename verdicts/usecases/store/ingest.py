@@ -8,8 +8,8 @@ from django.db import transaction
 
 from aggregation import cases as values
 from aggregation.engine import check_gold
-from aggregation.wording import with_article
 from aggregation.errors import MAX_PROBLEMS, InvalidInput, Problem
+from aggregation.wording import with_article
 from verdicts.models import Case, Event, EventKind, Project, User, judgment_model
 from verdicts.models.bulk import insert_rows
 from verdicts.usecases.errors import Conflict
@@ -41,7 +41,12 @@ class Receipt:
 
 
 def ingest(
-    *, project: Project, cases: Sequence[values.Case], by: User | None, replace: bool = False, is_checked: bool = False
+    *,
+    project: Project,
+    cases: Sequence[values.Case],
+    by: User | None,
+    replace: bool = False,
+    is_checked: bool = False,
 ) -> Receipt:
     """Store up to a request's worth of cases. A problem's path starts with its case's place, as in `[3].text`."""
     _refuse_misfits(project, cases, is_restored=is_checked)

@@ -23,7 +23,14 @@ _HOW_TO_RESEND = (
     "and update gold and metadata. To make it exactly what you send, use replace."
 )
 # The fields beside the judgments, with what they hold when they were never sent.
-CASE_FIELDS: dict[str, Any] = {"text": "", "gold": "", "answer_type": "auto", "media_url": "", "metadata": {}, "fields": {}}
+CASE_FIELDS: dict[str, Any] = {
+    "text": "",
+    "gold": "",
+    "answer_type": "auto",
+    "media_url": "",
+    "metadata": {},
+    "fields": {},
+}
 # What a reviewer reads.
 WORDING = {"text", "fields"}
 _AFFECT_THE_RESULT = {"gold", "answer_type"}

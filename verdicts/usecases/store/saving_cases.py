@@ -1,19 +1,19 @@
 """Writing updates to the database, in a fixed number of queries."""
 
 from collections.abc import Iterable
-from itertools import chain
-from typing import cast
-from aggregation.cases import Vote
-from verdicts.usecases.store.seen_labels import note_labels
 from datetime import datetime
+from itertools import chain
 from operator import attrgetter
+from typing import cast
 
 from django.utils import timezone
 
+from aggregation.cases import Vote
 from verdicts.models import Case, Project, judgment_model
 from verdicts.models.bulk import insert_rows, update_rows
 from verdicts.usecases.projects.search import fold
 from verdicts.usecases.store.resend_rules import CASE_FIELDS, CaseUpdate
+from verdicts.usecases.store.seen_labels import note_labels
 
 _SAVED = (
     *CASE_FIELDS,

@@ -12,7 +12,7 @@ from verdicts.models import Project
 def note_labels(project: Project, labels: Iterable[str]) -> None:
     """The first spelling of each stands for the rest, so that counts and filters do not split one label."""
     labels = [label for label in dict.fromkeys(labels) if label]
-    if _with(project.seen_labels, labels) == project.seen_labels:
+    if not project.spec.own_labels or _with(project.seen_labels, labels) == project.seen_labels:
         return
     with transaction.atomic():
         row = Project.with_deleted.filter(pk=project.pk)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from django.db import connection, transaction
 
 from aggregation import cases as values
+from aggregation import policy as rules
 from aggregation.engine import aggregate_case
 from aggregation.result import Result
 from aggregation.text import clean_text, shorten
@@ -68,14 +69,15 @@ def _decide(project_row: int, cases: list[Case]) -> None:
     # Read afresh, since the policy may have changed while the caller held the project.
     project = Project.with_deleted.get(pk=project_row)
     loaded = zip(cases, load_values(project, cases), strict=True)
-    _settle([_attempt(case, value, project.policy) for case, value in loaded])
+    spelled = project.as_spelled_here(project.policy.rules)
+    _settle([_attempt(case, value, project.policy, spelled) for case, value in loaded])
     watch_changed(project, (case for case in cases if not case.is_rerun))
 
 
-def _attempt(case: Case, value: values.Case, policy: Policy) -> _Attempt:
+def _attempt(case: Case, value: values.Case, policy: Policy, spelled: rules.Policy) -> _Attempt:
     try:
         return _Attempt(
-            case.pk, case.revision, policy, aggregate_case(value, policy.rules, values.Edits(**case.edits))
+            case.pk, case.revision, policy, aggregate_case(value, spelled, values.Edits(**case.edits))
         )
     except Exception as error:
         # A failure settles its revision too, so that it can neither loop nor hold up the batch.

@@ -8,7 +8,6 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from aggregation.labels import Kind
 from aggregation.policy import Policy
 from aggregation.template import PLACEHOLDERS
 from verdicts.usecases.learning.thresholds import as_it_would_stand, budget_warning
@@ -50,8 +49,7 @@ def preview(visit: Visit) -> HttpResponse:
 
 
 def _form(visit: Visit) -> PolicyForm:
-    policy, kind = visit.project.policy, Kind(visit.project.kind)
-    return PolicyForm(posted(visit.request), kind=kind, rules=policy.rules, version=policy.version)
+    return PolicyForm(posted(visit.request), project=visit.project)
 
 
 @transaction.atomic

@@ -12,11 +12,14 @@ from aggregation.limits import MAX_NAME_LENGTH
 from aggregation.policy import ENSEMBLE_MEMBERS, MAX_RATINGS, MAX_WEIGHT, Policy
 from aggregation.voting.bayesian import DEFAULT_PRIOR, verdict_prior
 from verdicts.kinds.forms import LongText
+from verdicts.models import Project
 from verdicts.web.managing.forms import Rows
+from verdicts.web.managing.label_rows import label_changes, label_rows, refuse_shared_aliases
 from verdicts.web.managing.policy_words import THRESHOLD_MEANINGS
 from verdicts.web.presenters.policy import FIELD_NAMES, flags_of
 from verdicts.web.wording import verdict_words, words
 
+_PRIORS_SHOWN = 10
 _WEIGHTS_SHOWN = 300
 _SHARED = ("conflict_threshold", "review_below", "min_evidence", "min_judgments")
 _THRESHOLDS = (
@@ -66,13 +69,21 @@ class PolicyForm(forms.Form):
     )
     audit_rate = forms.FloatField(label=FIELD_NAMES["audit_rate"], help_text=THRESHOLD_MEANINGS["audit_rate"])
 
-    def __init__(self, data: QueryDict | None, *, kind: Kind, rules: Policy, version: int) -> None:
+    def __init__(self, data: QueryDict | None, *, project: Project) -> None:
+        kind, rules, version = Kind(project.kind), project.policy.rules, project.policy.version
+        labels = kind.spec.labels_under(rules)
+        # Priors for a long list are left to the API.
+        self.priors = {
+            f"prior_{place if kind.spec.own_labels else name}": name
+            for place, name in enumerate(labels if len(labels) <= _PRIORS_SHOWN else ())
+        }
         initial = rules.model_dump(mode="json") | {"version": version}
         initial |= {f"ensemble_{name}": weight for name, weight in rules.ensemble.items()}
         initial |= {
-            f"prior_{name}": verdict_prior(rules, kind.spec.labels).get(name, DEFAULT_PRIOR)
-            for name in kind.spec.labels
+            field: verdict_prior(rules, labels).get(name, DEFAULT_PRIOR)
+            for field, name in self.priors.items()
         }
+        initial["is_listed"] = bool(rules.labels)
         super().__init__(data, initial=initial)
         self.kind, self.rules = kind, rules
         self.flags = flags_of(kind)
@@ -87,6 +98,7 @@ class PolicyForm(forms.Form):
         self.kept_weights = {name: each for name, each in rules.source_weights.items() if name not in shown}
         self.weights = Rows(WeightForm, "weight", data, _entries(shown), limit=_WEIGHTS_SHOWN + 100)
         self.ratings = Rows(RatingForm, "rating", data, _entries(rules.ratings), limit=MAX_RATINGS, kind=kind)
+        self.labels = label_rows(data, project.labels if kind.spec.own_labels else (), rules)
 
     def _add_fields(self) -> None:
         self.fields["strategy"] = forms.ChoiceField(
@@ -99,8 +111,13 @@ class PolicyForm(forms.Form):
                 widget=forms.CheckboxSelectMultiple,
                 required=False,
             )
-        for name in self.kind.spec.labels:
-            self.fields[f"prior_{name}"] = _weight(f"Prior votes for {verdict_words(name)}", required=False)
+        for field, name in self.priors.items():
+            self.fields[field] = _weight(
+                f"Prior votes for {self.kind.spec.labels.spoken(name)}", required=False
+            )
+        if self.kind.spec.own_labels:
+            self.fields["is_listed"] = forms.BooleanField(label="Count only these labels", required=False)
+            self.fields["ordered"] = forms.BooleanField(label=FIELD_NAMES["ordered"], required=False)
         for name in self.threshold_names:
             self.fields[name] = (forms.IntegerField if name in _COUNTS else forms.FloatField)(
                 label=FIELD_NAMES.get(name) or words(name),
@@ -120,21 +137,25 @@ class PolicyForm(forms.Form):
 
     @property
     def prior(self) -> list[forms.BoundField]:
-        return [self[f"prior_{name}"] for name in self.kind.spec.labels]
+        return [self[field] for field in self.priors]
 
     @property
     def problems(self) -> list[str]:
         """Every error, each with its field's label."""
-        parts = (self, *self.weights.forms, *self.ratings.forms)
+        parts = (self, *self.weights.forms, *self.ratings.forms, *self.labels.forms)
         labelled = [f"{field.label}: {error}" for part in parts for field in part for error in field.errors]
         return [*map(str, self.non_field_errors()), *labelled]
 
     def is_valid(self) -> bool:
-        return super().is_valid() and self.weights.is_valid() and self.ratings.is_valid()
+        return super().is_valid() and all(
+            rows.is_valid() for rows in (self.weights, self.ratings, self.labels)
+        )
 
     def clean(self) -> dict[str, Any]:
         _refuse_repeats(self.weights)
         _refuse_repeats(self.ratings)
+        _refuse_repeats(self.labels)
+        refuse_shared_aliases(self.labels)
         return self.cleaned_data
 
     def changes(self) -> dict[str, object]:
@@ -148,10 +169,12 @@ class PolicyForm(forms.Form):
         if Flag.GUESSED in self.flags:
             changes["review_guesses"] = Flag.GUESSED in given["review_flags"]
             changes["review_flags"] = [flag for flag in lists["review_flags"] if flag != Flag.GUESSED]
-        if prior := {name: given[f"prior_{name}"] for name in self.kind.spec.labels}:
+        if prior := {name: given[field] for field, name in self.priors.items()}:
             changes["prior"] = {
                 name: votes for name, votes in prior.items() if votes not in (None, DEFAULT_PRIOR)
             }
+        if self.kind.spec.own_labels:
+            changes |= label_changes(self.labels, is_listed=given["is_listed"])
         changes["source_weights"] = self.kept_weights | _mapping(self.weights)
         changes["ratings"] = _mapping(self.ratings)
         if weights := {name: given[f"ensemble_{name}"] for name in self.members}:

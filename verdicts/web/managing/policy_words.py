@@ -16,7 +16,7 @@ THRESHOLD_MEANINGS = {
 
 PLACEHOLDER_MEANINGS = {
     "id": "the sender's id",
-    "text": "the claim, title or question",
+    "text": "the case's text",
     "verdict": "the verdict or answer",
     "confidence": "as the strategy defines it",
     "agreement": "the part that voted for it",

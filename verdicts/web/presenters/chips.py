@@ -8,7 +8,7 @@ from django.http import QueryDict
 from django.utils.dateformat import format as format_date
 
 from aggregation.labels import Kind
-from verdicts.web.wording import verdict_words, words
+from verdicts.web.wording import words
 
 _LABELS = {
     "id": "Id",
@@ -45,6 +45,6 @@ def chips(query: QueryDict, cleaned: dict[str, Any], kind: str) -> list[Chip]:
 def _shown(name: str, value: str | datetime, kind: str) -> str:
     if isinstance(value, datetime):
         return f"{format_date(value.astimezone(UTC), 'j M Y, H:i')} UTC"
-    if name in ("machine_verdict", "seen_verdict") and not Kind(kind).spec.has_answers:
-        return verdict_words(value)
+    if name in ("machine_verdict", "seen_verdict"):
+        return Kind(kind).spec.labels.spoken(value)
     return words(value) if name == "reason" else value

@@ -51,13 +51,15 @@ def _review(entry: HistoryEntry, result: Result | None, kind: str) -> str:
 
 def _received(entry: HistoryEntry, noun: str) -> str:
     added, replaced = entry.details.get("added"), entry.details.get("replaced")
-    text = (entry.details.get("previous") or {}).get("text") or ""
+    previous = entry.details.get("previous") or {}
+    text = previous.get("text") or ""
     return _joined(
         _bold("Received"),
         f" {counted(added, noun)}" if added else " the case" if entry.revision == 1 else " a change",
         f", replacing {counted(replaced, noun)}" if replaced else "",
         _if(entry.by, " from <bdi>{}</bdi>"),
         _if(truncatechars(text, 300), " <br>Its text had been “<bdi>{}</bdi>”"),
+        format_html("<br>{}", "Its fields changed") if previous.get("fields") else "",
     )
 
 

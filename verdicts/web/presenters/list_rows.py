@@ -14,6 +14,7 @@ from verdicts.web.presenters import markup
 @dataclass(frozen=True)
 class ListRow:
     case: Case
+    title: str
     result: Result | None
     flags: list[str]
     verdict: str
@@ -33,6 +34,7 @@ def list_row(case: Case, kind: str) -> ListRow:
     final = as_written(result, (review.typed if review else "") or case.final_verdict)
     return ListRow(
         case,
+        case.text or next(iter(case.fields.values()), ""),
         result,
         list(flags),
         markup.verdict(final, kind) if result or review else "",

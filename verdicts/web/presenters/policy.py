@@ -25,6 +25,8 @@ FIELD_NAMES = {
     "audit_rate": "Share that is audited",
     "gold_is_random": "Gold is a random sample",
     "always_review": "Always reviewed",
+    "ordered": "The labels are a scale",
+    "aliases": "Other spellings",
 }
 _WEIGHTS_SHOWN = 8
 
@@ -69,7 +71,7 @@ def _spelled(name: str, value: object) -> str:
     if isinstance(value, dict):
         value = shorten(", ".join(f"{key}: {_spelled('', each)}" for key, each in value.items()), 300)
     elif isinstance(value, list):
-        value = ", ".join(words(str(each)) for each in value)
+        value = ", ".join(value if name == "labels" else map(words, value))
     if isinstance(value, float):
         return f"{value:g}"
     return (words(str(value)) if name == "strategy" else str(value)) or "None"
@@ -77,6 +79,8 @@ def _spelled(name: str, value: object) -> str:
 
 def _counting(policy: Policy, kind: str) -> Iterator[tuple[str, str]]:
     yield "Strategy", words(policy.strategy or "")
+    if policy.labels:
+        yield "Scale" if policy.ordered else "Labels", shorten(", ".join(policy.labels), 300)
     if policy.strategy == "ensemble":
         yield "Members", _factors({words(name): weight for name, weight in policy.ensemble.items()})
     if policy.strategy == LEARNED:

@@ -6,7 +6,7 @@ from typing import Any
 from aggregation.labels import Kind
 from aggregation.learning.report import CandidateCount, Report, StrategyScore
 from verdicts.web.presenters.plots import Line, Plot
-from verdicts.web.wording import counted, precise_percent, verdict_words, words
+from verdicts.web.wording import counted, precise_percent, words
 
 _TOPS = (0.02, 0.04, 0.1, 0.2, 0.4, 0.6, 0.8, 1.0)
 _SHADES = 4
@@ -36,7 +36,7 @@ def _outvoted(report: Report) -> str:
 
 
 def _confusion(score: StrategyScore, kind: str) -> dict[str, Any]:
-    name = str.capitalize if Kind(kind).spec.has_answers else verdict_words
+    name = str.capitalize if Kind(kind).spec.has_answers else Kind(kind).spec.labels.spoken
     matrix = score["confusion"]
     largest = max(count for row in matrix.values() for count in row.values())
     return {

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 from django.utils.dateformat import format as format_date
 
-from aggregation.labels import Kind
+from aggregation.labels import Kind, Labels
 from verdicts.models import Status
 from verdicts.usecases.projects.trends import Backlog, Overruling, Period
 from verdicts.web.presenters.charts import Cell, Column, ColumnChart, Row, Series
@@ -57,7 +57,7 @@ def range_named(name: str | None) -> Range:
 
 
 def arrival_charts(periods: list[Period], kind: str, cases_url: str) -> list[ColumnChart]:
-    if Kind(kind).spec.has_answers:
+    if not Kind(kind).spec.labels:
         title, parameter = "Statuses", "status"
         series = {str(name): Series(words(name), tone) for name, tone in _STATUS_TONES.items()}
     else:
@@ -96,10 +96,10 @@ def reason_rows(queue: Backlog, cases_url: str) -> list[Row]:
     ]
 
 
-def overruling_rows(found: Overruling, kind: str, cases_url: str) -> list[Rate]:
+def overruling_rows(found: Overruling, labels: Labels, cases_url: str) -> list[Rate]:
     """All decisions, then each verdict's. Answers are too many to list."""
     counts = {"": (found.overruled.total(), found.decided.total())}
-    counts |= {name: (found.overruled[name], found.decided[name]) for name in Kind(kind).spec.labels}
+    counts |= {name: (found.overruled[name], found.decided[name]) for name in labels}
     return [
         Rate(
             verdict,

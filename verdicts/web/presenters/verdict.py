@@ -52,7 +52,9 @@ class LastLook:
 def summarise(result: Result) -> Summary:
     bars, rest = result["breakdown"][:_BARS_SHOWN], result["breakdown"][_BARS_SHOWN:]
     others: Share = {
-        "label": counted(len(rest), "other answer"),
+        "label": counted(
+            len(rest), "other answer" if Kind(result["kind"]).spec.has_answers else "other label"
+        ),
         "count": sum(each["count"] for each in rest),
         "share": sum(each["share"] for each in rest),
     }

@@ -3,16 +3,17 @@
 import re
 from dataclasses import dataclass
 from itertools import zip_longest
-from string import ascii_uppercase
+from string import ascii_uppercase, digits
 
 from django.http import QueryDict
 
 from aggregation.answers.written import as_written
 from aggregation.errors import InvalidInput
 from aggregation.labels import Kind
+from aggregation.own_labels import label_key
 from aggregation.result import Result
 from aggregation.text import shorten
-from verdicts.models import Case
+from verdicts.models import Case, Project
 from verdicts.web.wording import verdict_text
 
 _KEYS = "123456789"
@@ -81,6 +82,8 @@ def choices_for(case: Case, result: Result | None) -> list[Choice]:
         options = [
             (f"answer:{answer}", verdict_text(as_written(result, answer), kind), answer) for answer in answers
         ]
+    elif kind.spec.own_labels:
+        return _own_choices(project, machine)
     else:
         ratings = project.policy.rules.ratings
         # A rating that is spelled like a verdict takes its place.
@@ -92,6 +95,31 @@ def choices_for(case: Case, result: Result | None) -> list[Choice]:
         Choice(value, words, verdict, key or "", machine not in (None, verdict), meanings.get(verdict, ""))
         for (value, words, verdict), key in zip_longest(options, _KEYS[: len(options)])
     ]
+
+
+def _own_choices(project: Project, machine: str | None) -> list[Choice]:
+    """A label has the same key on every case. Grades are their own keys, so that 1 never means 0."""
+    labels, described = project.labels.names, project.policy.rules.label_descriptions
+    meanings = {label_key(label): meaning for label, meaning in described.items()}
+    keys = labels if all(label in {*digits} for label in labels) else _KEYS
+    return [
+        Choice(
+            f"verdict:{label}",
+            verdict_text(label, project.kind),
+            label,
+            key,
+            machine is not None and label_key(machine) != label_key(label),
+            meanings.get(label_key(label), ""),
+        )
+        for label, key in zip(labels, keys, strict=False)
+    ]
+
+
+def labels_to_type(project: Project, choices: list[Choice]) -> tuple[str, ...] | None:
+    """What the box for typing a label offers. None where the buttons are all that there is to choose."""
+    if not project.spec.own_labels or len(choices) == len(project.policy.rules.labels or ()) > 0:
+        return None
+    return project.labels.names
 
 
 def _listed_options(question: str) -> dict[str, str]:

@@ -11,7 +11,7 @@ from verdicts.models import Case, Facet, Project, Review, Stage, Status, User
 from verdicts.usecases.projects.stats import counts_of
 from verdicts.usecases.review.queue import expect_page
 from verdicts.usecases.review.stages import stage_for
-from verdicts.web.reviewing.choices import Choice, Draft, choices_for
+from verdicts.web.reviewing.choices import Choice, Draft, choices_for, labels_to_type
 from verdicts.web.wording import verdict_text
 
 # The query parameter of a case that the queue served: deciding it leads on to the next.
@@ -36,6 +36,7 @@ class Panel:
     machine: str | None
     machine_words: str
     choices: list[Choice]
+    labels_to_type: tuple[str, ...] | None
     draft: Draft
     last_review: int
     own_first_review: Review | None
@@ -75,6 +76,7 @@ def panel_for(case: Case, result: Result | None, user: User, draft: Draft) -> Pa
         machine=machine,
         machine_words=verdict_text(as_written(result, machine), case.project.kind),
         choices=choices,
+        labels_to_type=labels_to_type(case.project, choices),
         draft=draft.among(choices),
         last_review=last.pk if last else 0,
         own_first_review=first,
