@@ -1,13 +1,13 @@
 """Short ways to fill a desk."""
 
 from aggregation.parsing import parse_case
-from tests.cases import PASSWORD, claim, question, video
+from tests.cases import PASSWORD, claim, item, question, video
 from verdicts.models import Case, Membership, Role, User
 from verdicts.usecases.projects.configuring import create_project
 from verdicts.usecases.store.ingest import ingest
 from verdicts.usecases.work.aggregating import decide_all
 
-__all__ = ["PASSWORD", "claim", "make_person", "make_project", "question", "store", "url_of", "video"]
+__all__ = ["PASSWORD", "claim", "item", "make_person", "make_project", "question", "store", "url_of", "video"]
 
 
 def make_project(slug, kind):

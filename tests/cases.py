@@ -21,6 +21,12 @@ def question(id="q-1", *answers, **fields):
     return {"id": id, "text": "What is 6 times 7?", "candidates": candidates} | fields
 
 
+def item(id="i-1", *labels, **fields):
+    votes = [{"source": f"judge-{n}", "label": label} for n, label in enumerate(labels or ("good", "good"))]
+    texts = {"response": "Jupiter", "reference": "The planet Jupiter"}
+    return {"id": id, "text": "Which planet is largest?", "fields": texts, "votes": votes} | fields
+
+
 # How to write a case, judgments for one verdict and for another, and those verdicts.
 KINDS = {
     "claim": (claim, ["entailment"] * 3, ["contradiction"] * 4, "SUPPORTED", "REFUTED"),

@@ -43,6 +43,11 @@ def questions(db):
 
 
 @pytest.fixture
+def items(db):
+    return make_project("items", "item")
+
+
+@pytest.fixture
 def api_as(db):
     """Makes an API client with a new key: an administrator's, unless a project is given."""
 

@@ -15,6 +15,7 @@ SIDES = {
     Kind.CLAIM: (supports(), refutes(), "SUPPORTED", "UNCERTAIN"),
     Kind.VIDEO: (real(), fake(), "AUTHENTIC", "UNCERTAIN"),
     Kind.QUESTION: (says("7", 0.9), says("8", 1.0), "7", None),
+    Kind.ITEM: ({"label": "1"}, {"label": "3"}, "1", None),
 }
 
 
@@ -30,6 +31,7 @@ class Desk:
     def decide(self, judgments, *, left_out=(), gold=None, **policy):
         case = {"id": "c", "gold": gold, self.kind.spec.list_name: judgments}
         model = {"format": 1, "kind": self.kind, "labels": 0, "weights": {"vote": 6.0}}
+        policy |= {"ordered": True} if self.strategy == "median" else {}
         return edited(case, {"strategy": self.strategy, "model": model, **policy}, left_out=dict(left_out))
 
 

@@ -1,15 +1,12 @@
 from aggregation.flags import Flag
+from aggregation.labels import Kind
 from verdicts.demo import load_demo
 from verdicts.models import Case, Project
 
 
 def test_the_demo_shows_every_kind_and_flag_and_says_that_it_is_invented(db):
     load_demo()
-    assert {project.kind for project in Project.objects.all() if "invented" in project.name} == {
-        "claim",
-        "video",
-        "question",
-    }
+    assert {project.kind for project in Project.objects.all() if "invented" in project.name} == set(Kind)
     assert {flag for case in Case.objects.all() for flag in case.flags} == set(Flag)
     assert {case.status for case in Case.objects.all()} == {"decided", "needs_review"}
     assert all("Invented" in case.metadata["note"] for case in Case.objects.all())

@@ -125,6 +125,9 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
+# The policy editor, with every label and source weight that it can show.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 1_500
+
 AUTH_USER_MODEL = "verdicts.User"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}

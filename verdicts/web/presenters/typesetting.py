@@ -44,7 +44,7 @@ def typeset(text: str) -> str | None:
 def _markdown() -> MarkdownIt:
     markdown = MarkdownIt("js-default", {"breaks": True})
     # Each of these would hide an address or a line from the reviewer.
-    markdown.disable(["image", "link", "reference", "entity", "code", "lheading"])
+    markdown.disable(["image", "link", "autolink", "reference", "entity", "code", "lheading"])
     markdown.use(
         dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True
     )
