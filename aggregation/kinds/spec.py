@@ -64,6 +64,10 @@ class KindSpec:
         return next(iter(self.strategies))
 
     @property
+    def has_own_labels(self) -> bool:
+        return self.own_labels is not None
+
+    @property
     def has_fields(self) -> bool:
         return "fields" in self.case_shape.model_fields
 

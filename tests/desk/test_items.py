@@ -149,6 +149,7 @@ def test_a_search_reads_the_fields(browser_as, items):
 def test_a_lead_lists_the_labels_in_the_editor(browser_as, items):
     store(items, item("a", "good", "yes", "bad"))
     lead = browser_as()
+    assert 'name="label-2-name" value="yes"' in lead.get(EDITOR).text
     rows = {
         "label-0-name": "good",
         "label-0-aliases": 'yes, "ok, fine"',
