@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Self, TypeVar
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from aggregation.text import clean_text, quote
 
 MAX_PROBLEMS = 100
+Shape = TypeVar("Shape", bound=BaseModel)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +47,14 @@ class InvalidInput(ValueError):
     @classmethod
     def at(cls, path: str, message: str, *, case: str | None = None, line: int | None = None) -> Self:
         return cls([Problem(path, message, case, line)])
+
+
+def checked(shape: type[Shape], value: object, path: str = "") -> Shape:
+    """The value as that model, or InvalidInput. `path` is where it lies in what was sent."""
+    try:
+        return shape.model_validate(value)
+    except ValidationError as error:
+        raise InvalidInput(problem.under(path) for problem in problems_in(error)) from None
 
 
 def problems_in(error: ValidationError) -> list[Problem]:

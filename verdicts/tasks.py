@@ -10,7 +10,7 @@ from celery import shared_task
 from django.db import InterfaceError, OperationalError
 
 from verdicts.models import JobKind
-from verdicts.usecases.importing import run_import_job
+from verdicts.usecases.importing.job import run_import_job
 from verdicts.usecases.judging.library import run_index_job
 from verdicts.usecases.judging.working import judge_next
 from verdicts.usecases.learning.audit import draw_stored_cases
@@ -18,7 +18,7 @@ from verdicts.usecases.learning.budget_alarm import watch_budget
 from verdicts.usecases.learning.quality import run_evaluation_job
 from verdicts.usecases.learning.refitting import run_fit_job, start_due_fits
 from verdicts.usecases.operating.deleting import purge_some
-from verdicts.usecases.webhooks import send_due
+from verdicts.usecases.webhooks.sending import send_due
 from verdicts.usecases.work.aggregating import decide_batch
 from verdicts.usecases.work.jobs import Handler, run_next_job
 from verdicts.usecases.work.wake import (

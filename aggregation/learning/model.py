@@ -2,17 +2,9 @@
 
 from typing import Annotated, Literal, Self, TypeAlias
 
-from pydantic import (
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    JsonValue,
-    ValidationError,
-    model_validator,
-)
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, model_validator
 
-from aggregation.errors import InvalidInput, problems_in
+from aggregation.errors import InvalidInput, checked
 from aggregation.labels import Kind
 from aggregation.limits import MAX_NAME_LENGTH
 from aggregation.text import clean_if_text, quote
@@ -101,7 +93,4 @@ def parse_model(data: object) -> Model:
         raise InvalidInput.at("", "this is not a model; `verdicts fit` writes one")
     if isinstance(written, int) and written > FORMAT:
         raise InvalidInput.at("format", f"is {quote(written)}, which needs a newer release of Verdict Desk")
-    try:
-        return Model.model_validate(data)
-    except ValidationError as error:
-        raise InvalidInput(problems_in(error)) from None
+    return checked(Model, data)

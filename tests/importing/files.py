@@ -5,7 +5,7 @@ import json
 
 from verdicts.formats.reading import ReadOptions, open_cases
 from verdicts.usecases.exporting import export_cases
-from verdicts.usecases.importing import import_file
+from verdicts.usecases.importing.files import import_file
 
 
 def lines(*records):

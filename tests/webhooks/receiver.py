@@ -11,8 +11,8 @@ from threading import Event, Thread
 from django.utils import timezone
 
 from verdicts.models.webhooks import Delivery, Topic, Webhook
-from verdicts.usecases.webhooks import send_due
 from verdicts.usecases.webhooks.managing import create_webhook
+from verdicts.usecases.webhooks.sending import send_due
 
 # For tests that only record messages. The port is held, so that it cannot be anyone else's.
 _held = socket.socket()

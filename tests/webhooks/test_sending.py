@@ -12,8 +12,9 @@ from tests.programs import in_threads
 from tests.servers import wait_for
 from tests.webhooks.receiver import answer, drain, endless, once_released, skip_the_wait, subscribe
 from verdicts.models import Delivery, Webhook
-from verdicts.usecases.webhooks import managing, posting, send_due
+from verdicts.usecases.webhooks import managing, posting
 from verdicts.usecases.webhooks.pruning import prune
+from verdicts.usecases.webhooks.sending import send_due
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

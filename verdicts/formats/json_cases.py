@@ -44,6 +44,9 @@ class JsonCases(CaseFile):
         if first and (tool := recognise(first[-1][1])):
             self.format = tool.title
             asked = _records(prompts, _unicode(encoding_of(prompts, None))) if prompts else None
+            if prompts and not tool.takes_prompts:
+                message = "can only be joined to OpenAI Batch output, which this file is not"
+                raise InvalidInput.at("prompts", message)
             self._records = tool.convert(self._records, Given(asked, options, self.notes))
         elif prompts:
             self.notes.append("The prompts file was not needed.")

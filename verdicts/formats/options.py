@@ -3,17 +3,25 @@
 import io
 import re
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, ValidationError, field_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    PrivateAttr,
+    field_validator,
+)
 
-from aggregation.errors import InvalidInput, problems_in
+from aggregation.errors import InvalidInput, checked
 from aggregation.labels import Kind, frame_label, nli_label
 from aggregation.parsing import ForAJudge, LabelOrder, parse_label_order
 from aggregation.text import clean_text, quote
 from verdicts.formats.json_text import decode_json
 
 DELIMITERS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|"}
+_Clean = Annotated[str, AfterValidator(clean_text)]
 
 
 def code_of(label: object) -> str:
@@ -35,7 +43,7 @@ class ReadOptions(BaseModel):
         None,
         description="What a score beside a label is: the confidence in that label, or the vote in its place.",
     )
-    columns: dict[str, str] = Field(
+    columns: dict[_Clean, _Clean] = Field(
         default_factory=dict,
         description="A column's header, and the field that it holds or `metadata`. A video's `score` is the chance "
         "that a frame is generated, and `real_score` the chance that it is real.",
@@ -60,7 +68,7 @@ class ReadOptions(BaseModel):
         None, description="What separates a table's cells."
     )
     encoding: str | None = Field(None, description="The text's encoding, such as windows-1251.")
-    sheet: str | None = Field(None, description="The name of the workbook's sheet to read.")
+    sheet: _Clean | None = Field(None, description="The name of the workbook's sheet to read.")
 
     # Not an option of the user's: it follows from the project, or from the command.
     _judge: ForAJudge | None = PrivateAttr(None)
@@ -119,16 +127,6 @@ class ReadOptions(BaseModel):
             raise ValueError("should look like HEADER=FIELD")
         return {header.strip(): field.strip() for header, _, field in pairs}
 
-    @field_validator("columns")
-    @classmethod
-    def _clean_columns(cls, columns: dict[str, str]) -> dict[str, str]:
-        return {clean_text(header): clean_text(field) for header, field in columns.items()}
-
-    @field_validator("sheet")
-    @classmethod
-    def _clean_sheet(cls, name: str | None) -> str | None:
-        return name and clean_text(name)
-
     @field_validator("scale", mode="before")
     @classmethod
     def _spell_scale(cls, scale: object) -> object:
@@ -155,10 +153,7 @@ def parse_read_options(
     `usual_kind`, such as a project's, stands in for a kind that is not given.
     """
     given = {name: data[name] for name in ReadOptions.model_fields if data.get(name) not in (None, "")}
-    try:
-        options = ReadOptions.model_validate({"kind": usual_kind} | given)
-    except ValidationError as error:
-        raise InvalidInput(problems_in(error)) from None
+    options = checked(ReadOptions, {"kind": usual_kind} | given)
     options._judge = ForAJudge(options.kind) if to_be_judged else None
     options._kind_is_usual = usual_kind is not None and "kind" not in given
     return options

@@ -42,18 +42,14 @@ class LoadedJudges:
     @cached_property
     def chat(self) -> "Endpoint":
         self._prepare("chat")
-        models = self.models
-        return self._endpoint(models.chat_url, models.chat_model, models.chat_key, models.chat_omit)
+        return self._endpoint("chat")
 
     @cached_property
     def vision(self) -> "VisionJudge":
         self._prepare("vision")
         from verdicts.judges.vision import VisionJudge
 
-        models = self.models
-        return VisionJudge(
-            self._endpoint(models.vision_url, models.vision_model, models.vision_key, models.vision_omit)
-        )
+        return VisionJudge(self._endpoint("vision"))
 
     @cached_property
     def classifier(self) -> "ClassifierJudge":
@@ -98,7 +94,10 @@ class LoadedJudges:
             raise JudgeError(f"The {judge} judge is not set up: whoever runs this must set {names}.")
         require(JUDGES[judge].extra)
 
-    def _endpoint(self, url: str, model: str, key: str, omit: str) -> "Endpoint":
+    def _endpoint(self, judge: str) -> "Endpoint":
         from verdicts.judges.endpoint import Endpoint
 
+        url, model, key, omit = (
+            getattr(self.models, f"{judge}_{n}") for n in ("url", "model", "key", "omit")
+        )
         return Endpoint(url, model, key, timeout=self.models.judge_timeout, retries=self.retries, omit=omit)

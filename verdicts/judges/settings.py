@@ -5,9 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 
-from aggregation.errors import InvalidInput, problems_in
 from aggregation.labels import Kind
 
 
@@ -125,10 +124,3 @@ def judges_of(kind: str) -> dict[str, Judge]:
 def judge_for(kind: Kind, settings: JudgeSettings) -> str:
     """The one that the settings name if it serves this kind, and otherwise the kind's first."""
     return settings.judge if settings.judge in judges_of(kind) else next(iter(judges_of(kind)))
-
-
-def parse_judge_settings(data: object) -> JudgeSettings:
-    try:
-        return JudgeSettings.model_validate(data)
-    except ValidationError as error:
-        raise InvalidInput(problems_in(error)) from None

@@ -9,22 +9,16 @@ from django.core.management.base import CommandError
 from tqdm import tqdm
 
 from aggregation.labels import Kind
-from verdicts.formats.options import DELIMITERS
+from verdicts.formats.advice import CHOICES
 from verdicts.formats.reading import CaseFile, Entry, ReadOptions, Recall, open_cases, parse_read_options
 from verdicts.management.base import open_input
+from verdicts.usecases.work.heartbeat import Progress
 
-_VALUES = {
+_VALUES = {name: "|".join(values) for name, values in CHOICES.items()} | {
     "kind": "|".join(Kind),
     "label_order": "A,B,C",
     "columns": "HEADER=FIELD",
-    "date_order": "dmy|mdy|ymd",
-    "scale": "1|100|logit",
     "label_numbers": "0=A,1=B",
-    "score_as": "confidence|vote",
-    "blank_ids": "above|bad",
-    "targets": "answer|letter|choice|none",
-    "decimal": "point|comma",
-    "delimiter": "|".join(DELIMITERS),
 }
 
 
@@ -73,11 +67,25 @@ def telling_notes(cases: CaseFile, say: Callable[[str], None]) -> Iterator[None]
         say(note)
 
 
-def with_progress(cases: CaseFile, description: str) -> Iterator[Entry]:
-    """The file's entries, with a bar on standard error if that is a terminal."""
+@contextmanager
+def progress_bar(first_step: str) -> Iterator[Progress]:
+    """One bar, on a terminal only, that starts again at each step."""
     shape = "{l_bar}{bar}| {elapsed}<{remaining}"
-    with tqdm(desc=description, total=1000, bar_format=shape, disable=None, leave=False) as bar:
+    with tqdm(desc=first_step, total=1000, bar_format=shape, disable=None, leave=False) as bar:
+
+        def show(step: str, done: float) -> None:
+            if bar.disable:
+                return
+            if step != bar.desc:
+                bar.set_description_str(step, refresh=False)
+                bar.reset()
+            bar.update(int(done * 1000) - bar.n)
+
+        yield show
+
+
+def with_progress(cases: CaseFile, step: str) -> Iterator[Entry]:
+    with progress_bar(step) as show:
         for entry in cases:
             yield entry
-            if not bar.disable:
-                bar.update(int(cases.progress * 1000) - bar.n)
+            show(step, cases.progress)

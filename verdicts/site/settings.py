@@ -104,9 +104,7 @@ TEMPLATES = [
                 "django.templatetags.static",
                 "verdicts.templatetags.components",
                 "verdicts.templatetags.desk",
-                "verdicts.templatetags.form_tokens",
             ],
-            "libraries": {},
         },
     }
 ]

@@ -1,16 +1,18 @@
 """The markup that many pages repeat."""
 
+import secrets
 from collections.abc import Iterable
 from typing import Any
 
 from django import template
 from django.forms import BoundField
 from django.forms.utils import flatatt
+from django.template.defaulttags import CsrfTokenNode
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 
-from verdicts.templatetags.form_tokens import csrf_token
+from verdicts.web.once.sending import FORM_TOKEN
 from verdicts.web.presenters import markup
 
 _NOTICE_ICONS = {"good": "supported", "warn": "warning", "bad": "warning"}
@@ -59,6 +61,13 @@ def choice(content: str, control: object, label: str) -> str:
     """A box to tick, with what it means."""
     layout = '<label class="choice">{}<span><b>{}</b> <span class="muted">{}</span></span></label>'
     return format_html(layout, control, label, content)
+
+
+@register.simple_tag(takes_context=True)
+def csrf_token(context: template.Context) -> str:
+    """Takes the place of Django's own in every template, so that no form can lack a name of its own."""
+    field = '{}<input type="hidden" name="{}" value="{}">'
+    return format_html(field, CsrfTokenNode().render(context), FORM_TOKEN, secrets.token_hex(16))
 
 
 @register.simple_tag(takes_context=True)

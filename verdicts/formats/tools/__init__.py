@@ -16,16 +16,18 @@ class Tool:
     """`convert` yields a bad record as its error, and raises InvalidInput for a file that is of no use as a whole."""
 
     title: str
+    matches: Callable[[object], bool]
     convert: Callable[[Iterator[Record], Given], Iterator[Record]]
+    takes_prompts: bool = False
 
 
 _TOOLS = (
-    (harness.matches, Tool("lm-evaluation-harness samples", harness.convert)),
-    (batches.is_output, Tool("OpenAI Batch output", batches.convert)),
-    (batches.is_request, Tool("OpenAI Batch input", batches.refuse_input)),
-    (completions.matches, Tool("OpenAI chat completions", completions.convert)),
-    (hive.matches, Tool("Hive responses", hive.convert)),
-    (climate_fever.matches, Tool("Claims in the shape of CLIMATE-FEVER", climate_fever.convert)),
+    Tool("lm-evaluation-harness samples", harness.matches, harness.convert),
+    Tool("OpenAI Batch output", batches.is_output, batches.convert, takes_prompts=True),
+    Tool("OpenAI Batch input", batches.is_request, batches.refuse_input, takes_prompts=True),
+    Tool("OpenAI chat completions", completions.matches, completions.convert),
+    Tool("Hive responses", hive.matches, hive.convert),
+    Tool("Claims in the shape of CLIMATE-FEVER", climate_fever.matches, climate_fever.convert),
 )
 
 
@@ -33,7 +35,7 @@ def recognise(first: object) -> Tool | None:
     """The tool that wrote a file, from its first record. None for the desk's own shape."""
     if isinstance(first, dict) and any(first.get(name) is not None for name in list_names()):
         return None
-    tool = next((tool for matches, tool in _TOOLS if matches(first)), None)
+    tool = next((tool for tool in _TOOLS if tool.matches(first)), None)
     if tool is None and (advice := why_unread(first)):
         raise InvalidInput.at("", advice)
     return tool

@@ -7,12 +7,12 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from aggregation.errors import InvalidInput
+from aggregation.errors import InvalidInput, checked
 from aggregation.parsing.fields import Name
 from aggregation.text import clean_text, quote
 from verdicts.formats.json_records import Record
 from verdicts.formats.tools.completions import read_reply, text_of
-from verdicts.formats.tools.converting import Fields, Given, checked, convert_each, dig, failure
+from verdicts.formats.tools.converting import Fields, Given, convert_each, dig, failure
 from verdicts.formats.tools.texts_on_disk import TextsOnDisk
 
 

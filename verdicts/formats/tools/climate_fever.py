@@ -5,16 +5,9 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from aggregation.errors import checked
 from verdicts.formats.json_records import Record
-from verdicts.formats.tools.converting import (
-    Fields,
-    Given,
-    checked,
-    convert_each,
-    dig,
-    extras,
-    refuse_prompts,
-)
+from verdicts.formats.tools.converting import Fields, Given, convert_each, dig, extras
 
 
 class _Claim(BaseModel):
@@ -29,7 +22,6 @@ def matches(first: object) -> bool:
 
 
 def convert(records: Iterator[Record], given: Given) -> Iterator[Record]:
-    refuse_prompts(given)
     given.notes.append("claim_label was read as gold, and each evidence_label as a judgment.")
     return convert_each(records, _case, id_field="claim_id")
 

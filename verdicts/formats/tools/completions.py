@@ -5,19 +5,10 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from aggregation.errors import InvalidInput
+from aggregation.errors import InvalidInput, checked
 from aggregation.parsing.fields import Count, Name, read_moment
 from verdicts.formats.json_records import Record
-from verdicts.formats.tools.converting import (
-    Fields,
-    Given,
-    checked,
-    convert_each,
-    dig,
-    extras,
-    failure,
-    refuse_prompts,
-)
+from verdicts.formats.tools.converting import Fields, Given, convert_each, dig, extras, failure
 
 _STREAMED = "chat.completion.chunk"
 _OBJECTS = ("chat.completion", "text_completion", "response", "error", _STREAMED)
@@ -55,7 +46,6 @@ def matches(first: object) -> bool:
 
 
 def convert(records: Iterator[Record], given: Given) -> Iterator[Record]:
-    refuse_prompts(given)
     return convert_each(records, lambda reply: {"id": dig(reply, "id"), **read_reply(reply)}, id_field="id")
 
 

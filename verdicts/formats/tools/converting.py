@@ -1,13 +1,11 @@
-"""What every tool's converter needs: checking a record's shape, and naming the place of a problem."""
+"""What every tool's converter needs: looking into a record, and naming the place of a problem."""
 
 import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias
 
-from pydantic import BaseModel, ValidationError
-
-from aggregation.errors import InvalidInput, problems_in
+from aggregation.errors import InvalidInput
 from aggregation.limits import MAX_METADATA_BYTES, MAX_METADATA_DEPTH
 from aggregation.parsing.metadata import storable
 from aggregation.text import clean_text, quote, shorten
@@ -15,7 +13,6 @@ from verdicts.formats.json_records import Record
 from verdicts.formats.options import ReadOptions
 
 Fields: TypeAlias = dict[str, Any]
-Shape = TypeVar("Shape", bound=BaseModel)
 
 
 @dataclass(frozen=True)
@@ -44,13 +41,6 @@ def convert_each(
         else:
             if case is not None:
                 yield line, case
-
-
-def checked(shape: type[Shape], value: object, path: str = "") -> Shape:
-    try:
-        return shape.model_validate(value)
-    except ValidationError as error:
-        raise InvalidInput(problem.under(path) for problem in problems_in(error)) from None
 
 
 def dig(value: object, *steps: str | int) -> Any:
@@ -89,8 +79,3 @@ def failure(path: str, error: object) -> InvalidInput:
     words = (dig(error, "code"), dig(error, "message")) if isinstance(error, dict) else (error,)
     cause = ": ".join(str(word) for word in words if isinstance(word, str | int))
     return InvalidInput.at(path, f"the request failed: {clean_text(shorten(cause, 300)) or quote(error)}")
-
-
-def refuse_prompts(given: Given) -> None:
-    if given.prompts is not None:
-        raise InvalidInput.at("prompts", "can only be joined to OpenAI Batch output, which this file is not")

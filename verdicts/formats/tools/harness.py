@@ -11,20 +11,12 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from aggregation.errors import InvalidInput
+from aggregation.errors import InvalidInput, checked
 from aggregation.limits import MAX_METADATA_BYTES
 from aggregation.parsing.fields import Name
 from aggregation.text import quote
 from verdicts.formats.json_records import Record
-from verdicts.formats.tools.converting import (
-    Fields,
-    Given,
-    checked,
-    convert_each,
-    dig,
-    extras,
-    refuse_prompts,
-)
+from verdicts.formats.tools.converting import Fields, Given, convert_each, dig, extras
 from verdicts.formats.tools.harness_targets import read_target, settle_targets
 from verdicts.formats.tools.texts_on_disk import TextsOnDisk
 
@@ -49,7 +41,6 @@ def matches(first: object) -> bool:
 
 
 def convert(records: Iterator[Record], given: Given) -> Iterator[Record]:
-    refuse_prompts(given)
     first = list(islice(records, _SAMPLES_SEEN_FIRST))
     samples = [record for _, record in first if matches(record)]
     if any(map(_is_scored_by_likelihood, samples[:1])):

@@ -5,18 +5,10 @@ from typing import Any
 
 from pydantic import AliasChoices, BaseModel, Field
 
-from aggregation.errors import InvalidInput
+from aggregation.errors import InvalidInput, checked
 from aggregation.parsing.fields import Fraction, Name, Seconds
 from verdicts.formats.json_records import Record
-from verdicts.formats.tools.converting import (
-    Fields,
-    Given,
-    checked,
-    convert_each,
-    dig,
-    failure,
-    refuse_prompts,
-)
+from verdicts.formats.tools.converting import Fields, Given, convert_each, dig, failure
 
 _GENERATED = "ai_generated"
 _NO_FINDING = ("not_", "no_", "none", "inconclusive")
@@ -49,7 +41,6 @@ def matches(first: object) -> bool:
 
 
 def convert(records: Iterator[Record], given: Given) -> Iterator[Record]:
-    refuse_prompts(given)
     return convert_each(records, _case, id_field="id")
 
 

@@ -8,20 +8,17 @@ from typing import Any, BinaryIO
 
 from django.core.management.base import CommandError
 from django.db import OperationalError
-from tqdm import tqdm
 
 from aggregation.labels import Kind
 from verdicts.formats.reading import CaseFile
 from verdicts.formats.tables.rejects import TableRejects, write_workbook
 from verdicts.management.base import DeskCommand, project_named
-from verdicts.management.reading import add_reading_arguments, read_file
-from verdicts.usecases.importing import await_results, import_file, project_to_fill
+from verdicts.management.reading import add_reading_arguments, progress_bar, read_file
 from verdicts.usecases.importing.file_policies import PolicyChoice, PolicyStatus
-from verdicts.usecases.importing.files import check_kind
+from verdicts.usecases.importing.files import await_results, check_kind, import_file, project_to_fill
 from verdicts.usecases.importing.mappings import last_mappings
 from verdicts.usecases.importing.report import Report
 from verdicts.usecases.store.resend_rules import Effect
-from verdicts.usecases.work.heartbeat import Progress
 
 _POLICY_WORDS = {
     PolicyStatus.RESTORED: "the file's, put in force",
@@ -57,7 +54,7 @@ class Command(DeskCommand):
         project = project_to_fill(options["project"])
         is_new = project.pk is None
         check_kind(project, options["kind"])
-        with _bar() as progress, self._advising_after_an_outage():
+        with progress_bar("Reading") as progress, self._advising_after_an_outage():
             with (
                 read_file(
                     options,
@@ -141,20 +138,3 @@ def _rejects(options: dict[str, Any], cases: CaseFile) -> Iterator[BinaryIO | No
 
 def _is_workbook(path: str | Path) -> bool:
     return Path(path).suffix.lower() == ".xlsx"
-
-
-@contextmanager
-def _bar() -> Iterator[Progress]:
-    """One bar, on a terminal only, that starts again at each step."""
-    shape = "{l_bar}{bar}| {elapsed}<{remaining}"
-    with tqdm(desc="Reading", total=1000, bar_format=shape, disable=None, leave=False) as bar:
-
-        def show(step: str, done: float) -> None:
-            if bar.disable:
-                return
-            if step != bar.desc:
-                bar.set_description_str(step, refresh=False)
-                bar.reset()
-            bar.update(int(done * 1000) - bar.n)
-
-        yield show

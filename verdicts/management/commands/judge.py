@@ -10,21 +10,14 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from aggregation.cases import Case
-from aggregation.errors import InvalidInput, Problem
+from aggregation.errors import InvalidInput, Problem, checked
 from aggregation.labels import Kind
 from aggregation.parsing.writing import case_to_json
 from verdicts.formats.reading import Entry
 from verdicts.judges.base import JudgeError, require
 from verdicts.judges.loaded_judges import LoadedJudges
 from verdicts.judges.offline import FileLibrary, judge_cases, read_citations
-from verdicts.judges.settings import (
-    JUDGES,
-    JudgeSettings,
-    Models,
-    judge_for,
-    parse_judge_settings,
-    variable_of,
-)
+from verdicts.judges.settings import JUDGES, JudgeSettings, Models, judge_for, variable_of
 from verdicts.management.base import DeskCommand
 from verdicts.management.reading import add_reading_arguments, read_file, telling_notes, with_progress
 
@@ -67,7 +60,9 @@ class Command(DeskCommand):
             self.loaded_judges.models.lacking("vision")
             and not self.loaded_judges.models.lacking("classifier")
         )
-        self.settings = parse_judge_settings(given | {"judge": "classifier" if uses_classifier else "vision"})
+        self.settings = checked(
+            JudgeSettings, given | {"judge": "classifier" if uses_classifier else "vision"}
+        )
         self.folder, self.bad, read = Path(options["file"]).parent, 0, 0
         try:
             self.library = self._library(options["library"]) if options["library"] else None

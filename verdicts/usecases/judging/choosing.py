@@ -3,11 +3,11 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from aggregation.errors import InvalidInput
+from aggregation.errors import InvalidInput, checked
 from aggregation.labels import Kind
 from verdicts.judges.base import missing_extra, public_name
 from verdicts.judges.loaded_judges import LoadedJudges
-from verdicts.judges.settings import JudgeSettings, Models, judges_of, parse_judge_settings, variable_of
+from verdicts.judges.settings import JudgeSettings, Models, judges_of, variable_of
 from verdicts.models import Project
 
 # Longer waits are the desk's own, so that they hold no worker.
@@ -39,12 +39,12 @@ def offers_for(project: Project) -> list[Offer]:
 
 
 def judge_settings(project: Project) -> JudgeSettings:
-    return parse_judge_settings(project.judge_options | {"judge": project.judge or None})
+    return checked(JudgeSettings, project.judge_options | {"judge": project.judge or None})
 
 
 def set_judge(*, project: Project, settings: object) -> JudgeSettings:
     """A missing extra is no reason to refuse, since only the judges' workers need it."""
-    chosen = parse_judge_settings(settings)
+    chosen = checked(JudgeSettings, settings)
     offers = {offer.name: offer for offer in offers_for(project)}
     if chosen.judge and chosen.judge not in offers:
         raise InvalidInput.at(

@@ -15,22 +15,19 @@ from verdicts.usecases.store.case_counts import FAILURES, RESULTS
 class DeskCollector:
     def collect(self) -> Iterator[Metric]:
         yield from _of_projects()
-        yield _gauge(
-            "backlog_age_seconds", "How long the oldest pending case has waited.", _age(oldest_pending())
-        )
-        yield _gauge("stalled", "1 when work waits and no worker takes it.", stalled_queue() is not None)
-        yield _gauge(
-            "jobs_waiting", "Jobs that are queued or running.", Job.objects.exclude(due_at=None).count()
-        )
-        yield _gauge(
-            "jobs_failed", "Failed jobs on record.", Job.objects.filter(status=JobStatus.FAILED).count()
-        )
-        yield _gauge("judge_backlog", "Cases that wait for a judge.", Case.objects.with_the_judge().count())
         waiting = Delivery.objects.filter(due_at__isnull=False).aggregate(
             count=Count("pk"), since=Min("created_at")
         )
-        yield _gauge("webhooks_waiting", "Messages that are not delivered yet.", waiting["count"])
-        yield _gauge("webhook_age_seconds", "How long the oldest of them has waited.", _age(waiting["since"]))
+        for name, meaning, value in (
+            ("backlog_age_seconds", "How long the oldest pending case has waited.", _age(oldest_pending())),
+            ("stalled", "1 when work waits and no worker takes it.", stalled_queue() is not None),
+            ("jobs_waiting", "Jobs that are queued or running.", Job.objects.exclude(due_at=None).count()),
+            ("jobs_failed", "Failed jobs on record.", Job.objects.filter(status=JobStatus.FAILED).count()),
+            ("judge_backlog", "Cases that wait for a judge.", Case.objects.with_the_judge().count()),
+            ("webhooks_waiting", "Messages that are not delivered yet.", waiting["count"]),
+            ("webhook_age_seconds", "How long the oldest of them has waited.", _age(waiting["since"])),
+        ):
+            yield GaugeMetricFamily(f"verdicts_{name}", meaning, value=value)
 
 
 def _of_projects() -> Iterator[Metric]:
@@ -47,10 +44,6 @@ def _of_projects() -> Iterator[Metric]:
         results.add_metric([slug], counts.get((slug, RESULTS), 0))
         failures.add_metric([slug], counts.get((slug, FAILURES), 0))
     yield from (cases, results, failures)
-
-
-def _gauge(name: str, meaning: str, value: float) -> Metric:
-    return GaugeMetricFamily(f"verdicts_{name}", meaning, value=value)
 
 
 def _age(since: datetime | None) -> float:

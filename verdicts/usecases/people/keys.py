@@ -9,7 +9,7 @@ from django.utils import timezone
 from verdicts.models import ApiKey, Membership, Project, Role, User
 from verdicts.models.access import digest_of
 from verdicts.usecases.people.members import switch_off
-from verdicts.usecases.projects.renaming import read_name
+from verdicts.usecases.projects.configuring import read_name
 
 
 @transaction.atomic

@@ -1,4 +1,4 @@
-"""Creating projects and changing their policies."""
+"""Creating projects, and changing their names and policies."""
 
 from datetime import datetime
 
@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from aggregation.errors import InvalidInput, Problem
 from aggregation.labels import Kind
+from aggregation.limits import MAX_NAME_LENGTH
 from aggregation.policy import Policy as Rules
 from aggregation.policy import parse_policy
 from aggregation.text import clean_text, quote
@@ -36,6 +37,19 @@ def create_project(*, slug: str, kind: str, name: str = "", by: User | None) -> 
     except IntegrityError:
         raise Conflict.at("slug", f"there is already a project {quote(slug)}") from None
     return project
+
+
+def read_name(name: str) -> str:
+    name = clean_text(name).strip()
+    if not 0 < len(name) <= MAX_NAME_LENGTH:
+        raise InvalidInput.at("name", f"should have 1 to {MAX_NAME_LENGTH} characters")
+    return name
+
+
+def rename_project(*, project: Project, name: str) -> None:
+    """Its slug cannot change, since pipelines and links depend on it."""
+    project.name = read_name(name)
+    project.save(update_fields=["name"])
 
 
 def lock_project(project: Project) -> None:

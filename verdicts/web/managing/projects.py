@@ -10,8 +10,7 @@ from aggregation.labels import Kind
 from verdicts.kinds import KINDS
 from verdicts.usecases.people.access import Action, require_administrator
 from verdicts.usecases.people.members import administrators
-from verdicts.usecases.projects.configuring import create_project
-from verdicts.usecases.projects.renaming import rename_project
+from verdicts.usecases.projects.configuring import create_project, rename_project
 from verdicts.web.access import Visit, in_project, person
 from verdicts.web.managing.forms import NameForm, explained, form_page, posted, refusals_on
 
