@@ -27,3 +27,16 @@ def test_a_table_is_dropped_mapped_and_imported_without_its_bad_case(tab, claims
         tab.get_by_role("link", name="Download the 1 bad case").click()
     assert started.value.suggested_filename == "checks-rejects.csv"
     assert claims.cases.get().external_id == "1"
+
+
+def test_the_preview_tells_a_guessed_encoding_and_another_can_be_named(tab, claims):
+    table = "id,claim,label\n1,Most został otwarty.,supports\n".encode("cp1250")
+    tab.goto("/projects/claims/import/")
+    tab.locator("input[type=file]").first.set_input_files(
+        {"name": "checks.csv", "mimeType": "text/csv", "buffer": table}
+    )
+    tab.get_by_role("button", name="Upload and preview").click()
+    expect(tab.locator("main")).to_contain_text("The file was read as Windows-1252")
+    tab.get_by_placeholder("Read as Windows-1252").fill("windows-1250")
+    tab.get_by_role("button", name="Update preview").click()
+    expect(tab.locator("main")).to_contain_text("Most został otwarty.")
