@@ -23,7 +23,8 @@ def grounds(ruling: Ruling, policy: Policy) -> list[str]:
         said.append(f"The model learned from {amount(policy.model.labels, 'labelled case')}{outvoted}.")
         said += [each["detail"] for each in estimate.influences if each["effect"] > 0][:_INFLUENCES_TOLD]
         if estimate.none_right > (estimate.probability or 0.0):
-            said.append(f"It is more likely, at {percent(estimate.none_right)}, that no candidate is right.")
+            noun = policy.model.kind.spec.noun
+            said.append(f"It is more likely, at {percent(estimate.none_right)}, that no {noun} is right.")
     return said
 
 

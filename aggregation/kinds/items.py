@@ -4,6 +4,7 @@ Two votes for `correct` against one for `incorrect` are `correct`, with a confid
 A tie goes to the label that comes first, so the order of the votes never matters.
 """
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import accumulate
@@ -28,7 +29,7 @@ from aggregation.kinds.spec import KindSpec, Side
 from aggregation.labels import Labels
 from aggregation.learning.model import Model
 from aggregation.learning.prediction import predict
-from aggregation.learning.signals import NO_ANSWER, Signal, relative
+from aggregation.learning.signals import NO_ANSWER, Signal, read_vote, relative
 from aggregation.own_labels import in_order, label_key, own_labels
 from aggregation.parsing.case import CaseInput
 from aggregation.parsing.fields import Fraction, Label, Text, read_fields
@@ -58,6 +59,7 @@ STRATEGIES = Strategies[Callable[[Tally], Pick]]()
 
 _ABSTAINED = Objection(Reason.ABSTAINED, "It gives no label.")
 _LABELS_NAMED = 5
+_GRADE = re.compile(r"-?[0-9]+")
 
 
 class ItemInput(CaseInput):
@@ -209,7 +211,7 @@ def _rule(panel: Panel, policy: Policy) -> Ruling:
         pick = NO_PICK
     elif name == LEARNED:
         pick = predict(
-            cast(Model, policy.model), _signals(panel), tally, {each: each for each in panel.labels}
+            cast(Model, policy.model), _signals(panel, policy), tally, {each: each for each in panel.labels}
         )
     elif name == BAYESIAN:
         prior = {panel.spelled(label, policy) or "": votes for label, votes in sorted(policy.prior.items())}
@@ -228,9 +230,7 @@ def _in_conflict(tally: Tally, policy: Policy) -> bool:
         return False
     if not policy.ordered:
         return reaches(sorted(shares.values())[-2], threshold)
-    # With no list, a grade that nobody gave still lies between its neighbours.
-    are_grades = not policy.labels and all(label.removeprefix("-").isdecimal() for label in voted)
-    steps = {label: int(label) if are_grades else place for place, label in enumerate(shares)}
+    steps = _steps(list(shares), policy)
     low, high = (
         next(
             (
@@ -243,6 +243,12 @@ def _in_conflict(tally: Tally, policy: Policy) -> bool:
         for end in (voted, voted[::-1])
     )
     return high - low >= 2
+
+
+def _steps(labels: Sequence[str], policy: Policy) -> dict[str, int]:
+    """Each label's place on the scale. With no list, a grade that nobody gave still lies between its neighbours."""
+    are_grades = not policy.labels and all(_GRADE.fullmatch(label) for label in labels)
+    return {label: int(label) if are_grades else place for place, label in enumerate(labels)}
 
 
 def _explain(ruling: Ruling, policy: Policy, left_out: Mapping[str, int], factors: list[float] | None) -> str:
@@ -284,21 +290,47 @@ def _outcome(ruling: Ruling) -> str:
     return ""
 
 
-def _signals(panel: Panel) -> Iterable[Signal]:
+def _signals(panel: Panel, policy: Policy) -> Iterable[Signal]:
+    """On a scale, a vote also speaks for the grades `near` its own. `unseen` stands for all other labels."""
     weights = relative(panel.factors, len(panel.counted))
     whole = fsum(weights) + 1
-    yield Signal(NO_ANSWER, {"base": 1.0})
-    yield from (Signal(label, {}) for label in panel.labels)
+    if not policy.labels:
+        yield Signal(NO_ANSWER, {"unseen": 1.0})
+    yield from (Signal(label, {"base": 1.0}) for label in panel.labels)
+    nearness = _nearness(panel, policy) if policy.ordered else {}
     for vote, label, weight in zip(panel.counted, panel.cast_for, weights, strict=True):
-        yield Signal(label, {"vote": weight / whole}, vote.key, vote.source)
+        say = weight / whole
+        readings = {label: {"vote": say}}
+        if vote.confidence is not None:
+            readings[label] = read_vote(say, 1.0, vote.confidence)
+            del readings[label]["presence"]
+        for name, score in (vote.scores or {}).items():
+            if (other := panel.spelled(name, policy)) and other != label and other in panel.labels:
+                readings[other] = {"score": say * score}
+        for other, near in nearness.get(label, ()):
+            readings.setdefault(other, {})["near"] = say * near
+        for option, read in readings.items():
+            yield Signal(option, read, vote.key, vote.source)
+
+
+def _nearness(panel: Panel, policy: Policy) -> dict[str, list[tuple[str, float]]]:
+    """From 1 for a grade itself, down to 0 at three steps from it, or up to eight on a long scale."""
+    steps, reach = _steps(panel.labels, policy), min(max(len(policy.labels or ()) // 3, 3), 8)
+    return {
+        label: [
+            (other, near) for other in steps if (near := 1 - abs(steps[other] - steps[label]) / reach) > 0
+        ]
+        for label in set(panel.cast_for)
+    }
 
 
 def _lesson(case: Case, policy: Policy) -> tuple[Iterable[Signal], list[str]] | None:
+    """A gold that has been taken off the list teaches nothing about the labels that are on it."""
     panel = count_votes(case, policy, NO_EDITS)
-    gold = panel.spelled(case.gold, policy)
-    return (
-        (_signals(panel), [gold if gold and gold in panel.labels else NO_ANSWER]) if panel.counted else None
-    )
+    gold = panel.spelled(case.gold, policy) or NO_ANSWER
+    if not panel.counted or (policy.labels and case.gold is not None and gold not in policy.labels):
+        return None
+    return _signals(panel, policy), [gold]
 
 
 def _sides(case: Case, policy: Policy) -> list[Side]:
@@ -324,7 +356,7 @@ SPEC = KindSpec(
     strategies=STRATEGIES.meanings(),
     aggregate=aggregate_item,
     sides=_sides,
-    readings=("base", "vote"),
+    readings=("base", "unseen", "vote", "near", "score", "log_odds"),
     lesson=_lesson,
     settings=("min_confidence", "labels", "aliases", "ordered", "label_descriptions"),
 )

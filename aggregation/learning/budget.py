@@ -10,7 +10,7 @@ from math import ceil, log, log1p
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.stats import beta, binom
+from scipy.special import bdtr, bdtrc, bdtrik, betaincinv
 
 from aggregation.learning.model import Budget
 from aggregation.wording import amount, percent
@@ -32,7 +32,7 @@ def certify(outcomes: Sequence[tuple[float | None, bool]], max_error: float, *, 
     errors = np.cumsum([not right for _, right in ranked], dtype=np.intp)
     cleared = 0
     for size in _sequence(chances, max_error):
-        if binom.cdf(errors[size - 1], size, max_error) > _RISK:
+        if bdtr(errors[size - 1], size, max_error) > _RISK:
             break
         cleared = size
     if not cleared:
@@ -46,14 +46,20 @@ def certify(outcomes: Sequence[tuple[float | None, bool]], max_error: float, *, 
         labels=len(outcomes),
         cleared=cleared,
         errors=wrong,
-        bound=round(float(beta.ppf(1 - _RISK, wrong + 1, cleared - wrong)), 6),
+        bound=round(float(betaincinv(wrong + 1, cleared - wrong, 1 - _RISK)), 6),
     )
 
 
 def _allowed(sizes: NDArray[np.intp], max_error: float) -> NDArray[np.intp]:
     """The most errors with which so many cleared labels pass the test: -1 where even none is too many."""
-    errors = np.asarray(binom.ppf(_RISK, sizes, max_error)).astype(np.intp)
-    return np.asarray(errors - (binom.cdf(errors, sizes, max_error) > _RISK))
+    errors = np.minimum(np.ceil(bdtrik(_RISK, sizes, max_error)), sizes).astype(np.intp)
+    return np.asarray(errors - (bdtr(errors, sizes, max_error) > _RISK))
+
+
+def _chance_to_pass(
+    allowed: NDArray[np.intp], sizes: NDArray[np.intp], rates: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    return np.where(allowed < 0, 0.0, bdtr(np.maximum(allowed, 0), sizes, np.clip(rates, 0, 1)))
 
 
 def _cuts(chances: NDArray[np.float64]) -> NDArray[np.intp]:
@@ -74,7 +80,7 @@ def _sequence(chances: NDArray[np.float64], max_error: float) -> list[int]:
         return []
     steps[-1] = True
     sizes, allowed = sizes[steps], allowed[steps]
-    power = binom.cdf(allowed, sizes, np.cumsum(1 - chances)[sizes - 1] / sizes)
+    power = _chance_to_pass(allowed, sizes, np.cumsum(1 - chances)[sizes - 1] / sizes)
     return [int(size) for size in sizes[np.round(power, 3).argmax() :]]
 
 
@@ -97,7 +103,7 @@ def _shortfall(
     best = int(sizes[np.argmin(errors[sizes - 1] / sizes)])
     found = f"{errors[best - 1]:,} of the {amount(best, 'surest held-out verdict')} were wrong"
     # The growth can rest on a handful of labels at the very top, which so many errors just below them belie.
-    if growth is None or binom.sf(errors[best - 1] - 1, best, max_error) < _PLAINLY_OVER:
+    if growth is None or bdtrc(errors[best - 1] - 1, best, max_error) < _PLAINLY_OVER:
         expected = percent(float(np.mean(1 - chances[:best])))
         doubt = f", which is likely luck: the model expects {expected}" * bool(
             errors[best - 1] <= best * max_error
@@ -115,7 +121,7 @@ def _growth(chances: NDArray[np.float64], errors: NDArray[np.intp], max_error: f
     rates = (errors[sizes - 1] + np.cumsum(1 - chances)[sizes - 1]) / 2 / sizes
     for factor in np.geomspace(1.5, _MAX_GROWTH, 20):
         grown = (sizes * factor).astype(np.intp)
-        if np.any(binom.cdf(_allowed(grown, max_error), grown, rates) >= _WANTED_POWER):
+        if np.any(_chance_to_pass(_allowed(grown, max_error), grown, rates) >= _WANTED_POWER):
             return float(factor)
     return None
 

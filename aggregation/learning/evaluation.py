@@ -9,9 +9,10 @@ from aggregation.engine import aggregate_case
 from aggregation.kinds.spec import Side
 from aggregation.learning import metrics
 from aggregation.learning.examples import Example, usable
-from aggregation.learning.fitting import fit
+from aggregation.learning.fitting import fit_model, lesson_of
 from aggregation.learning.metrics import Mark
 from aggregation.learning.report import Baseline, Outvoted, Report, StrategyScore
+from aggregation.learning.spellings import Spellings
 from aggregation.learning.voters import by_candidates, source_scores
 from aggregation.policy import LEARNED, Policy
 from aggregation.result import Result
@@ -30,6 +31,7 @@ def evaluate(examples: Iterable[Example], policy: Policy) -> Report:
     cases, kind = [example.case for example in ordered], ordered[0].case.kind
     policy = policy.for_kind(kind)
     polls = [case.kind.spec.sides(case, policy) for case in cases]
+    names = Spellings(cases, polls, policy)
     chosen = cast(str, policy.strategy)
     scores: list[StrategyScore] = []
     outvoted: list[Outvoted] = []
@@ -39,7 +41,7 @@ def evaluate(examples: Iterable[Example], policy: Policy) -> Report:
         if name != chosen and not any(result["counted"] for result in results):
             scoreless += [name] if any(result["error"] == "no_scores" for result in results) else []
             continue
-        scores.append(_strategy_score(name, cases, polls, results))
+        scores.append(_strategy_score(name, cases, polls, results, names))
         if name == chosen and kind.spec.has_answers:
             outvoted = sorted(_outvoted(cases, polls, results), key=lambda each: -each["gold_votes"])
     return {
@@ -47,7 +49,7 @@ def evaluate(examples: Iterable[Example], policy: Policy) -> Report:
         "cases": len(cases),
         "strategy": chosen,
         "max_error": policy.budget.max_error if policy.budget else policy.max_error,
-        "baseline": _baseline(cases),
+        "baseline": _baseline(cases, names),
         "strategies": scores,
         "sources": source_scores(polls),
         "by_candidates": by_candidates(polls) if kind.spec.has_answers else [],
@@ -62,50 +64,63 @@ def score_policy(examples: Sequence[Example], policy: Policy) -> StrategyScore:
     cases = [example.case for example in examples]
     policy = policy.for_kind(cases[0].kind)
     results = [aggregate_case(case, policy) for case in cases]
-    return _strategy_score(
-        results[0]["strategy"], cases, [case.kind.spec.sides(case, policy) for case in cases], results
-    )
+    polls = [case.kind.spec.sides(case, policy) for case in cases]
+    return _strategy_score(results[0]["strategy"], cases, polls, results, Spellings(cases, polls, policy))
 
 
 def _results(examples: Sequence[Example], policy: Policy) -> list[Result]:
     if policy.strategy != LEARNED or policy.model or len(examples) < _MIN_CASES_TO_LEARN:
         return [aggregate_case(example.case, policy) for example in examples]
-    folds = ([each for place, each in enumerate(examples) if place % _FOLDS != n] for n in range(_FOLDS))
-    fitted = [policy.model_copy(update={"model": fit(taught, policy).model}) for taught in folds]
+    lessons = [lesson_of(example, policy) for example in examples]
+    folds = ([one for place, one in enumerate(lessons) if one and place % _FOLDS != n] for n in range(_FOLDS))
+    fitted = [policy.model_copy(update={"model": fit_model(examples[0].case.kind, each)}) for each in folds]
     return [aggregate_case(each.case, fitted[place % _FOLDS]) for place, each in enumerate(examples)]
 
 
 def _strategy_score(
-    name: str, cases: Sequence[Case], polls: Sequence[Sequence[Side]], results: Sequence[Result]
+    name: str,
+    cases: Sequence[Case],
+    polls: Sequence[Sequence[Side]],
+    results: Sequence[Result],
+    names: Spellings,
 ) -> StrategyScore:
-    labels = cases[0].kind.spec.labels
-    marks = [_mark(*each) for each in zip(cases, polls, results, strict=True)]
+    has_labels = not cases[0].kind.spec.has_answers
+    marks = [_mark(*each, names) for each in zip(cases, polls, results, strict=True)]
     bins = metrics.reliability(marks)
     return {
         "strategy": name,
-        **metrics.score(marks, has_labels=bool(labels)),
+        **metrics.score(marks, has_labels=has_labels),
         "calibration_error": metrics.calibration_error(bins),
         "review": metrics.review_load(marks),
-        "confusion": metrics.confusion(marks, labels.names or _TRUTHS, labels.names or _OUTCOMES),
+        "confusion": metrics.confusion(
+            marks, *(_sides(marks, names) if has_labels else (_TRUTHS, _OUTCOMES))
+        ),
         "reliability": bins,
         "review_curve": metrics.review_curve(marks),
     }
 
 
-def _mark(case: Case, votes: Sequence[Side], result: Result) -> Mark:
-    truth, verdict = cast(str, case.gold), result["verdict"] or ""
+def _sides(marks: Sequence[Mark], names: Spellings) -> tuple[list[str], list[str]]:
+    """A confusion matrix's rows and columns. An item can be left without a verdict, which is the column ""."""
+    truths, verdicts = {mark.truth for mark in marks}, {mark.verdict for mark in marks}
+    labels = names.listed(truths | verdicts)
+    return labels, labels + [""] * ("" in verdicts)
+
+
+def _mark(case: Case, votes: Sequence[Side], result: Result, names: Spellings) -> Mark:
+    truth, verdict = names.of(cast(str, case.gold)), names.of(result["verdict"] or "")
     if case.kind.spec.has_answers:
         truth = _TRUTHS[not any(vote.right for vote in votes)]
         verdict = _OUTCOMES[not result["correct"]] if verdict else _OUTCOMES[-1]
     return Mark(truth, verdict, result["correct"], result["confidence"], result["needs_review"])
 
 
-def _baseline(cases: Sequence[Case]) -> Baseline:
-    truths = [cast(str, case.gold) for case in cases]
+def _baseline(cases: Sequence[Case], names: Spellings) -> Baseline:
+    truths = [names.of(cast(str, case.gold)) for case in cases]
     counts = Counter(filter(None, truths))
     label = min(counts, key=lambda each: (-counts[each], each), default="")
     marks = [Mark(truth, label, bool(truth) and truth == label) for truth in truths]
-    return {"label": excerpt(label), **metrics.score(marks, has_labels=bool(cases[0].kind.spec.labels))}
+    return {"label": excerpt(label), **metrics.score(marks, has_labels=not cases[0].kind.spec.has_answers)}
 
 
 def _outvoted(

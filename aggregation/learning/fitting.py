@@ -10,7 +10,7 @@ from aggregation.learning.budget import certify
 from aggregation.learning.design import Lesson, build_design, choose_columns, make_lesson
 from aggregation.learning.examples import HELD_OUT_SHARE, Example, is_held_out, usable
 from aggregation.learning.model import Model
-from aggregation.learning.softmax import PLAIN_VOTE, fit_weights
+from aggregation.learning.softmax import PLAIN_VOTE, Spreads, fit_weights
 from aggregation.policy import LEARNED, Policy
 from aggregation.text import quote
 
@@ -23,7 +23,12 @@ class Fitted:
 
 
 def fit(
-    examples: Sequence[Example], policy: Policy, *, max_error: float | None = None, hold_out: bool = False
+    examples: Sequence[Example],
+    policy: Policy,
+    *,
+    max_error: float | None = None,
+    hold_out: bool = False,
+    spreads: Spreads | None = None,
 ) -> Fitted:
     """A model for cases counted as `policy` counts them, or InvalidInput.
 
@@ -39,7 +44,7 @@ def fit(
     for example in ordered:
         withheld = (hold_out or max_error is not None) and is_held_out(example.case.id)
         (held_out if withheld else taught).append(example)
-    model = _fit_model(kind, [lesson for example in taught if (lesson := _lesson(example, policy))])
+    model = fit_model(kind, [each for example in taught if (each := lesson_of(example, policy))], spreads)
     if max_error is not None:
         outcomes = _outcomes(held_out, policy.model_copy(update={"model": model}))
         budget = certify(outcomes, max_error, share=HELD_OUT_SHARE)
@@ -48,21 +53,23 @@ def fit(
     return Fitted(model, held_out)
 
 
-def _lesson(example: Example, policy: Policy) -> Lesson | None:
+def lesson_of(example: Example, policy: Policy) -> Lesson | None:
     taught = example.case.kind.spec.lesson(example.case, policy)
     return make_lesson(example.case.kind, *taught) if taught else None
 
 
-def _fit_model(kind: Kind, lessons: Sequence[Lesson]) -> Model:
+def fit_model(kind: Kind, lessons: Sequence[Lesson], spreads: Spreads | None = None) -> Model:
+    """Given `spreads`, it is one fit, without the cross-validation that chooses them."""
     if not lessons:
         return Model(format=1, kind=kind, labels=0, weights=PLAIN_VOTE)
     columns = choose_columns(kind, lessons)
     shared: dict[str, float] = {}
     sources: dict[str, dict[str, float]] = {}
     for (source, name), value in zip(
-        columns, fit_weights(build_design(kind, lessons, columns), columns), strict=True
+        columns, fit_weights(build_design(kind, lessons, columns), columns, spreads), strict=True
     ):
-        if weight := round(float(value), 4):
+        # A label's base rate is kept even at 0, since it says that the model knows the label.
+        if (weight := round(float(value), 4)) or name.startswith("base:"):
             (shared if source is None else sources.setdefault(source, {}))[name] = weight
     voices = sorted(lesson.voices for lesson in lessons)[len(lessons) // 10]
     return Model(format=1, kind=kind, labels=len(lessons), voices=voices, weights=shared, sources=sources)

@@ -10,7 +10,7 @@ from aggregation.limits import MAX_NAME_LENGTH
 from aggregation.text import clean_if_text, quote
 
 FORMAT = 1
-MAX_SOURCES = 40
+MAX_SOURCES = 200
 
 ErrorRate: TypeAlias = Annotated[float, Field(strict=True, gt=0, lt=1)]
 _Chance: TypeAlias = Annotated[float, Field(strict=True, ge=0, le=1)]
@@ -19,7 +19,7 @@ _Text: TypeAlias = Annotated[str, Field(strict=True, max_length=1_000), BeforeVa
 _Source: TypeAlias = Annotated[
     str, Field(strict=True, max_length=MAX_NAME_LENGTH), BeforeValidator(clean_if_text)
 ]
-Weights: TypeAlias = dict[str, Annotated[float, Field(strict=True, ge=-1e6, le=1e6)]]
+Weights: TypeAlias = dict[_Text, Annotated[float, Field(strict=True, ge=-1e6, le=1e6)]]
 
 
 def weight_names(kind: Kind) -> list[str]:
@@ -76,9 +76,16 @@ class Model(BaseModel):
     @model_validator(mode="after")
     def _check_names(self) -> Self:
         used = set(self.weights).union(*self.sources.values())
+        if self.kind.spec.has_own_labels:
+            used = {name.partition(":")[0] for name in used}
         if unknown := used.difference(weight_names(self.kind)):
             raise ValueError(f"{quote(min(unknown))} is not a weight of a model for {self.kind}s")
         return self
+
+    @property
+    def known_labels(self) -> list[str]:
+        """The keys of the user's own labels that it was fitted on."""
+        return [name.removeprefix("base:") for name in self.weights if name.startswith("base:")]
 
     def weighs_like(self, other: "Model | None") -> bool:
         """Whether the two are one model, whatever has become of its budget."""

@@ -2,13 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from heapq import nsmallest
 from math import exp, fsum
+from operator import mul
 from typing import NamedTuple
 
 from aggregation.labels import Kind
 from aggregation.learning.model import Model
 from aggregation.learning.signals import NO_ANSWER, Signal, count_voices
+from aggregation.own_labels import label_key
 from aggregation.result import Influence
 from aggregation.voting.ruling import Estimate, Pick
 from aggregation.voting.tally import Tally, rounded
@@ -30,7 +33,7 @@ def predict(
     model: Model, signals: Iterable[Signal], tally: Tally, spellings: Mapping[str, str] | None = None
 ) -> Pick:
     """The likeliest verdict. Ties are settled as in the plain vote. `spellings` are those of a question's answers."""
-    pushes = _weigh(model, list(signals))
+    pushes = _weigh(model, _with_known_labels(model, list(signals)))
     chances = _chances(pushes)
     label = max(tally.shares, key=chances.__getitem__)
     tie = sum(chances[option] == chances[label] for option in tally.shares) > 1
@@ -38,38 +41,52 @@ def predict(
         label = model.kind.spec.on_a_tie or label
     rival = max((option for option in chances if option != label), key=chances.__getitem__)
     names = {
-        option: quoted(spellings[option]) if spellings else option for option in (label, rival) if option
+        each: quoted(spellings.get(each, each)) if spellings else each for each in (label, rival) if each
     }
-    sides = (names[label], names.get(rival, "no answer being right"))
+    nothing = "no answer being right" if model.kind.spec.has_answers else "a label that nobody gave"
+    sides = (names[label], names.get(rival, nothing))
     estimate = Estimate(
         probability=chances[label],
         influences=_influences(pushes, label, rival, sides, model.kind),
-        none_right=chances.get(NO_ANSWER, 0.0),
+        none_right=fsum(chance for option, chance in chances.items() if option not in tally.shares),
     )
     return Pick(label, chances[label], tally.shares[label], tie, estimate)
+
+
+def _with_known_labels(model: Model, signals: list[Signal]) -> list[Signal]:
+    """Without a list, a label that the model knows is possible too, though nobody voted for it."""
+    if not model.kind.spec.has_own_labels or NO_ANSWER not in (options := {each.option for each in signals}):
+        return signals
+    given = set(map(label_key, options))
+    return signals + [Signal(label, {"base": 1.0}) for label in model.known_labels if label not in given]
 
 
 def _weigh(model: Model, signals: Sequence[Signal]) -> list[_Push]:
     # When judges drop out, the rest must not inherit their say: a weak one would then sound sure.
     turnout = min(count_voices(model.kind, signals) / model.voices, 1.0)
     tables: dict[tuple[str | None, str], dict[str, float]] = {}
-    pushes = []
+    spec, sources, pushes = model.kind.spec, model.sources, []
     for option, readings, key, source in signals:
-        place = (source if source in model.sources else None, option if model.kind.spec.labels else "")
+        place = (source if source in sources else None, "" if spec.has_answers else option)
         if place not in tables:
             tables[place] = _weights(model, *place)
-        weights = tables[place]
-        log_odds = fsum(weights[name] * x for name, x in readings.items())
+        log_odds = fsum(map(mul, map(tables[place].__getitem__, readings), readings.values()))
         pushes.append(_Push(option, log_odds if key is None else log_odds * turnout, key, source))
     return pushes
 
 
 def _weights(model: Model, source: str | None, verdict: str) -> dict[str, float]:
-    layers = [model.weights] if source is None else [model.weights, model.sources[source]]
+    shared, own = model.weights.get, ({} if source is None else model.sources[source]).get
     return {
-        name: fsum(layer.get(name, 0.0) + layer.get(f"{name}:{verdict}", 0.0) for layer in layers)
-        for name in model.kind.spec.readings
+        name: (shared(name, 0.0) + shared(for_it, 0.0)) + (own(name, 0.0) + own(for_it, 0.0))
+        for name, for_it in _names(model.kind, verdict)
     }
+
+
+@lru_cache(maxsize=1024)
+def _names(kind: Kind, verdict: str) -> list[tuple[str, str]]:
+    label = label_key(verdict) if kind.spec.has_own_labels else verdict
+    return [(name, f"{name}:{label}") for name in kind.spec.readings]
 
 
 def _chances(pushes: Sequence[_Push]) -> dict[str, float]:

@@ -18,7 +18,8 @@ def learned(cases, **options):
 
 
 @pytest.mark.parametrize(
-    ("world", "gain"), [(worlds.videos, 0.2), (worlds.claims, 0.5), (worlds.questions, -0.02)]
+    ("world", "gain"),
+    [(worlds.videos, 0.2), (worlds.claims, 0.5), (worlds.questions, -0.02), (worlds.items, 0.1)],
 )
 def test_on_new_cases_it_is_calibrated_and_beats_a_vote_that_is_misled(world, gain):
     unseen = examples(world(1000, seed=1))

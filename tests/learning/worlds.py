@@ -41,6 +41,19 @@ def claims(count, *, seed=0, prefix="c"):
         yield {"id": f"{prefix}{number}", "gold": "SUPPORTED" if is_true else "REFUTED", "evidence": evidence}
 
 
+def items(count, *, seed=0, skills=(0.9, 0.55, 0.55, 0.55, 0.55), labels=("yes", "no"), prefix="i"):
+    """Judge `j0`, `j1` and so on is right as often as its skill says, and otherwise picks another label."""
+    chance = Random(seed)
+    for number in range(count):
+        truth = chance.choice(labels)
+        others = [label for label in labels if label != truth]
+        votes = [
+            {"source": f"j{place}", "label": truth if chance.random() < skill else chance.choice(others)}
+            for place, skill in enumerate(skills)
+        ]
+        yield {"id": f"{prefix}{number}", "gold": truth, "votes": votes}
+
+
 def examples(cases, *, is_random=True):
     return [Example(parse_case(case), is_random=is_random) for case in cases]
 

@@ -51,8 +51,8 @@ def _details(chosen: StrategyScore, report: Report) -> Iterator[str]:
     name, matrix = chosen["strategy"], chosen["confusion"]
     yield _table(
         f"Confusion matrix of {name} (--strategy shows another)",
-        ["truth \\ verdict", *next(iter(matrix.values()))],
-        ([truth, *map(str, counts.values())] for truth, counts in matrix.items()),
+        ["truth \\ verdict", *(_plain(each) or "(none)" for each in next(iter(matrix.values())))],
+        ([_plain(truth), *map(str, counts.values())] for truth, counts in matrix.items()),
     )
     yield _table(
         f"Reliability of {name}",

@@ -38,9 +38,9 @@ def _outvoted(report: Report) -> str:
 def _confusion(score: StrategyScore, kind: str) -> dict[str, Any]:
     name = str.capitalize if Kind(kind).spec.has_answers else Kind(kind).spec.labels.spoken
     matrix = score["confusion"]
-    largest = max(count for row in matrix.values() for count in row.values())
+    largest = max(count for row in matrix.values() for count in row.values()) or 1
     return {
-        "verdicts": [name(verdict) for verdict in next(iter(matrix.values()))],
+        "verdicts": [name(verdict) or "No verdict" for verdict in next(iter(matrix.values()))],
         "rows": [
             (name(truth), [(count, -(-count * _SHADES // largest)) for count in row.values()])
             for truth, row in matrix.items()
