@@ -352,6 +352,7 @@ SPEC = KindSpec(
     case_shape=ItemInput,
     labels=Labels(named=own_labels(None, ()).named),
     own_labels=labels_under,
+    keyed_by_source=True,
     check_policy=_check,
     strategies=STRATEGIES.meanings(),
     aggregate=aggregate_item,

@@ -56,6 +56,8 @@ class KindSpec:
     on_a_tie: str | None = None
     # Whether a source's many judgments of one case make one voice.
     pools_sources: bool = False
+    # Whether a judgment with a source and no key is known by its source, and not by its position.
+    keyed_by_source: bool = False
     # Whether a verdict is an answer in free text, and not a label.
     has_answers: bool = False
 

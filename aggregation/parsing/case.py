@@ -16,6 +16,7 @@ from aggregation.labels import Kind
 from aggregation.limits import MAX_JUDGMENTS
 from aggregation.parsing.fields import Name, Text, TextOrNumber, read_name
 from aggregation.parsing.judgments import NEEDS_A_LABEL
+from aggregation.parsing.keys import key_of
 from aggregation.parsing.metadata import gather_metadata
 from aggregation.parsing.scores import LabelOrder, advice_if_numbered, parse_label_order
 from aggregation.parsing.writing import case_to_json
@@ -169,14 +170,16 @@ def _judgments(
     judgments: dict[str, Judgment] = {}
     problems: list[Problem] = []
     spec = kind.spec
+    by_source: dict[str, int] = {}
     for position, item in enumerate(items):
         try:
             sent, metadata = _validate(spec.shape, item)
             key = sent.key or str(position)
+            if spec.keyed_by_source and not sent.key and sent.source:
+                by_source[sent.source] = number = by_source.get(sent.source, 0) + 1
+                key = key_of(sent.source, number)
             if key in judgments:
-                raise InvalidInput.at(
-                    "key", f"{quote(key)} is used twice (a missing key is the position, from 0)"
-                )
+                raise InvalidInput.at("key", f"{quote(key)} is used twice ({usual_key(kind)})")
             judgments[key] = value = sent.to_value(key, metadata or {}, order)
             if not judge and type(value) is Evidence and value.label is None:
                 raise InvalidInput.at("label", f"{NEEDS_A_LABEL}, unless a judge is to read it")
@@ -187,6 +190,11 @@ def _judgments(
     if problems:
         raise InvalidInput(problems)
     return tuple(judgments.values())
+
+
+def usual_key(kind: Kind) -> str:
+    source = "the source, or else " if kind.spec.keyed_by_source else ""
+    return f"a missing key is {source}the position, from 0"
 
 
 def _gold(kind: Kind, gold: str | None) -> str | None:

@@ -15,7 +15,9 @@ NEEDS_A_LABEL = "is required: evidence needs a label or scores"
 
 
 class JudgmentInput(BaseModel, ABC):
-    key: Name | None = Field(None, description="Names the judgment within its case. Its position by default.")
+    key: Name | None = Field(
+        None, description="Names the judgment within its case. By default its position, or a vote's source."
+    )
     source: Name | None = Field(None, description="The detector, model or publisher.")
     metadata: SkipValidation[dict[str, Any] | None] = Field(
         None, description="Unknown fields are added here."

@@ -14,13 +14,14 @@ from verdicts.formats.entries import PROBLEMS_FIELD, READING_FIELD, CaseFile, En
 from verdicts.formats.json_records import BadLine, Record, is_json_lines, json_records
 from verdicts.formats.options import ReadOptions
 from verdicts.formats.recoding import recoded
+from verdicts.formats.runs import of_run
 from verdicts.formats.tools import recognise
 from verdicts.formats.tools.converting import Given
 from verdicts.formats.unpacking import Content
 
 # How many unreadable lines may come before the record that tells which tool wrote the file.
 _LOOK_AHEAD = 20
-_CARRIED = ("label_order", "label_numbers", "score_as", "scale")
+_CARRIED = ("label_order", "label_numbers", "score_as", "scale", "source")
 
 
 class JsonCases(CaseFile):
@@ -78,7 +79,7 @@ class JsonCases(CaseFile):
                 if carried := Reading.parse(record.pop(READING_FIELD, None)):
                     self._options = carried.under(self._given)
             options = self._options
-            fields = recoded(record, options, logits=options.scale == "logit")
+            fields = of_run(recoded(record, options, logits=options.scale == "logit"), options.source)
             case = parse_case(fields, label_order=options.label_order, judge=options.judge)
             if options.asked_kind not in (None, case.kind):
                 message = f"makes this a {case.kind}, and the kind option says {options.kind}"

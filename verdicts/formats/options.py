@@ -11,6 +11,7 @@ from pydantic import (
     ConfigDict,
     Field,
     PrivateAttr,
+    StringConstraints,
     field_validator,
 )
 
@@ -47,6 +48,11 @@ class ReadOptions(BaseModel):
         default_factory=dict,
         description="A column's header, and the field that it holds or `metadata`. A video's `score` is the chance "
         "that a frame is generated, and `real_score` the chance that it is real.",
+    )
+    source: Annotated[_Clean, StringConstraints(strip_whitespace=True, max_length=100)] | None = Field(
+        None,
+        description="A name for this run. It becomes the source of its judgments, or goes before their own, "
+        "so that they join those of other runs over the same ids.",
     )
     date_order: Literal["dmy", "mdy", "ymd"] | None = Field(
         None, description="Whether 03/04/26 starts with the day, the month or the year."

@@ -68,7 +68,7 @@ KIND = DeskKind(
             ("supports", "refutes"),
             *permutations(("supports", "neutral", "refutes")),
         ),
-        unused_options={"targets"},
+        unused_options={"targets", "source"},
     ),
     forms=(ClaimForm, PassageForm),
     forms_with_a_judge=(ClaimForm, PassageToJudgeForm),

@@ -10,6 +10,7 @@ from aggregation.text import quote
 from verdicts.formats.entries import LINE_FIELD, OWN_FIELDS, Entry
 from verdicts.formats.options import ReadOptions
 from verdicts.formats.recoding import recoded
+from verdicts.formats.runs import of_run
 from verdicts.formats.tables.column_mapping import Placement
 from verdicts.formats.tables.grouping import Groups
 from verdicts.formats.tables.rejects import split_reading
@@ -63,7 +64,8 @@ class Assembler:
         is_part = self._mark_as_part(rows, judged)
         record[self._placement.kind.spec.list_name] = [judgment for _, judgment in judged]
         try:
-            case = parse_case(recoded(record, self._options), label_order=self._order, judge=self._judge)
+            sent = of_run(recoded(record, self._options), self._options.source)
+            case = parse_case(sent, label_order=self._order, judge=self._judge)
         except InvalidInput as error:
             told = {problem.line for problem in problems}
             lines = [line for line, _ in judged or rows]

@@ -23,7 +23,7 @@ from verdicts.formats.tables.truth import check_rivals, check_truth, check_unjud
 from verdicts.formats.tables.values import Values
 from verdicts.kinds.columns import METADATA, fold
 
-_CARRIED = ("label_order", "label_numbers", "score_as", "decimal")
+_CARRIED = ("label_order", "label_numbers", "score_as", "decimal", "source")
 _OWN_NAMES = {fold(name): name for name in OWN_FIELDS}
 _SAMPLE_ROWS = 20
 _END: Row = (0, [])

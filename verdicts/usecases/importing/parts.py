@@ -41,7 +41,10 @@ def as_addition(part: values.Case, update: CaseUpdate, *, replacing: bool) -> va
     judgments = []
     for each in part.judgments:
         twin = earlier.get(each.metadata[LINE_FIELD])
-        judgments.append(
-            twin if twin and replace(twin, key=each.key) == each else replace(each, key=next(free))
-        )
+        if twin and replace(twin, key=each.key) == each:
+            judgments.append(twin)
+        elif part.kind.spec.keyed_by_source and each.source and each.key not in update.current:
+            judgments.append(each)
+        else:
+            judgments.append(replace(each, key=next(free)))
     return replace(part, judgments=tuple(judgments))

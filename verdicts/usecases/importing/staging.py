@@ -99,7 +99,7 @@ def _by_its_fields(shape: Any) -> Callable[[Any], Any]:
 
 _REDUCERS = copyreg.dispatch_table | {
     shape: _by_its_fields(shape)
-    for shape in (values.Evidence, values.Frame, values.Candidate, values.Case, Sent, Ready)
+    for shape in (values.Evidence, values.Frame, values.Candidate, values.Vote, values.Case, Sent, Ready)
 }
 
 

@@ -12,6 +12,7 @@ from django.utils import timezone
 from aggregation import cases as values
 from aggregation.errors import InvalidInput, Problem
 from aggregation.limits import MAX_JUDGMENTS
+from aggregation.parsing.case import usual_key
 from aggregation.text import quote
 from verdicts.judges.base import JUDGED_BY
 from verdicts.kinds import KINDS
@@ -19,7 +20,7 @@ from verdicts.models import Case, Project
 from verdicts.usecases.errors import Conflict
 
 _HOW_TO_RESEND = (
-    "A case that is sent again can add judgments under new keys (a missing key is the position, from 0) "
+    "A case that is sent again can add judgments under new keys ({usual_key}) "
     "and update gold and metadata. To make it exactly what you send, use replace."
 )
 # The fields beside the judgments, with what they hold when they were never sent.
@@ -142,8 +143,9 @@ class CaseUpdate:
             ):
                 places.append((f"{sent.kind.spec.list_name}[{position}]", f"key {quote(judgment.key)}"))
         if places:
+            advice = _HOW_TO_RESEND.format(usual_key=usual_key(sent.kind))
             raise Conflict(
-                Problem(path, f"{what} is {self.whereabouts} with other content. {_HOW_TO_RESEND}", sent.id)
+                Problem(path, f"{what} is {self.whereabouts} with other content. {advice}", sent.id)
                 for path, what in places
             )
 

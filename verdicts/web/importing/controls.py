@@ -22,6 +22,7 @@ _MAX_COLUMNS = 300
 # These are never worked out from a file.
 _DECLARED = {"label_numbers", "label_order", "score_as"}
 FIELD_WORDS = {"gold": "gold (the truth)"}
+_EXAMPLES = {"encoding": "windows-1251", "source": "judge-b"}
 _FOR_TABLES = {"blank_ids", "decimal", "date_order", "delimiter"}
 
 
@@ -69,7 +70,7 @@ def _numberings(kind: Kind) -> dict[str, str]:
 
 def _field(name: str, label: str, choices: dict[str, str] | None, chosen: str) -> forms.Field:
     if choices is None:
-        widget = forms.TextInput({"placeholder": "Such as windows-1251"})
+        widget = forms.TextInput({"placeholder": f"Such as {_EXAMPLES[name]}"})
         return forms.CharField(label=label, required=False, widget=widget)
     # The route takes values that the page does not offer.
     blank = "Not declared" if name in _DECLARED else "From the file"
