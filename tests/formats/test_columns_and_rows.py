@@ -46,9 +46,12 @@ def test_every_field_of_a_kind_has_a_column(kind):
         cells.get(field.replace("created", "published"), "1")
         for field in KINDS[kind].columns.own_names.values()
     ]
-    [case] = read(f"{','.join(KINDS[kind].columns.own_names.values())}\n{','.join(row)}")
+    given = {"kind": kind} if kind.spec.has_own_labels else {}
+    [case] = read(f"{','.join(KINDS[kind].columns.own_names.values())}\n{','.join(row)}", **given)
     [judgment] = case.judgments
-    unset = [name for name in judgment.__dataclass_fields__ if not getattr(judgment, name)]
+    # A vote's scores are by the user's own labels, which no header can stand for.
+    names = [name for name in judgment.__dataclass_fields__ if not (given and name == "scores")]
+    unset = [name for name in names if not getattr(judgment, name)]
     assert (case.kind, case.text, unset) == (kind, "1", ["metadata"])
 
 

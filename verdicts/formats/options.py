@@ -1,8 +1,9 @@
 """What a user can say about a file, to settle what its content leaves open."""
 
+import csv
 import io
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Any, Literal
 
 from pydantic import (
@@ -17,7 +18,10 @@ from pydantic import (
 
 from aggregation.errors import InvalidInput, checked
 from aggregation.labels import Kind, frame_label, nli_label
+from aggregation.own_labels import label_key
 from aggregation.parsing import ForAJudge, LabelOrder, parse_label_order
+from aggregation.parsing.fields import Label
+from aggregation.policy import MAX_LABELS
 from aggregation.text import clean_text, quote
 from verdicts.formats.json_text import decode_json
 
@@ -28,6 +32,20 @@ _Clean = Annotated[str, AfterValidator(clean_text)]
 def code_of(label: object) -> str:
     """One spelling for 1, 1.0 and LABEL_1."""
     return re.sub(r"^label[_ -]?(?=[0-9])|[.,]0$", "", str(label).strip().casefold())
+
+
+def split_list(text: str) -> list[str]:
+    """Names with commas between. One that holds a comma is in double quotes."""
+    try:
+        rows = list(csv.reader(io.StringIO(text, newline=""), skipinitialspace=True))
+    except csv.Error:
+        raise ValueError("should be names with commas between") from None
+    return [name.strip() for row in rows for name in row if name.strip()]
+
+
+def join_list(names: Iterable[str]) -> str:
+    csv.writer(out := io.StringIO()).writerow(names)
+    return out.getvalue().removesuffix("\r\n")
 
 
 class ReadOptions(BaseModel):
@@ -53,6 +71,14 @@ class ReadOptions(BaseModel):
         None,
         description="A name for this run. It becomes the source of its judgments, or goes before their own, "
         "so that they join those of other runs over the same ids.",
+    )
+    labels: tuple[Label, ...] | None = Field(
+        None,
+        max_length=MAX_LABELS,
+        description="An item's labels in order, with commas between. An import saves them to the policy.",
+    )
+    ordered: bool = Field(
+        False, description="An item's labels are a scale. An import saves that to the policy."
     )
     date_order: Literal["dmy", "mdy", "ymd"] | None = Field(
         None, description="Whether 03/04/26 starts with the day, the month or the year."
@@ -81,6 +107,13 @@ class ReadOptions(BaseModel):
 
     _kind_is_usual: bool = PrivateAttr(False)
 
+    _usual_labels: tuple[str, ...] = PrivateAttr(())
+
+    @property
+    def listed(self) -> frozenset[str]:
+        """The keys of the labels that were given, or else of the project's."""
+        return frozenset(map(label_key, self.labels or self._usual_labels))
+
     @property
     def judge(self) -> ForAJudge | None:
         return self._judge
@@ -95,7 +128,12 @@ class ReadOptions(BaseModel):
         value = getattr(self, name)
         if isinstance(value, dict):
             return ",".join(f"{key}={each}" for key, each in value.items())
-        return ",".join(value) if isinstance(value, tuple) else str(value or "")
+        return join_list(value) if isinstance(value, tuple) else str(value or "")
+
+    @field_validator("labels", mode="before")
+    @classmethod
+    def _read_list(cls, given: object) -> object:
+        return split_list(given) if isinstance(given, str) else given
 
     @field_validator("label_numbers", mode="before")
     @classmethod
@@ -152,14 +190,19 @@ class ReadOptions(BaseModel):
 
 
 def parse_read_options(
-    data: Mapping[str, Any], *, to_be_judged: bool = False, usual_kind: str | None = None
+    data: Mapping[str, Any],
+    *,
+    to_be_judged: bool = False,
+    usual_kind: str | None = None,
+    usual_labels: Sequence[str] | None = None,
 ) -> ReadOptions:
     """Options from a query, a form, the command line or JSON. Blank values and other names are passed over.
 
-    `usual_kind`, such as a project's, stands in for a kind that is not given.
+    `usual_kind`, such as a project's, stands in for a kind that is not given, and `usual_labels` likewise.
     """
     given = {name: data[name] for name in ReadOptions.model_fields if data.get(name) not in (None, "")}
     options = checked(ReadOptions, {"kind": usual_kind} | given)
     options._judge = ForAJudge(options.kind) if to_be_judged else None
     options._kind_is_usual = usual_kind is not None and "kind" not in given
+    options._usual_labels = tuple(usual_labels or ())
     return options

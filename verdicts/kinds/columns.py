@@ -7,6 +7,9 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 METADATA = "metadata"
+# Any number of columns can be these: a text that reviewers read, and all that one judge said.
+FIELDS = "fields"
+JUDGMENT = "judgment"
 # A score the other way round. It takes the score's place, so a table has one or the other.
 REAL_SCORE = "real_score"
 CHANCE = "(?:p|prob|proba|probability|score|logit)"
@@ -39,6 +42,8 @@ class Columns:
     of_judgment: str
     # Other headers for each field, with commas between.
     synonyms: Mapping[str, str]
+    # Headers that other kinds use too, best first. One is the case's text once the kind is known.
+    text_names: tuple[str, ...] = ()
     # The field that holds a judgment's `text`, if it has one.
     judgment_text: str = ""
     # A table needs one of these to say anything.

@@ -30,6 +30,9 @@ def add_reading_arguments(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("reading the file")
     group.add_argument("--prompts", metavar="FILE", help="The input file of an OpenAI batch.")
     for name, field in ReadOptions.model_fields.items():
+        if name in ("labels", "ordered"):
+            # These come with the flags of a policy.
+            continue
         group.add_argument(
             f"--{name.replace('_', '-')}",
             action="append" if name == "columns" else "store",

@@ -11,11 +11,12 @@ from verdicts.formats.entries import LINE_FIELD, OWN_FIELDS, Entry
 from verdicts.formats.options import ReadOptions
 from verdicts.formats.recoding import recoded
 from verdicts.formats.runs import of_run
+from verdicts.formats.tables.cells import Cell, text_of
 from verdicts.formats.tables.column_mapping import Placement
 from verdicts.formats.tables.grouping import Groups
 from verdicts.formats.tables.rejects import split_reading
-from verdicts.formats.tables.rows import Cell, Row
-from verdicts.formats.tables.values import SCORE_FIELDS, Values, text_of
+from verdicts.formats.tables.rows import Row
+from verdicts.formats.tables.values import SCORE_FIELDS, Values
 from verdicts.kinds import TEXT_FIELDS
 
 _IN_JUDGMENT = re.compile(r"\w+\[([0-9]+)\]\.?(?:scores\.)?(.*)")
@@ -38,6 +39,7 @@ class Assembler:
             for field, place in placement.places.items()
         ]
         self._of_case = [each for each in readers if each[1] in placement.layout.case_fields]
+        self._shown = {placement.columns[place].header: place for place in placement.field_places}
         self._of_judgment = [each for each in readers if each[1] not in placement.layout.case_fields]
         self._unknown = [
             (place, column.header)
@@ -50,6 +52,8 @@ class Assembler:
     def entry(self, rows: list[Row]) -> Entry:
         problems: list[Problem] = []
         record, given_on = self._case_fields(rows, problems)
+        if self._shown:
+            record["fields"] = self._fields(rows, problems)
         judged = [(line, self._judgment(line, cells, problems)) for line, cells in rows]
         if self._ditto and len(judged) > 1 and not judged[0][1].keys() - {"metadata"}:
             # The case has a heading row of its own, with its judgments beneath.
@@ -61,6 +65,8 @@ class Assembler:
                 problems.append(Problem("", "the row holds no judgment", line=rows[0][0]))
         if self._name_field is None:
             self._check_one_video(judged, problems)
+        if self._placement.kind.spec.keyed_by_source:
+            self._check_votes(judged, problems)
         is_part = self._mark_as_part(rows, judged)
         record[self._placement.kind.spec.list_name] = [judgment for _, judgment in judged]
         try:
@@ -87,6 +93,28 @@ class Assembler:
                 )
                 self._report(problems, line, "", message)
                 break
+
+    def _check_votes(self, judged: list[tuple[int, dict[str, Any]]], problems: list[Problem]) -> None:
+        seen: dict[object, int] = {}
+        for line, vote in judged:
+            if source := vote.get("source"):
+                # A judge's row with no label is an abstention.
+                vote.setdefault("label", "")
+                if (first := seen.setdefault(source, line)) != line and self._name_field != "id":
+                    message = (
+                        f"has voted on line {first} too, as if there were several cases; add an id column"
+                    )
+                    self._report(problems, line, "source", message)
+
+    def _fields(self, rows: list[Row], problems: list[Problem]) -> dict[str, str] | None:
+        texts: dict[str, str] = {}
+        for header, place in self._shown.items():
+            given = [(line, text_of(cells[place])) for line, cells in rows if cells[place] != ""]
+            for line, text in given:
+                if texts.setdefault(header, text).split() != text.split():
+                    message = f"differs from that of the same case on line {given[0][0]}"
+                    self._report(problems, line, header, message)
+        return texts or None
 
     def _mark_as_part(self, rows: list[Row], judged: list[tuple[int, dict[str, Any]]]) -> bool:
         """Rows that were handed back for want of an id are told from any equal judgment by their old lines."""

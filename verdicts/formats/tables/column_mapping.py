@@ -17,7 +17,7 @@ from verdicts.formats.tables.rivals import rivals_among, sole_vote
 from verdicts.formats.tables.rows import Row
 from verdicts.formats.tables.shapes import known_shape
 from verdicts.kinds import KINDS, TEXT_FIELDS
-from verdicts.kinds.columns import CHANCE_OF_REAL, METADATA, REAL_SCORE, Columns, fold, slot_of
+from verdicts.kinds.columns import CHANCE_OF_REAL, FIELDS, METADATA, REAL_SCORE, Columns, fold, slot_of
 
 _SCORES = f"A score is the chance that the frame is generated, and a {REAL_SCORE} the chance that it is real"
 
@@ -50,6 +50,11 @@ class Placement:
     def text_place(self) -> int | None:
         """Of the case's text, where that is not its name."""
         return None if self.name_field == self.kind.value else self.places.get(self.kind.value)
+
+    @property
+    def field_places(self) -> list[int]:
+        """Of the texts that reviewers read."""
+        return [place for place, each in enumerate(self.columns) if each.field == FIELDS]
 
     @property
     def reading_place(self) -> int | None:
@@ -88,6 +93,7 @@ class Placement:
         meanings = {
             name: f"the chance that the frame is {what}" for name, what in self.layout.chances.items()
         }
+        meanings[FIELDS] = "a field that reviewers read"
         notes = [
             f"The column {quote(column.header)} was read as {meanings.get(column.field, column.field)}."
             for column in self.columns
@@ -113,8 +119,7 @@ def place_columns(header: Row, sample: Sequence[Row], options: ReadOptions) -> P
         best, rivals = placements[options.kind], []
         problems += _of_another_kind(best, placements.values())
     else:
-        ranks = {kind: _rank(placement) for kind, placement in placements.items()}
-        best, *rivals = (placements[kind] for kind, rank in ranks.items() if rank == max(ranks.values()))
+        best, *rivals = _likeliest(list(placements.values()), options)
     if rivals:
         message = "the columns do not tell the kind of case; give the kind option, and the columns option"
         names = listing([quote(each) for each in headers[:20]])
@@ -130,6 +135,31 @@ def place_columns(header: Row, sample: Sequence[Row], options: ReadOptions) -> P
     return best
 
 
+def _likeliest(placements: list[Placement], options: ReadOptions) -> list[Placement]:
+    """Any text can be a label of the user's own, so such a kind takes only a table that no other can read."""
+    fixed = [each for each in placements if not each.kind.spec.has_own_labels]
+    top = max(map(_rank, fixed))
+    best = [each for each in fixed if _rank(each) == top]
+    own = [each for each in placements if each.kind.spec.has_own_labels and _has_votes(each)]
+    if own and (options.labels or own[0].field_places):
+        return own
+    texts_with_votes, _, known_labels, has_votes, _ = top
+    if texts_with_votes or known_labels or options.label_numbers or options.label_order:
+        return best
+    if has_votes and any((each.places.keys() - {"label"}) & set(each.layout.voting) for each in best):
+        return best
+    return [each for each in own if _has_a_header_of_its_own(each, fixed)] or best
+
+
+def _has_a_header_of_its_own(placement: Placement, others: list[Placement]) -> bool:
+    headers = {fold(placement.header_of(field)) for field in placement.places}
+    headers -= set(placement.layout.text_names)
+    return any(
+        all(name not in each.layout.own_names | each.layout.other_names for each in others)
+        for name in headers
+    )
+
+
 def truth_or_vote(header: str, field: str) -> str:
     return f"Is it the truth, or what a model said? To say which, {set_column(header, 'gold', field)}"
 
@@ -140,6 +170,8 @@ def _of_another_kind(asked: Placement, placements: Iterable[Placement]) -> list[
         return []
     for other in placements:
         own = [name for name in _own_fields(other) if name in TEXT_FIELDS]
+        if other.kind.spec.has_own_labels:
+            continue
         if own and _has_votes(other) and other.places[own[0]] not in other.chosen:
             header = other.header_of(own[0])
             message = f"makes this look like a table of {other.kind}s, and it is to be read as {asked.kind}s"
@@ -218,6 +250,8 @@ class _Placer:
         rivals = {place: field for place, field in other.items() if field in ("id", "index")}
         self._take(own | rivals)
         self._take(other)
+        for name in self.layout.text_names:
+            self._take(self._named({name: self.kind.value}))
         if options.score_as == "confidence" == self.layout.doubtful.get("score"):
             self._take(self._named({"score": "confidence"}))
         if not options.judge and not _has_votes(self.result):
@@ -248,9 +282,12 @@ class _Placer:
     def _as_chosen(self) -> dict[int, str]:
         fields = {fold(field): field for field in self.layout.choices}
         fields |= {"frame": "index"} if "index" in fields else {}
+        others = (FIELDS, METADATA) if self.kind.spec.has_fields else (METADATA,)
         for place, field in self.chosen.items():
-            if fold(field) not in (*fields, METADATA):
-                known = ", ".join((*self.layout.choices, METADATA))
+            if fold(field) == FIELDS and FIELDS in others:
+                self.result.columns[place].field = FIELDS
+            elif fold(field) not in (*fields, METADATA):
+                known = ", ".join((*self.layout.choices, *others))
                 self._refuse(place, f"{quote(field)} is not a field of a {self.kind}; choose from {known}")
         return {place: fields[fold(field)] for place, field in self.chosen.items() if fold(field) in fields}
 

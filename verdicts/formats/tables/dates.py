@@ -7,7 +7,7 @@ from dateutil import parser
 
 from aggregation.errors import InvalidInput
 from aggregation.text import quote
-from verdicts.formats.tables.rows import Cell
+from verdicts.formats.tables.cells import Cell
 
 ORDER_NAMES = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 

@@ -10,11 +10,11 @@ from typing import TextIO
 from aggregation.errors import InvalidInput
 from verdicts.formats.decoding import UTF_8, WESTERN, check_encoding, open_text
 from verdicts.formats.options import DELIMITERS, ReadOptions
+from verdicts.formats.tables.cells import Cell
 from verdicts.formats.tables.rows import (
     HEADER_WITHIN,
     MAX_COLUMNS,
     MAX_ROW_LENGTH,
-    Cell,
     Row,
     Table,
     filled,

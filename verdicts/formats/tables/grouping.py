@@ -10,9 +10,9 @@ from operator import itemgetter
 from aggregation.errors import InvalidInput
 from aggregation.limits import MAX_JUDGMENTS, MAX_NAME_LENGTH
 from verdicts.formats.json_records import MAX_CASE_LENGTH, too_long
+from verdicts.formats.tables.cells import Cell, text_of
 from verdicts.formats.tables.column_mapping import Placement
-from verdicts.formats.tables.rows import Cell, Row
-from verdicts.formats.tables.values import text_of
+from verdicts.formats.tables.rows import Row
 
 SCHEMA = """
     PRAGMA cache_size = -16000;
@@ -76,12 +76,16 @@ class Groups:
     def _stored(self, rows: Iterable[Row]) -> Iterator[tuple[bytes, bool, int | None, int, bytes]]:
         name_place, text_place = self._placement.name_place, self._placement.text_place
         name, text_above, was_named = _STRAY, None, False
+        # With no id, the same prompt with another response is another case.
+        shown = self._placement.field_places if self._placement.name_field != "id" else []
         first = count = size = 0
         for line, cells in rows:
             text = None if text_place is None else _mark_of(cells[text_place])
             written = name
             if is_named := name_place is None or cells[name_place] != "":
                 written, text_above = b"" if name_place is None else _name_of(cells[name_place]), text
+                if shown:
+                    written = _name_of(repr([written, *(cells[place] for place in shown)]))
             elif text is not None and text != text_above:
                 written, text_above = _STRAY + str(line).encode(), text
             elif was_named:

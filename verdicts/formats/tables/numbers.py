@@ -7,7 +7,7 @@ from decimal import Decimal
 from aggregation.errors import InvalidInput
 from aggregation.text import quote
 from aggregation.voting.weights import logistic
-from verdicts.formats.tables.rows import Cell
+from verdicts.formats.tables.cells import Cell
 
 _TO_ASCII = str.maketrans("−－０１２３４５６７８９．", "--0123456789.")
 _MARK_NAMES = {".": "point", ",": "comma"}

@@ -12,9 +12,9 @@ from aggregation.errors import InvalidInput, Problem
 from verdicts.formats.carrying import Reading
 from verdicts.formats.entries import LINE_FIELD, OWN_FIELDS, PROBLEMS_FIELD, READING_FIELD, Entry
 from verdicts.formats.spreadsheets import CELL_LENGTH, xlsx_chunks
+from verdicts.formats.tables.cells import Cell, text_of
 from verdicts.formats.tables.column_mapping import Placement
-from verdicts.formats.tables.rows import MAX_ROW_LENGTH, Cell
-from verdicts.formats.tables.values import text_of
+from verdicts.formats.tables.rows import MAX_ROW_LENGTH
 
 _NEEDS_GUARD = re.compile(r"'*(?:[=+@＝＋－＠]|-(?![0-9.,]+$))")
 _HAD_GUARD = re.compile(r"'+[-=+@＝＋－＠]")

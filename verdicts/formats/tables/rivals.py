@@ -6,8 +6,9 @@ from contextlib import suppress
 
 from aggregation.labels import Kind, Verdict
 from verdicts.formats.options import code_of
+from verdicts.formats.tables.cells import Cell
 from verdicts.formats.tables.numbers import spelled
-from verdicts.formats.tables.rows import Cell, Row
+from verdicts.formats.tables.rows import Row
 from verdicts.kinds import KINDS
 from verdicts.kinds.columns import REAL_SCORE, says_real
 

@@ -8,11 +8,10 @@ from aggregation.errors import InvalidInput
 from aggregation.labels import frame_label, nli_label
 from verdicts.formats.entries import OWN_FIELDS
 from verdicts.formats.options import ReadOptions
+from verdicts.formats.tables.cells import Cell
 from verdicts.kinds import KNOWN_HEADERS
 from verdicts.kinds.columns import fold
 
-# Text is stripped. Only a workbook has floats, and they are never in doubt as written numbers can be.
-Cell: TypeAlias = str | float
 Row: TypeAlias = tuple[int, list[Cell]]
 
 MAX_ROW_LENGTH = 4 * 2**20

@@ -13,12 +13,13 @@ from verdicts.formats.entries import OWN_FIELDS, READING_FIELD, CaseFile, Entry,
 from verdicts.formats.options import ReadOptions
 from verdicts.formats.scratch import scratch_database
 from verdicts.formats.tables.assembling import Assembler
+from verdicts.formats.tables.cells import Cell
 from verdicts.formats.tables.column_mapping import place_columns
 from verdicts.formats.tables.grouping import SCHEMA, Groups
 from verdicts.formats.tables.known_reading import Recall, what_is_known
 from verdicts.formats.tables.pitfalls import cautions, check_header, check_sample, score_cautions
 from verdicts.formats.tables.rejects import TableRejects, split_reading, unguarded
-from verdicts.formats.tables.rows import Cell, Row, Table, filled, skipped
+from verdicts.formats.tables.rows import Row, Table, filled, skipped
 from verdicts.formats.tables.truth import check_rivals, check_truth, check_unjudged
 from verdicts.formats.tables.values import Values
 from verdicts.kinds.columns import METADATA, fold
@@ -59,7 +60,7 @@ class TableCases(CaseFile):
         table, placement, options = self._table, self._placement, self._options
         if not self._carried:
             check_sample(placement, sample, options, table.delimiter)
-        self._values = Values(placement)
+        self._values = Values(placement, options.listed)
         database = stack.enter_context(closing(scratch_database(SCHEMA)))
         self._groups = groups = Groups(
             self._body(chain(sample, table.rows)), placement, database, options.blank_ids
@@ -86,7 +87,8 @@ class TableCases(CaseFile):
         if name is None:
             yield "No column names a video, so all rows are frames of one."
         elif name != "id":
-            yield f"There is no id column, so rows with the same {name} form a case."
+            shown = " and fields" if self._placement.field_places else ""
+            yield f"There is no id column, so rows with the same {name}{shown} form a case."
         if self._groups.ditto and self._groups.unnamed:
             yield f"Rows with no {name} were read as part of the case above: {self._groups.unnamed:,}."
 

@@ -45,6 +45,9 @@ def check_rivals(
     field, places = placement.layout.two_faced, placement.places
     if not placement.is_two_faced or places.keys() & {"gold", *placement.layout.other_votes}:
         return
+    if placement.kind.spec.has_own_labels:
+        # Any text could be such a label. A table with several columns of them is asked about as a whole.
+        return
     if not (rivals := rivals_among(placement.kind, placement.unplaced, options.label_numbers)):
         return
     place, header = places[field], placement.header_of(field)

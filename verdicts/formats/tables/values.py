@@ -4,7 +4,7 @@ import ast
 import json
 import re
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Set
 from contextlib import suppress
 from decimal import Decimal
 from functools import partial
@@ -15,37 +15,14 @@ from aggregation.text import quote
 from verdicts.formats.entries import OWN_FIELDS
 from verdicts.formats.options import ReadOptions
 from verdicts.formats.recoding import from_logits
+from verdicts.formats.tables.cells import WITH_A_COMMA, Cell, is_nothing, name_in, own_label_in, text_of
 from verdicts.formats.tables.column_mapping import Placement
 from verdicts.formats.tables.dates import ORDER_NAMES, Dates
 from verdicts.formats.tables.numbers import Amounts, Fractions, Times, spelled
-from verdicts.formats.tables.rows import Cell
 from verdicts.kinds import TEXT_FIELDS
 from verdicts.kinds.columns import fold
 
 SCORE_FIELDS = tuple(label.value for label in NLILabel)
-
-_NOTHING = frozenset(
-    {"na", "n/a", "n.a.", "#n/a", "<na>", "nan", "nat", "null", "none", "nil", "\\n", "-", "–", "—"}
-)
-_FORCED_TEXT = re.compile(r'="([^"]*)"')
-_WITH_A_COMMA = re.compile(r"[+-]?(?:[0-9]{1,40}|[1-9][0-9]{0,2}(?:\.[0-9]{3}){1,9}),[0-9]{1,40}")
-_ROUNDED = re.compile(r"[0-9](?:[.,][0-9]+)?E\+[0-9]{2}")
-
-
-def text_of(cell: Cell) -> str:
-    if not isinstance(cell, str):
-        # A spreadsheet shows 15 digits; the rest is the noise of binary arithmetic.
-        return format(Decimal(f"{cell:.15g}"), "f")
-    forced = cell.startswith("=") and _FORCED_TEXT.fullmatch(cell)
-    return forced[1] if forced else cell
-
-
-def _name(cell: Cell) -> str:
-    if _ROUNDED.fullmatch(cell) if isinstance(cell, str) else abs(cell) >= 1e15:
-        raise ValueError(
-            f"a spreadsheet has rounded {quote(cell)}; format the column as text and fill it again"
-        )
-    return text_of(cell)
 
 
 def _failure(cell: Cell) -> str | None:
@@ -70,12 +47,12 @@ def _complement(read: Callable[[Cell], object], cell: Cell) -> float:
 
 
 def _unless_nothing(read: Callable[[Cell], object], cell: Cell) -> object:
-    return None if isinstance(cell, str) and len(cell) < 5 and cell.lower() in _NOTHING else read(cell)
+    return None if is_nothing(cell) else read(cell)
 
 
 _TEXT_READERS: dict[str, Callable[[Cell], object]] = {
-    "id": _name,
-    "key": _name,
+    "id": name_in,
+    "key": name_in,
     "error": _failure,
     "indicators": _items,
     "recommendations": _items,
@@ -86,8 +63,9 @@ _TEXT_READERS: dict[str, Callable[[Cell], object]] = {
 class Values:
     """Sees every row, settles what the columns leave open, and then has a reader for each field."""
 
-    def __init__(self, placement: Placement) -> None:
-        self._placement = placement
+    def __init__(self, placement: Placement, listed: Set[str]) -> None:
+        """`listed` has the keys of the user's own labels."""
+        self._placement, self._listed = placement, listed
         is_question = placement.kind.spec.has_answers
         answers = [field for field in ("answer", "gold") if is_question and field in placement.places]
         self._answer_places = [placement.places[field] for field in answers]
@@ -124,6 +102,8 @@ class Values:
         # "None" and "NA" are answers and names like any other.
         if self._placement.places[field] in self._answer_places:
             return self._answer
+        if field in ("label", "gold") and self._placement.kind.spec.has_own_labels:
+            return partial(own_label_in, listed=self._listed)
         if field in TEXT_FIELDS or field in ("id", "key"):
             return read
         return partial(_unless_nothing, read)
@@ -138,11 +118,11 @@ class Values:
 
     def _answer(self, cell: Cell) -> str:
         text = text_of(cell)
-        return spelled(text)[0] if self._has_decimal_comma and _WITH_A_COMMA.fullmatch(text) else text
+        return spelled(text)[0] if self._has_decimal_comma and WITH_A_COMMA.fullmatch(text) else text
 
     def see(self, line: int, cells: list[Cell]) -> None:
         for place in self._answer_places:
-            if self._comma_answer is None and _WITH_A_COMMA.fullmatch(text := str(cells[place])):
+            if self._comma_answer is None and WITH_A_COMMA.fullmatch(text := str(cells[place])):
                 self._comma_answer = text
         for place, column in self.typed.items():
             if cells[place] != "":

@@ -20,7 +20,8 @@ from aggregation.errors import InvalidInput
 from aggregation.text import quote
 from aggregation.wording import listing
 from verdicts.formats.options import ReadOptions
-from verdicts.formats.tables.rows import HEADER_WITHIN, Cell, Row, Table, filled, find_header, title_notes
+from verdicts.formats.tables.cells import Cell
+from verdicts.formats.tables.rows import HEADER_WITHIN, Row, Table, filled, find_header, title_notes
 from verdicts.formats.tables.sheet_cells import number, shown_as
 from verdicts.formats.tables.sheet_parts import SharedStrings, SheetRows, merge_parts, merged_down
 from verdicts.formats.unpacking import Content, check_size

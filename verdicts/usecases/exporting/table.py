@@ -13,7 +13,7 @@ _OF_THE_RESULT = (
     *("has_conflict", "counted", "strategy", "explanation", "correct"),
 )
 # Users' sheets refer to these by place, so new columns go at the end.
-_HEADER = (
+HEADER = (
     *("id", "text", "status", "final_verdict", *_OF_THE_RESULT, "gold", "flags", "review_reasons"),
     *("rating", "note", "overruled", "reviewed_by", "reviewed_at"),
     *("judgments", "revision", "policy_version", "created_at", "page", "metadata"),
@@ -22,7 +22,7 @@ _HEADER = (
 
 
 def header_of(selection: Selection) -> tuple[str, ...]:
-    return (*_HEADER, "fields") if selection.project.spec.has_fields else _HEADER
+    return (*HEADER, "fields") if selection.project.spec.has_fields else HEADER
 
 
 def table_rows(selection: Selection) -> Iterator[list[Cell]]:
