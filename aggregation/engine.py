@@ -9,7 +9,7 @@ from aggregation.errors import InvalidInput
 from aggregation.explanations.estimates import NOT_FITTED
 from aggregation.labels import Kind
 from aggregation.parsing import parse_case
-from aggregation.policy import LEARNED, Policy, parse_policy
+from aggregation.policy import Policy, parse_policy
 from aggregation.result import Result
 from aggregation.template import fill_template
 
@@ -19,10 +19,8 @@ _DEFAULTS = {kind: Policy().for_kind(kind) for kind in Kind}
 def aggregate_case(case: Case, policy: Policy, edits: Edits = NO_EDITS) -> Result:
     """The result of a parsed case. Raises InvalidInput if its kind lacks the policy's strategy."""
     policy = policy.for_kind(case.kind)
-    if policy.strategy == LEARNED and policy.model is None:
-        result = _plain_vote(case, policy, edits)
-    else:
-        result = case.kind.spec.aggregate(case, policy, edits)
+    decide = _plain_vote if policy.lacks_a_model else case.kind.spec.aggregate
+    result = decide(case, policy, edits)
     if policy.explanation_template:
         result["explanation"] = fill_template(policy.explanation_template, case, result)
     return result
@@ -41,7 +39,7 @@ def check_gold(case: Case, policy: Policy) -> Case:
 def _plain_vote(case: Case, policy: Policy, edits: Edits) -> Result:
     spec = case.kind.spec
     result = spec.aggregate(case, policy.model_copy(update={"strategy": spec.default_strategy}), edits)
-    result["fallback_from"] = LEARNED
+    result["fallback_from"] = str(policy.strategy)
     result["explanation"] += f" {NOT_FITTED}"
     return result
 

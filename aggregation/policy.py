@@ -18,6 +18,8 @@ from pydantic import (
 from aggregation.errors import MAX_PROBLEMS, InvalidInput, Problem, problems_in
 from aggregation.flags import Flag
 from aggregation.labels import Kind
+from aggregation.learning.model import LEARNED as LEARNED
+from aggregation.learning.model import RELIABILITY as RELIABILITY
 from aggregation.learning.model import Budget, ErrorRate, Model
 from aggregation.limits import MAX_JUDGMENTS, MAX_NAME_LENGTH
 from aggregation.own_labels import label_key
@@ -26,7 +28,8 @@ from aggregation.template import check_template
 from aggregation.text import clean_if_text, clean_text, quote, shorten
 
 BAYESIAN = "bayesian"
-LEARNED = "learned"
+# The strategies that need a model. Without one, each is the plain vote.
+FITTED = (LEARNED, RELIABILITY)
 ENSEMBLE_MEMBERS = ("majority_vote", "best_of_n", "weighted_vote")
 MAX_ALIASES = 1_000
 MAX_LABELS = 100
@@ -154,7 +157,9 @@ class Policy(BaseModel):
         description="The votes that each verdict or answer starts with under bayesian. One that is not "
         "listed has 1.",
     )
-    model: Model | None = Field(default=None, description="The fitted model that the learned strategy uses.")
+    model: Model | None = Field(
+        default=None, description="The fitted model that learned or reliability uses."
+    )
     max_error: ErrorRate | None = Field(
         default=None,
         description="The share of automatically cleared cases that may be wrong. It takes effect through "
@@ -241,6 +246,10 @@ class Policy(BaseModel):
     @classmethod
     def _order_flags(cls, flags: tuple[Flag, ...]) -> tuple[Flag, ...]:
         return tuple(flag for flag in Flag if flag in flags)
+
+    @property
+    def lacks_a_model(self) -> bool:
+        return self.strategy in FITTED and (self.model is None or self.model.strategy != self.strategy)
 
     @property
     def budget(self) -> Budget | None:

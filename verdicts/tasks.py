@@ -15,8 +15,10 @@ from verdicts.usecases.judging.library import run_index_job
 from verdicts.usecases.judging.working import judge_next
 from verdicts.usecases.learning.audit import draw_stored_cases
 from verdicts.usecases.learning.budget_alarm import watch_budget
+from verdicts.usecases.learning.panel import run_assessment_job
 from verdicts.usecases.learning.quality import run_evaluation_job
 from verdicts.usecases.learning.refitting import run_fit_job, start_due_fits
+from verdicts.usecases.learning.weighing import run_weighing_job
 from verdicts.usecases.operating.deleting import purge_some
 from verdicts.usecases.webhooks.sending import send_due
 from verdicts.usecases.work.aggregating import decide_batch
@@ -42,6 +44,8 @@ HANDLERS: dict[str, Handler] = {
     JobKind.FIT: run_fit_job,
     JobKind.WATCH_BUDGET: watch_budget,
     JobKind.EVALUATE: run_evaluation_job,
+    JobKind.ASSESS: run_assessment_job,
+    JobKind.WEIGH: run_weighing_job,
 }
 
 

@@ -1,9 +1,9 @@
-"""What the learned and Bayesian strategies add to an explanation."""
+"""What the fitted and Bayesian strategies add to an explanation."""
 
-from aggregation.learning.model import Budget
+from aggregation.learning.model import Budget, Unlabelled
 from aggregation.policy import Policy
 from aggregation.voting.ruling import Ruling
-from aggregation.wording import amount, percent, was
+from aggregation.wording import amount, listing, percent, quoted, was
 
 NOT_FITTED = "No model has been fitted yet, so this is the plain vote, and it has no probability."
 
@@ -20,7 +20,12 @@ def grounds(ruling: Ruling, policy: Policy) -> list[str]:
         said.append(f"With the prior, the 90% credible interval runs from {low} to {high}.")
     elif policy.model:
         outvoted = "" if ruling.pick.tie or ruling.label in tally.leaders else ", and overrules the majority"
-        said.append(f"The model learned from {amount(policy.model.labels, 'labelled case')}{outvoted}.")
+        if found := policy.model.unlabelled:
+            said.append(
+                f"The model weighs sources by their agreement on {amount(found.cases, 'case')}{outvoted}."
+            )
+        else:
+            said.append(f"The model learned from {amount(policy.model.labels, 'labelled case')}{outvoted}.")
         said += [each["detail"] for each in estimate.influences if each["effect"] > 0][:_INFLUENCES_TOLD]
         if estimate.none_right > (estimate.probability or 0.0):
             noun = policy.model.kind.spec.noun
@@ -37,6 +42,20 @@ def budget_outcome(ruling: Ruling, policy: Policy) -> str:
         return f"The {name} clears nothing yet."
     verb = "reaches" if budget.clears(ruling.probability) else "does not reach"
     return f"It {verb} the probability of {percent(budget.threshold)} that the {name} asks for."
+
+
+def advise_on(found: Unlabelled) -> str:
+    """What to know before relying on a model that was fitted without labels."""
+    doubt = "Judges that share their mistakes can mislead it."
+    if found.bloc:
+        doubt = (
+            f"{listing([quoted(each) for each in found.bloc])} agree in a way that no other judge bears out. They "
+            "may be right, or share a mistake, so it gives all judges the same weight."
+        )
+    return (
+        f"{doubt} It gives no probability and keeps no error budget. "
+        "A model learned from some fifty labels usually does better."
+    )
 
 
 def describe_budget(budget: Budget) -> str:

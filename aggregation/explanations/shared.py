@@ -14,6 +14,7 @@ HIGH_CONFIDENCE = 0.75
 _SPOKEN = {
     "bayesian": "the Bayesian vote",
     "learned": "the learned model",
+    "reliability": "the judges' estimated reliability",
     "best_of_n": "best of N",
     "any_positive": "the any-positive rule",
     "median": "the median vote",

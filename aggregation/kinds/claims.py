@@ -19,12 +19,13 @@ from aggregation.labels import CLAIM_LABELS as LABELS
 from aggregation.labels import VOTE_OF, NLILabel
 from aggregation.learning.model import Model
 from aggregation.learning.prediction import predict
+from aggregation.learning.reliability import weigh_votes
 from aggregation.learning.signals import Signal, peaks_of, read_vote, relative
 from aggregation.limits import MAX_NAME_LENGTH
 from aggregation.parsing.fields import Fraction, Moment, Text, TextOrNumber
 from aggregation.parsing.judgments import NEEDS_A_LABEL, JudgmentInput
 from aggregation.parsing.scores import LabelOrder, read_label, read_scores, top_score
-from aggregation.policy import LEARNED, Policy
+from aggregation.policy import LEARNED, RELIABILITY, Policy
 from aggregation.result import Exclusion, Reason, Result
 from aggregation.voting.assembly import assemble_labelled
 from aggregation.voting.bayesian import posterior, verdict_prior
@@ -165,6 +166,10 @@ def _estimate(count: ScreenedEvidence, policy: Policy) -> Ruling:
         pick = NO_PICK
     elif name == LEARNED:
         pick = predict(cast(Model, policy.model), claim_signals(count.counted, count.factors), tally)
+    elif name == RELIABILITY:
+        pick = weigh_votes(
+            policy, ((item, VOTES[item.label]) for item in count.counted), count.factors, tally
+        )
     else:
         pick = posterior(tally, weighed.weights, verdict_prior(policy, LABELS))
     conflict = tally.in_conflict(SUPPORTED, REFUTED, policy.conflict_threshold)

@@ -29,13 +29,14 @@ from aggregation.kinds.spec import KindSpec, Side
 from aggregation.labels import Labels
 from aggregation.learning.model import Model
 from aggregation.learning.prediction import predict
+from aggregation.learning.reliability import weigh_votes
 from aggregation.learning.signals import NO_ANSWER, Signal, read_vote, relative
 from aggregation.own_labels import in_order, label_key, own_labels
 from aggregation.parsing.case import CaseInput
 from aggregation.parsing.fields import Fraction, Label, Text, read_fields
 from aggregation.parsing.judgments import JudgmentInput
 from aggregation.parsing.scores import LabelOrder
-from aggregation.policy import BAYESIAN, LEARNED, Policy
+from aggregation.policy import BAYESIAN, LEARNED, RELIABILITY, Policy
 from aggregation.result import Exclusion, Reason, Result
 from aggregation.text import quote
 from aggregation.voting.assembly import assemble_labelled
@@ -206,13 +207,16 @@ def aggregate_item(case: Case, policy: Policy, edits: Edits) -> Result:
 def _rule(panel: Panel, policy: Policy) -> Ruling:
     name = cast(str, policy.strategy)
     basis = ESTIMATORS.get(name) or STRATEGIES[name].basis
-    tally = panel.tally(weighted=basis == "weight_share")
+    tally = panel.tally(weighted=name in STRATEGIES and STRATEGIES[name].weighted)
     if not can_decide(tally, policy):
         pick = NO_PICK
     elif name == LEARNED:
         pick = predict(
             cast(Model, policy.model), _signals(panel, policy), tally, {each: each for each in panel.labels}
         )
+    elif name == RELIABILITY:
+        votes = zip(panel.counted, panel.cast_for, strict=True)
+        pick = weigh_votes(policy, votes, panel.factors, tally, {each: each for each in panel.labels})
     elif name == BAYESIAN:
         prior = {panel.spelled(label, policy) or "": votes for label, votes in sorted(policy.prior.items())}
         unseen = 0.0 if policy.labels else DEFAULT_PRIOR

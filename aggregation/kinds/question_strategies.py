@@ -13,8 +13,9 @@ from aggregation.answers import Answer
 from aggregation.cases import Candidate
 from aggregation.learning.model import Model
 from aggregation.learning.prediction import predict
+from aggregation.learning.reliability import weigh_votes
 from aggregation.learning.signals import Signal, answer_signals
-from aggregation.policy import BAYESIAN, LEARNED, Policy
+from aggregation.policy import BAYESIAN, LEARNED, RELIABILITY, Policy
 from aggregation.result import Failure
 from aggregation.voting.bayesian import DEFAULT_PRIOR, posterior
 from aggregation.voting.ruling import ESTIMATORS, NO_PICK, Pick, Strategies, plurality
@@ -130,6 +131,17 @@ def learned(poll: Poll) -> Choice:
     if not tally.leaders:
         return _no_choice(tally, poll)
     pick = predict(cast(Model, poll.policy.model), poll.signals(), tally, _spellings(poll))
+    return Choice(tally, pick, first_with(pick.label, poll.ballots))
+
+
+@STRATEGIES.add(ESTIMATORS[RELIABILITY])
+def reliability(poll: Poll) -> Choice:
+    tally = _tally(poll.ballots, poll.policy)
+    if not tally.leaders:
+        return _no_choice(tally, poll)
+    votes = [(candidate, answer.key) for candidate, answer in poll.ballots]
+    factors = source_factors((candidate for candidate, _ in votes), poll.policy)
+    pick = weigh_votes(poll.policy, votes, factors, tally, _spellings(poll))
     return Choice(tally, pick, first_with(pick.label, poll.ballots))
 
 

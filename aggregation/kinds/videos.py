@@ -21,11 +21,12 @@ from aggregation.labels import VIDEO_LABELS as LABELS
 from aggregation.labels import Verdict, frame_label
 from aggregation.learning.model import Model
 from aggregation.learning.prediction import predict
+from aggregation.learning.reliability import weigh_votes
 from aggregation.learning.signals import Signal, read_vote, relative
 from aggregation.parsing.fields import Count, Fraction, Seconds, Text, TextOrNumber, Texts
 from aggregation.parsing.judgments import JudgmentInput
 from aggregation.parsing.scores import LabelOrder, advice_if_numbered
-from aggregation.policy import BAYESIAN, LEARNED, Policy
+from aggregation.policy import BAYESIAN, LEARNED, RELIABILITY, Policy
 from aggregation.result import Exclusion, Reason, Result
 from aggregation.text import quote
 from aggregation.voting.assembly import assemble_labelled
@@ -165,11 +166,13 @@ def _rule(counted: Sequence[Frame], factors: list[float] | None, policy: Policy)
     name = cast(str, policy.strategy)
     votes = [(cast(str, frame.label), confidence_or_one(frame.confidence)) for frame in counted]
     basis = ESTIMATORS.get(name) or STRATEGIES[name].basis
-    tally = tally_votes(LABELS, votes, factors, weighted=basis == "weight_share")
+    tally = tally_votes(LABELS, votes, factors, weighted=name in STRATEGIES and STRATEGIES[name].weighted)
     if not can_decide(tally, policy):
         pick = NO_PICK
     elif name == LEARNED:
         pick = predict(cast(Model, policy.model), video_signals(counted, factors), tally)
+    elif name == RELIABILITY:
+        pick = weigh_votes(policy, ((frame, str(frame.label)) for frame in counted), factors, tally)
     elif name == BAYESIAN:
         weights = tally_votes(LABELS, votes, factors, weighted=True).weights
         pick = posterior(tally, weights, verdict_prior(policy, LABELS))

@@ -10,11 +10,13 @@ from aggregation.kinds.spec import Side
 from aggregation.learning import metrics
 from aggregation.learning.examples import Example, usable
 from aggregation.learning.fitting import fit_model, lesson_of
+from aggregation.learning.grid import Grid
 from aggregation.learning.metrics import Mark
 from aggregation.learning.report import Baseline, Outvoted, Report, StrategyScore
 from aggregation.learning.spellings import Spellings
+from aggregation.learning.unlabelled import fit_unlabelled, why_not_fit
 from aggregation.learning.voters import by_candidates, source_scores
-from aggregation.policy import LEARNED, Policy
+from aggregation.policy import LEARNED, RELIABILITY, Policy
 from aggregation.result import Result
 from aggregation.wording import excerpt, listing
 
@@ -25,19 +27,29 @@ _TRUTHS = ("a candidate is right", "no candidate is right")
 _OUTCOMES = ("right", "wrong", "no answer")
 
 
-def evaluate(examples: Iterable[Example], policy: Policy) -> Report:
-    """A policy's model is taken as it is, so give it examples that it has not seen. Raises InvalidInput."""
+def evaluate(examples: Iterable[Example], policy: Policy, grid: Grid | None = None) -> Report:
+    """A policy's model is taken as it is, so give it examples that it has not seen. Raises InvalidInput.
+
+    A `grid` holds these cases and others without gold, which `reliability` can learn from.
+    """
     ordered = usable(examples)
     cases, kind = [example.case for example in ordered], ordered[0].case.kind
     policy = policy.for_kind(kind)
-    polls = [case.kind.spec.sides(case, policy) for case in cases]
-    names = Spellings(cases, polls, policy)
+    grid = grid or Grid(cases, policy)
+    sides_of = {case.id: sides for case, sides in zip(grid.cases, grid.polls, strict=True)}
+    polls, names = [sides_of[case.id] for case in cases], grid.names
     chosen = cast(str, policy.strategy)
     scores: list[StrategyScore] = []
     outvoted: list[Outvoted] = []
     scoreless: list[str] = []
     for name in kind.spec.strategies_under(policy):
-        results = _results(ordered, policy.model_copy(update={"strategy": name}))
+        tried = policy.model_copy(update={"strategy": name})
+        if name == RELIABILITY and tried.lacks_a_model:
+            if not why_not_fit(grid):
+                tried = tried.model_copy(update={"model": fit_unlabelled(grid)})
+            elif name != chosen:
+                continue
+        results = _results(ordered, tried)
         if name != chosen and not any(result["counted"] for result in results):
             scoreless += [name] if any(result["error"] == "no_scores" for result in results) else []
             continue
@@ -69,7 +81,7 @@ def score_policy(examples: Sequence[Example], policy: Policy) -> StrategyScore:
 
 
 def _results(examples: Sequence[Example], policy: Policy) -> list[Result]:
-    if policy.strategy != LEARNED or policy.model or len(examples) < _MIN_CASES_TO_LEARN:
+    if policy.strategy != LEARNED or not policy.lacks_a_model or len(examples) < _MIN_CASES_TO_LEARN:
         return [aggregate_case(example.case, policy) for example in examples]
     lessons = [lesson_of(example, policy) for example in examples]
     folds = ([one for place, one in enumerate(lessons) if one and place % _FOLDS != n] for n in range(_FOLDS))
@@ -138,9 +150,10 @@ def _outvoted(
 
 
 def _notes(policy: Policy, cases: int, scoreless: Sequence[str]) -> Iterator[str]:
-    if policy.model is None and cases < _MIN_CASES_TO_LEARN:
+    is_fitted_here = policy.model is None or policy.model.strategy != LEARNED
+    if is_fitted_here and cases < _MIN_CASES_TO_LEARN:
         yield f"With fewer than {_MIN_CASES_TO_LEARN} labels, the learned strategy is the plain vote."
-    elif policy.model is None:
+    elif is_fitted_here:
         yield (
             "The learned strategy is cross-validated: each fifth of the cases is judged by a model "
             "that was fitted on the rest."

@@ -6,6 +6,7 @@ from hashlib import sha256
 
 from aggregation.cases import Case
 from aggregation.errors import InvalidInput
+from aggregation.labels import Kind
 
 # Never to be changed: a model would then be judged on labels that it was fitted on.
 HELD_OUT_SHARE = 0.5
@@ -32,12 +33,17 @@ def is_held_out(case_id: str) -> bool:
     return draw("held out", case_id) < HELD_OUT_SHARE
 
 
+def one_kind(cases: Iterable[Case]) -> Kind:
+    kinds = sorted({case.kind for case in cases})
+    if len(kinds) > 1:
+        raise InvalidInput.at("", f"these cases are {'s and '.join(kinds)}s; give one kind at a time")
+    return kinds[0]
+
+
 def usable(examples: Iterable[Example]) -> list[Example]:
     """Those with gold, in an order that owes nothing to the given one. Of several with one id, the last counts."""
     latest = {example.case.id: example for example in examples if example.case.gold is not None}
-    kinds = sorted({example.case.kind for example in latest.values()})
-    if not kinds:
+    if not latest:
         raise InvalidInput.at("gold", "no case has it; give each case its known right verdict or answer")
-    if len(kinds) > 1:
-        raise InvalidInput.at("", f"these cases are {'s and '.join(kinds)}s; give one kind at a time")
+    one_kind(example.case for example in latest.values())
     return [latest[case_id] for case_id in sorted(latest, key=lambda case_id: draw("order", case_id))]

@@ -9,6 +9,8 @@ from aggregation.labels import Kind
 from aggregation.limits import MAX_NAME_LENGTH
 from aggregation.text import clean_if_text, quote
 
+LEARNED = "learned"
+RELIABILITY = "reliability"
 FORMAT = 1
 MAX_SOURCES = 200
 
@@ -55,8 +57,24 @@ class Budget(BaseModel):
         return probability is not None and self.threshold is not None and probability >= self.threshold
 
 
+class Unlabelled(BaseModel):
+    """What a model for the `reliability` strategy found in its sources' agreement."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    cases: _Count = Field(description="How many cases it was fitted on.")
+    bloc: list[_Source] = Field(
+        default=[],
+        max_length=MAX_SOURCES,
+        description="Sources that agree in a way that no other bears out. All sources then weigh the same.",
+    )
+    copies: list[Annotated[list[_Source], Field(min_length=2, max_length=MAX_SOURCES)]] = Field(
+        default=[], max_length=MAX_SOURCES, description="Groups of sources that share one voice."
+    )
+
+
 class Model(BaseModel):
-    """The weights of the `learned` strategy."""
+    """The weights of the `learned` strategy or, with `unlabelled`, of `reliability`."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
@@ -72,9 +90,16 @@ class Model(BaseModel):
         default={}, max_length=MAX_SOURCES, description="What is added to them for particular sources."
     )
     budget: Budget | None = Field(default=None, description="The error budget, if one was asked for.")
+    unlabelled: Unlabelled | None = Field(
+        default=None,
+        exclude_if=lambda found: found is None,
+        description="Only in a model fitted without labels.",
+    )
 
     @model_validator(mode="after")
     def _check_names(self) -> Self:
+        if self.unlabelled and self.budget:
+            raise ValueError("a model that was fitted without labels can have no error budget")
         used = set(self.weights).union(*self.sources.values())
         if self.kind.spec.has_own_labels:
             used = {name.partition(":")[0] for name in used}
@@ -83,13 +108,17 @@ class Model(BaseModel):
         return self
 
     @property
+    def strategy(self) -> str:
+        return RELIABILITY if self.unlabelled else LEARNED
+
+    @property
     def known_labels(self) -> list[str]:
         """The keys of the user's own labels that it was fitted on."""
         return [name.removeprefix("base:") for name in self.weights if name.startswith("base:")]
 
     def weighs_like(self, other: "Model | None") -> bool:
         """Whether the two are one model, whatever has become of its budget."""
-        parts = {"voices", "weights", "sources"}
+        parts = {"voices", "weights", "sources", "unlabelled"}
         return other is not None and self.model_dump(include=parts) == other.model_dump(include=parts)
 
 

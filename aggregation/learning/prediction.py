@@ -20,7 +20,7 @@ from aggregation.wording import amount, quoted
 _INFLUENCES_LISTED = 6
 
 
-class _Push(NamedTuple):
+class Push(NamedTuple):
     """A signal once it is weighed."""
 
     option: str
@@ -47,7 +47,7 @@ def predict(
     sides = (names[label], names.get(rival, nothing))
     estimate = Estimate(
         probability=chances[label],
-        influences=_influences(pushes, label, rival, sides, model.kind),
+        influences=influences(pushes, label, rival, sides, model.kind),
         none_right=fsum(chance for option, chance in chances.items() if option not in tally.shares),
     )
     return Pick(label, chances[label], tally.shares[label], tie, estimate)
@@ -61,7 +61,7 @@ def _with_known_labels(model: Model, signals: list[Signal]) -> list[Signal]:
     return signals + [Signal(label, {"base": 1.0}) for label in model.known_labels if label not in given]
 
 
-def _weigh(model: Model, signals: Sequence[Signal]) -> list[_Push]:
+def _weigh(model: Model, signals: Sequence[Signal]) -> list[Push]:
     # When judges drop out, the rest must not inherit their say: a weak one would then sound sure.
     turnout = min(count_voices(model.kind, signals) / model.voices, 1.0)
     tables: dict[tuple[str | None, str], dict[str, float]] = {}
@@ -69,13 +69,13 @@ def _weigh(model: Model, signals: Sequence[Signal]) -> list[_Push]:
     for option, readings, key, source in signals:
         place = (source if source in sources else None, "" if spec.has_answers else option)
         if place not in tables:
-            tables[place] = _weights(model, *place)
+            tables[place] = weights_for(model, *place)
         log_odds = fsum(map(mul, map(tables[place].__getitem__, readings), readings.values()))
-        pushes.append(_Push(option, log_odds if key is None else log_odds * turnout, key, source))
+        pushes.append(Push(option, log_odds if key is None else log_odds * turnout, key, source))
     return pushes
 
 
-def _weights(model: Model, source: str | None, verdict: str) -> dict[str, float]:
+def weights_for(model: Model, source: str | None, verdict: str) -> dict[str, float]:
     shared, own = model.weights.get, ({} if source is None else model.sources[source]).get
     return {
         name: (shared(name, 0.0) + shared(for_it, 0.0)) + (own(name, 0.0) + own(for_it, 0.0))
@@ -85,11 +85,12 @@ def _weights(model: Model, source: str | None, verdict: str) -> dict[str, float]
 
 @lru_cache(maxsize=1024)
 def _names(kind: Kind, verdict: str) -> list[tuple[str, str]]:
+    """Each reading's weight for any verdict, and for this one."""
     label = label_key(verdict) if kind.spec.has_own_labels else verdict
     return [(name, f"{name}:{label}") for name in kind.spec.readings]
 
 
-def _chances(pushes: Sequence[_Push]) -> dict[str, float]:
+def _chances(pushes: Sequence[Push]) -> dict[str, float]:
     parts: dict[str, list[float]] = defaultdict(list)
     for push in pushes:
         parts[push.option].append(push.log_odds)
@@ -100,8 +101,8 @@ def _chances(pushes: Sequence[_Push]) -> dict[str, float]:
     return {option: rounded(value / whole) for option, value in odds.items()}
 
 
-def _influences(
-    pushes: Sequence[_Push], label: str, rival: str, sides: tuple[str, str], kind: Kind
+def influences(
+    pushes: Sequence[Push], label: str, rival: str, sides: tuple[str, str], kind: Kind
 ) -> list[Influence]:
     """The largest parts of the log-odds of `label` against `rival`. All the parts add up to them exactly."""
     parts: dict[tuple[str | None, str | None], list[float]] = defaultdict(list)

@@ -4,19 +4,21 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
-from aggregation.policy import BAYESIAN, LEARNED, Policy
+from aggregation.policy import BAYESIAN, LEARNED, RELIABILITY, Policy
 from aggregation.result import Basis, Failure, Influence
 from aggregation.voting.tally import Tally
 
 
 class Estimate(NamedTuple):
-    """What the learned and Bayesian strategies know beyond their choice."""
+    """What the fitted and Bayesian strategies know beyond their choice."""
 
     probability: float | None = None
     influences: Sequence[Influence] = ()
     # The probability that none of a question's answers is right.
     none_right: float = 0.0
     interval: tuple[float, float] | None = None
+    # What the confidence means, if not what it usually does under this strategy.
+    basis: Basis | None = None
 
 
 class Pick(NamedTuple):
@@ -32,10 +34,15 @@ class Pick(NamedTuple):
 
 NO_PICK = Pick(None, 0.0, 0.0)
 # The strategies that need more than a tally, with what their confidence means.
-ESTIMATORS: dict[str, Basis] = {BAYESIAN: "posterior_mean", LEARNED: "probability"}
+ESTIMATORS: dict[str, Basis] = {
+    BAYESIAN: "posterior_mean",
+    LEARNED: "probability",
+    RELIABILITY: "weight_share",
+}
 _ESTIMATOR_MEANINGS = {
     BAYESIAN: "A prior plus the weighted votes, with an interval that is wide when there is little to go on.",
     LEARNED: "A model fitted on your decisions gives a probability. Until there is one, the plain vote.",
+    RELIABILITY: "Judges weigh what their agreement with each other earns them. It needs no labels, but a few beat it.",
 }
 Choose = TypeVar("Choose", bound=Callable[..., object])
 
@@ -84,6 +91,10 @@ class Ruling:
     error: Failure | None = None
     # A question's answer was picked out of sentences that differ, and no candidate stated it.
     guessed: bool = False
+
+    def __post_init__(self) -> None:
+        if self.pick.estimate and self.pick.estimate.basis:
+            self.basis = self.pick.estimate.basis
 
     @property
     def probability(self) -> float | None:

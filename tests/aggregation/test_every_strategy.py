@@ -31,6 +31,7 @@ class Desk:
     def decide(self, judgments, *, left_out=(), gold=None, **policy):
         case = {"id": "c", "gold": gold, self.kind.spec.list_name: judgments}
         model = {"format": 1, "kind": self.kind, "labels": 0, "weights": {"vote": 6.0}}
+        model |= {"unlabelled": {"cases": 0}} if self.strategy == "reliability" else {}
         policy |= {"ordered": True} if self.strategy == "median" else {}
         return edited(case, {"strategy": self.strategy, "model": model, **policy}, left_out=dict(left_out))
 

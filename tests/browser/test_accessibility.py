@@ -8,7 +8,8 @@ from verdicts.demo import load_demo
 from verdicts.models import Case
 
 OF_A_PROJECT = (
-    "overview case-list queue new-case import settings members keys policy policy-versions webhooks quality"
+    "overview case-list queue new-case import settings members keys policy policy-versions webhooks quality "
+    "judges"
 )
 CASES = ("libraries-closing", "spliced-interview", "ran-out")
 

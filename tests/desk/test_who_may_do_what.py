@@ -67,9 +67,9 @@ ALLOWED = {
     **each("library document document-file", READERS),
     **each("add-documents retry-case api-retry judge-again api-judge-again", REVIEWERS),
     **each("judge remove-document", LEADS),
-    **each("api-learning api-quality quality", READERS),
+    **each("api-learning api-quality quality api-judges judges", READERS),
     **each("api-fit api-adopt api-dismiss api-roll-back", LEADS),
-    **each("fit-model adopt-model dismiss-model roll-back-model", LEADS),
+    **each("fit-model adopt-model dismiss-model roll-back-model drop-judges", LEADS),
 }
 SECRET = "Confidential"
 

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.api.conftest import replies_match_the_schema
@@ -24,3 +26,13 @@ def offered(videos, api):
 def adopted(offered, api):
     assert api.post(API + "learning/adopt/", {"proposal": offered["id"]}).status_code == 200
     return Project.objects.get(slug="videos")
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(cases):
+        path = tmp_path / "cases.jsonl"
+        path.write_text("".join(json.dumps(case) + "\n" for case in cases))
+        return path
+
+    return write

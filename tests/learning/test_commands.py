@@ -1,26 +1,10 @@
 import json
-from io import StringIO
 
 import pytest
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 
 from tests.learning import worlds
-
-
-@pytest.fixture
-def write(tmp_path):
-    def write(cases):
-        path = tmp_path / "cases.jsonl"
-        path.write_text("".join(json.dumps(case) + "\n" for case in cases))
-        return path
-
-    return write
-
-
-def run(*arguments):
-    out, said = StringIO(), StringIO()
-    call_command(*map(str, arguments), stdout=out, stderr=said)
-    return out.getvalue(), said.getvalue()
+from tests.learning.commands import run
 
 
 def test_a_fitted_budget_decides_what_needs_review_with_no_database(desk, write):

@@ -9,12 +9,15 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from aggregation.explanations.estimates import advise_on
 from aggregation.learning.model import Budget
+from aggregation.learning.panel_report import PanelReport
 from aggregation.learning.report import Report, StrategyScore
 from verdicts.api.base import ProjectView
 from verdicts.api.schema import operation
 from verdicts.usecases.learning.adopting import adopt_model, dismiss_model, roll_back
 from verdicts.usecases.learning.labels import Labels
+from verdicts.usecases.learning.panel import panel_of
 from verdicts.usecases.learning.quality import quality_of
 from verdicts.usecases.learning.refitting import start_fit
 from verdicts.usecases.learning.standing import standing_of
@@ -33,6 +36,12 @@ class Comparison(BaseModel):
 
 class ProposedModel(BaseModel):
     id: int
+    strategy: str = Field(
+        description="`learned`, or `reliability` for a model that was fitted without labels."
+    )
+    advice: str | None = Field(
+        description="What to bear in mind about a model that was fitted without labels."
+    )
     fitted_at: datetime
     labels: int
     budget: Budget | None
@@ -70,6 +79,17 @@ class ProjectQuality(BaseModel):
     failure: str | None
 
 
+class ProjectJudges(BaseModel):
+    panel: PanelReport | None = Field(
+        description="Null until it is measured. Cases under audit are left out."
+    )
+    is_random: bool = Field(description="Whether every label behind it is a random one.")
+    policy_version: int | None
+    measured_at: datetime | None
+    is_measuring: bool = Field(description="Newer figures are on their way; ask again.")
+    failure: str | None
+
+
 class AdoptionSerializer(serializers.Serializer[None]):
     proposal = serializers.IntegerField(
         min_value=0, max_value=2**62, help_text="The id of the proposal that you saw."
@@ -92,6 +112,8 @@ class _LearningView(ProjectView):
         if found := standing.proposal:
             proposal = {
                 "id": found.job.pk,
+                "strategy": found.model.strategy,
+                "advice": advise_on(found.model.unlabelled) if found.model.unlabelled else None,
                 "fitted_at": found.job.finished_at,
                 "labels": found.model.labels,
                 "budget": found.model.budget,
@@ -164,6 +186,16 @@ class QualityView(ProjectView):
         return Response(asdict(quality) | {"failure": quality.failure or None})
 
 
+class JudgesView(ProjectView):
+    needs = {"GET": Action.READ}
+
+    @operation("get_judges", {200: ProjectJudges})
+    def get(self, request: Request, slug: str) -> Response:
+        """The project's sources beside each other and against its labels, as in `verdicts evaluate --json`."""
+        found = asdict(panel_of(self.project))
+        return Response({"panel": found.pop("report"), **found, "failure": found["failure"] or None})
+
+
 routes = [
     path("learning/", LearningView.as_view(), name="api-learning"),
     path("learning/fit/", FitView.as_view(), name="api-fit"),
@@ -171,4 +203,5 @@ routes = [
     path("learning/dismiss/", DismissView.as_view(), name="api-dismiss"),
     path("learning/roll-back/", RollBackView.as_view(), name="api-roll-back"),
     path("quality/", QualityView.as_view(), name="api-quality"),
+    path("judges/", JudgesView.as_view(), name="api-judges"),
 ]

@@ -1,8 +1,10 @@
-"""Reading a file of cases with gold, for the commands that learn from it."""
+"""Reading a file of cases, for the commands that learn from it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
+from aggregation.cases import Case
 from aggregation.engine import check_gold
 from aggregation.errors import MAX_PROBLEMS, InvalidInput, Problem
 from aggregation.learning.examples import Example, usable
@@ -11,25 +13,37 @@ from aggregation.wording import amount
 from verdicts.management.reading import read_file, telling_notes, with_progress
 
 
-def read_examples(options: Mapping[str, Any], policy: Policy, say: Callable[[str], None]) -> list[Example]:
-    """One bad case refuses the file, since figures from what is left of it could mislead."""
-    examples: list[Example] = []
+def read_cases(
+    options: Mapping[str, Any], policy: Policy, say: Callable[[str], None], *, gold: bool = True
+) -> list[Case]:
+    """One bad case refuses the file, since figures from what is left of it could mislead.
+
+    Of several with one id, the last counts. Without `gold`, theirs is neither checked nor kept.
+    """
+    cases: list[Case] = []
     problems: list[Problem] = []
-    unlabelled = 0
-    with read_file(options) as cases, telling_notes(cases, say):
-        for entry in with_progress(cases, "Reading"):
+    with read_file(options) as entries, telling_notes(entries, say):
+        for entry in with_progress(entries, "Reading"):
             problems += entry.problems
             if len(problems) >= MAX_PROBLEMS:
                 break
-            if entry.case and entry.case.gold is not None:
-                examples.append(Example(check_gold(entry.case, policy), is_random=True))
-            else:
-                unlabelled += 1
+            if entry.case:
+                cases.append(check_gold(entry.case, policy) if gold else replace(entry.case, gold=None))
     if problems:
         raise InvalidInput(problems)
-    distinct = usable(examples)
-    if unlabelled:
-        say(f"Passed over {amount(unlabelled, 'case')} without gold.")
-    if repeats := len(examples) - len(distinct):
+    # A case without gold never takes the place of one that has it.
+    distinct = {case.id: case for case in sorted(cases, key=lambda case: case.gold is not None)}
+    if repeats := len(cases) - len(distinct):
         say(f"Passed over {amount(repeats, 'case')} whose id comes again later in the file.")
-    return distinct
+    return list(distinct.values())
+
+
+def examples_among(cases: Sequence[Case], say: Callable[[str], None]) -> list[Example]:
+    examples = usable(Example(case, is_random=True) for case in cases)
+    if unlabelled := len(cases) - len(examples):
+        say(f"Passed over {amount(unlabelled, 'case')} without gold.")
+    return examples
+
+
+def read_examples(options: Mapping[str, Any], policy: Policy, say: Callable[[str], None]) -> list[Example]:
+    return examples_among(read_cases(options, policy, say), say)

@@ -10,7 +10,7 @@ from django.core.management.base import CommandError
 
 from aggregation.errors import InvalidInput
 from aggregation.learning.model import parse_model
-from aggregation.policy import LEARNED, OTHER_CONDITIONS, Policy, parse_policy
+from aggregation.policy import OTHER_CONDITIONS, Policy, parse_policy
 from verdicts.formats.json_text import decode_json
 from verdicts.management.base import open_input
 
@@ -20,7 +20,7 @@ Parsed = TypeVar("Parsed")
 def add_policy_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--strategy", metavar="NAME", help="overrides the policy's strategy")
     parser.add_argument("--policy", metavar="FILE", help="a policy, as JSON")
-    parser.add_argument("--model", metavar="FILE", help="a model from `fit`; it selects the learned strategy")
+    parser.add_argument("--model", metavar="FILE", help="a model from `fit`; it selects its strategy")
     add_label_arguments(parser)
 
 
@@ -43,7 +43,8 @@ def label_settings(options: Mapping[str, Any]) -> dict[str, Any]:
 def policy_from(options: Mapping[str, Any]) -> Policy:
     settings = _read(options["policy"], parse_policy).model_dump() if options["policy"] else {}
     if options.get("model"):
-        settings |= {"strategy": LEARNED, "model": _read(options["model"], parse_model)}
+        model = _read(options["model"], parse_model)
+        settings |= {"strategy": model.strategy, "model": model}
     if options.get("strategy"):
         settings["strategy"] = options["strategy"]
     policy = parse_policy(settings | label_settings(options))

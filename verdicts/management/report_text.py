@@ -1,11 +1,10 @@
 """An evaluation as text for a terminal."""
 
-from collections.abc import Iterable, Iterator, Sequence
-
-from tabulate import tabulate
+from collections.abc import Iterator
 
 from aggregation.learning.report import Report, Score, StrategyScore
-from aggregation.wording import excerpt, percent
+from aggregation.wording import percent
+from verdicts.management.text_tables import as_number, as_range, as_share, printable, table
 
 _LOADS_SHOWN = 10
 _ROWS_SHOWN = 15
@@ -28,13 +27,15 @@ def _strategies(report: Report, heading: str) -> str:
         [
             each["strategy"],
             *_score(each),
-            _number(each["calibration_error"]),
-            _share(each["review"]["reviewed"]),
-            _share(each["review"]["error"]),
+            as_number(each["calibration_error"]),
+            as_share(each["review"]["reviewed"]),
+            as_share(each["review"]["error"]),
         ]
         for each in report["strategies"]
     ]
-    rows.append([f"always {_plain(report['baseline']['label'])}", *_score(report["baseline"]), "-", "-", "-"])
+    rows.append(
+        [f"always {printable(report['baseline']['label'])}", *_score(report["baseline"]), "-", "-", "-"]
+    )
     headers = [
         "strategy",
         "accuracy",
@@ -44,33 +45,33 @@ def _strategies(report: Report, heading: str) -> str:
         "to review",
         "error of rest",
     ]
-    return _table(heading, headers, rows)
+    return table(heading, headers, rows)
 
 
 def _details(chosen: StrategyScore, report: Report) -> Iterator[str]:
     name, matrix = chosen["strategy"], chosen["confusion"]
-    yield _table(
+    yield table(
         f"Confusion matrix of {name} (--strategy shows another)",
-        ["truth \\ verdict", *(_plain(each) or "(none)" for each in next(iter(matrix.values())))],
-        ([_plain(truth), *map(str, counts.values())] for truth, counts in matrix.items()),
+        ["truth \\ verdict", *(printable(each) or "(none)" for each in next(iter(matrix.values())))],
+        ([printable(truth), *map(str, counts.values())] for truth, counts in matrix.items()),
     )
-    yield _table(
+    yield table(
         f"Reliability of {name}",
         ["cases", "confidence", "accuracy"],
         (
-            [str(each["cases"]), _share(each["confidence"]), _share(each["accuracy"])]
+            [str(each["cases"]), as_share(each["confidence"]), as_share(each["accuracy"])]
             for each in chosen["reliability"]
         ),
     )
     budget, curve = report["max_error"], chosen["review_curve"]
-    yield _table(
+    yield table(
         f"Error against review load of {name}, reviewing the least confident first"
         + (f" (* within the budget of {percent(budget)})" if budget else ""),
         ["to review", "error of rest"],
         (
             [
-                _share(each["reviewed"]),
-                "* " * ((each["error"] or 0) <= (budget or -1)) + _share(each["error"]),
+                as_share(each["reviewed"]),
+                "* " * ((each["error"] or 0) <= (budget or -1)) + as_share(each["error"]),
             ]
             for each in curve[:: len(curve) // (_LOADS_SHOWN + 1) + 1]
         ),
@@ -78,38 +79,29 @@ def _details(chosen: StrategyScore, report: Report) -> Iterator[str]:
 
 
 def _voters(report: Report) -> Iterator[str]:
-    yield _table(
-        "Commonest sources, each by itself",
-        ["source", "cases", "took a side", "accuracy", "95% interval"],
-        (
-            [
-                _plain(each["source"]) or "(none)",
-                str(each["cases"]),
-                str(each["decided"]),
-                _share(each["accuracy"]),
-                _range(each["interval"]),
-            ]
-            for each in report["sources"][:_ROWS_SHOWN]
-        ),
-    )
-    yield _table(
+    yield table(
         "Majority vote by the number of candidates",
         ["candidates", "cases", "accuracy", "any is right"],
         (
-            [str(each["candidates"]), str(each["cases"]), _share(each["accuracy"]), _share(each["any_right"])]
+            [
+                str(each["candidates"]),
+                str(each["cases"]),
+                as_share(each["accuracy"]),
+                as_share(each["any_right"]),
+            ]
             for each in report["by_candidates"]
         ),
     )
     shown = report["outvoted"][:_ROWS_SHOWN]
-    yield _table(
+    yield table(
         f"Right answer outvoted under {report['strategy']}: {len(shown)} of {report['outvoted_count']:,} shown",
         ["id", "gold", "votes", "verdict", "votes"],
         (
             [
-                _plain(each["id"]),
-                _plain(each["gold"]),
+                printable(each["id"]),
+                printable(each["gold"]),
                 str(each["gold_votes"]),
-                _plain(each["verdict"] or "-"),
+                printable(each["verdict"] or "-"),
                 str(each["verdict_votes"]),
             ]
             for each in shown
@@ -117,30 +109,5 @@ def _voters(report: Report) -> Iterator[str]:
     )
 
 
-def _table(title: str, headers: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    """Empty if there are no rows."""
-    if not (listed := list(rows)):
-        return ""
-    alignment = ["left", *["right"] * (len(headers) - 1)]
-    return f"{title}\n{tabulate(listed, headers, disable_numparse=True, colalign=alignment)}"
-
-
 def _score(score: Score) -> list[str]:
-    return [_share(score["accuracy"]), _range(score["interval"]), _number(score["macro_f1"])]
-
-
-def _share(share: float | None) -> str:
-    return "-" if share is None else f"{share:.1%}"
-
-
-def _number(number: float | None) -> str:
-    return "-" if number is None else f"{number:.3f}"
-
-
-def _range(interval: Sequence[float]) -> str:
-    return " to ".join(map(_share, interval))
-
-
-def _plain(text: str) -> str:
-    """Someone's text, without the control characters that a terminal would act on."""
-    return "".join(each if each.isprintable() else "\ufffd" for each in excerpt(text, 40))
+    return [as_share(score["accuracy"]), as_range(score["interval"]), as_number(score["macro_f1"])]

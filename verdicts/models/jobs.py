@@ -13,6 +13,8 @@ class JobKind(models.TextChoices):
     FIT = "fit"
     WATCH_BUDGET = "watch_budget"
     EVALUATE = "evaluate"
+    ASSESS = "assess"
+    WEIGH = "weigh"
     INDEX = "index"
 
 

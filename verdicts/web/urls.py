@@ -6,6 +6,7 @@ from verdicts.web.importing import views as importing
 from verdicts.web.judging import library
 from verdicts.web.judging import views as judging
 from verdicts.web.judgments import alternatives, edits, viewer
+from verdicts.web.learning import panel
 from verdicts.web.learning import views as learning
 from verdicts.web.managing import administration, deleting, keys, members, new_case, policy, versions
 from verdicts.web.managing import projects as project_settings
@@ -83,6 +84,8 @@ in_a_project: list[URLPattern | URLResolver] = [
     path("library/<slug:digest>/", library.document, name="document"),
     path("library/<slug:digest>/file/", library.download, name="document-file"),
     path("library/<slug:digest>/remove/", library.remove, name="remove-document"),
+    path("judges/", panel.judges, name="judges"),
+    path("judges/drop/", panel.drop, name="drop-judges"),
     path("quality/", learning.quality, name="quality"),
     path("quality/fit/", learning.fit, name="fit-model"),
     path("quality/adopt/", learning.adopt, name="adopt-model"),

@@ -7,7 +7,7 @@ from django.core.management.base import CommandError
 from aggregation.cases import Case
 from aggregation.engine import aggregate_case, check_gold
 from aggregation.errors import MAX_PROBLEMS, InvalidInput
-from aggregation.policy import LEARNED, Policy
+from aggregation.policy import RELIABILITY, Policy
 from verdicts.formats.reading import on_line
 from verdicts.management.base import DeskCommand
 from verdicts.management.policy_options import add_policy_arguments, policy_from
@@ -24,8 +24,11 @@ class Command(DeskCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         policy = policy_from(options)
-        if policy.strategy == LEARNED and policy.model is None:
-            self.say("Without --model, the learned strategy is the plain vote. `verdicts fit` makes a model.")
+        if policy.lacks_a_model:
+            command = "verdicts fit" + " --unlabelled" * (policy.strategy == RELIABILITY)
+            self.say(
+                f"Without --model, the {policy.strategy} strategy is the plain vote. `{command}` makes a model."
+            )
         read = bad = 0
         with read_file(options) as cases, telling_notes(cases, self.say):
             # A bar would be torn by results on the same terminal.

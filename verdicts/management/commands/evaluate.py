@@ -3,26 +3,45 @@ from argparse import ArgumentParser
 from typing import Any
 
 from verdicts.management.base import DeskCommand
-from verdicts.management.labels import read_examples
+from verdicts.management.labels import examples_among, read_cases
+from verdicts.management.panel_text import panel_text
 from verdicts.management.policy_options import add_policy_arguments, policy_from
 from verdicts.management.reading import add_reading_arguments
 from verdicts.management.report_text import report_text
 
 
 class Command(DeskCommand):
-    help = "Compare every strategy against the gold of the cases in a file. Needs no database."
+    help = (
+        "Compare the judges of the cases in a file, and every strategy against their gold. Needs no database."
+    )
     uses_database = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--json", action="store_true", help="print every figure, as JSON")
+        parser.add_argument("--matrices", action="store_true", help="print each judge's confusion matrix too")
         add_policy_arguments(parser)
         add_reading_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from aggregation.learning.evaluation import evaluate  # Loads scipy, which `verdicts help` can spare.
+        # These load scipy, which `verdicts help` can spare.
+        from aggregation.learning.evaluation import evaluate
+        from aggregation.learning.grid import Grid
+        from aggregation.learning.panel import assess_panel
 
         policy = policy_from(options)
-        report = evaluate(read_examples(options, policy, self.say), policy)
-        if policy.model:
-            self.say("The model's figures hold only if it was not fitted on these cases.")
-        self.stdout.write(json.dumps(report) if options["json"] else report_text(report))
+        grid = Grid(read_cases(options, policy, self.say), policy)
+        report = None
+        if grid.is_labelled.any():
+            report = evaluate(examples_among(grid.cases, self.say), policy, grid)
+            if policy.model and policy.model.labels:
+                self.say("The model's figures hold only if it was not fitted on these cases.")
+        else:
+            self.say("No case has gold, so the judges are compared only with each other.")
+        panel = assess_panel(grid)
+        if options["json"]:
+            strategies = report or {"kind": panel["kind"], "cases": 0, "strategies": []}
+            self.stdout.write(json.dumps({**strategies, "panel": panel}))
+        else:
+            if report:
+                self.stdout.write(report_text(report), ending="\n\n")
+            self.stdout.write(panel_text(panel, matrices=options["matrices"]))

@@ -8,10 +8,11 @@ from django.db import transaction
 
 from aggregation.labels import Kind
 from aggregation.learning.model import Model, parse_model
-from aggregation.policy import LEARNED, OTHER_CONDITIONS
+from aggregation.policy import OTHER_CONDITIONS, RELIABILITY
 from verdicts.models import Job, JobKind, JobStatus, Policy, Project, User
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.learning.refitting import labels_read_at, still_fits
+from verdicts.usecases.learning.weighing import still_weighs, wants_weighing
 from verdicts.usecases.projects.configuring import lock_project, set_policy
 from verdicts.usecases.work.jobs import last_job, start_once
 
@@ -29,14 +30,26 @@ class Proposal:
 
 
 def proposal_for(project: Project) -> Proposal | None:
-    """The newest model, unless it is in force, was dismissed, rests on too little or has been overtaken."""
-    job = last_job(project, JobKind.FIT, JobStatus.DONE)
-    if job is None or job.outcome.get("dismissed") or not still_fits(job, project):
-        return None
-    model, rules = parse_model(job.outcome["model"]), project.policy.rules
-    if model.labels < MIN_LABELS or (rules.strategy == LEARNED and rules.model == model):
-        return None
-    return Proposal(job, model, job.outcome["comparison"], job.outcome.get("reopens"))
+    """The newest model, unless it is in force, was dismissed, rests on too little or has been overtaken.
+
+    One that learned from labels goes before one that did not, unless the policy waits for the second kind.
+    """
+    rules, jobs = project.policy.rules, []
+    if (fit := last_job(project, JobKind.FIT, JobStatus.DONE)) and still_fits(fit, project):
+        jobs += [fit] * (fit.outcome["model"]["labels"] >= MIN_LABELS)
+    weighing = last_job(project, JobKind.WEIGH, JobStatus.DONE)
+    if (
+        weighing
+        and "model" in weighing.outcome
+        and wants_weighing(project)
+        and still_weighs(weighing, project)
+    ):
+        jobs.insert(0 if rules.strategy == RELIABILITY and rules.lacks_a_model else len(jobs), weighing)
+    for job in jobs:
+        model = parse_model(job.outcome["model"])
+        if not job.outcome.get("dismissed") and (rules.strategy, rules.model) != (model.strategy, model):
+            return Proposal(job, model, job.outcome["comparison"], job.outcome.get("reopens"))
+    return None
 
 
 def _on_offer(project: Project, proposal: int) -> Proposal:
@@ -50,14 +63,14 @@ def _on_offer(project: Project, proposal: int) -> Proposal:
 def adopt_model(*, project: Project, proposal: int, by: User) -> Policy:
     _lock(project)
     found = _on_offer(project, proposal)
-    return _put_in_force(project, LEARNED, found.model, by, labels_read_at(found.job))
+    return _put_in_force(project, found.model.strategy, found.model, by, labels_read_at(found.job))
 
 
 @transaction.atomic
 def dismiss_model(*, project: Project, proposal: int) -> None:
     """Nothing is on offer until the next fit. Dismissing twice is harmless."""
     _lock(project)
-    job = project.jobs.filter(kind=JobKind.FIT, pk=proposal).first()
+    job = project.jobs.filter(kind__in=(JobKind.FIT, JobKind.WEIGH), pk=proposal).first()
     if job is None or not job.outcome.get("dismissed"):
         job = _on_offer(project, proposal).job
         project.jobs.filter(pk=job.pk).update(outcome=job.outcome | {"dismissed": True})
@@ -66,11 +79,11 @@ def dismiss_model(*, project: Project, proposal: int) -> None:
 def earlier_policy(project: Project) -> Policy | None:
     """The newest version before the model in force came in, passing over those that were rolled back."""
     rules = project.policy.rules
-    if rules.strategy != LEARNED or rules.model is None:
+    if rules.model is None or rules.strategy != rules.model.strategy:
         return None
     earlier = None
     for policy in project.own_policies.order_by("version").iterator():
-        if policy.rules.strategy == LEARNED and rules.model.weighs_like(policy.rules.model):
+        if policy.rules.strategy == rules.strategy and rules.model.weighs_like(policy.rules.model):
             break
         earlier = policy
     return earlier

@@ -8,6 +8,7 @@ from django.db.models import Case as Choice
 from django.db.models import Count, Q, QuerySet, When, prefetch_related_objects
 from django.db.models.functions import Coalesce, Greatest
 
+from aggregation import cases as values
 from aggregation.answers.sameness import lookalike
 from aggregation.learning.examples import Example
 from verdicts.models import Case, Hold, Project, Review
@@ -63,13 +64,13 @@ def load_examples(project: Project, cases: QuerySet[Case], *, most: int) -> list
     newest = newest.order_by("-labelled_at", "-pk")
     examples: list[Example] = []
     judgments = 0
-    for batch in in_batches(newest.defer("search_text", "text", "metadata")[:most]):
+    for batch in in_batches(newest.defer("search_text", "text", "metadata", "fields")[:most]):
         # Only an overruling can be a lookalike, so the results that the others saw are not read.
         prefetch_related_objects(
             [case.review for case in batch if case.review and case.is_overruled], "result"
         )
         for case in batch:
-            case.text, case.metadata = "", {}
+            case.text, case.metadata, case.fields = "", {}, {}
         for case, value in zip(batch, load_values(project, batch), strict=True):
             truth = case.gold or _truth(case.review)
             examples.append(Example(replace(value, gold=truth), is_random=vars(case)["is_random"]))
@@ -77,6 +78,20 @@ def load_examples(project: Project, cases: QuerySet[Case], *, most: int) -> list
         if judgments > MAX_JUDGMENTS:
             break
     return examples
+
+
+def load_newest(project: Project, cases: QuerySet[Case], *, most: int) -> list[values.Case]:
+    """The newest of these cases, without their gold."""
+    found: list[values.Case] = []
+    judgments = 0
+    for batch in in_batches(cases.order_by("-pk").defer("search_text", "text", "metadata", "fields")[:most]):
+        for case in batch:
+            case.text, case.metadata, case.fields, case.gold = "", {}, {}, ""
+            judgments += case.judgment_count
+        found += load_values(project, batch)
+        if judgments > MAX_JUDGMENTS:
+            break
+    return found
 
 
 def _truth(review: Review | None) -> str:

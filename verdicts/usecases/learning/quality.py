@@ -1,5 +1,6 @@
 """A project's strategies against its labels. That takes seconds, so a job does it and the outcome is kept."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
@@ -9,6 +10,7 @@ from django.utils import timezone
 
 from aggregation.learning.examples import is_held_out
 from aggregation.learning.report import Report
+from aggregation.policy import LEARNED
 from verdicts.models import Case, Job, JobKind, JobStatus, Project
 from verdicts.usecases.learning.labels import count_labels, labelled, load_examples, random_ones
 from verdicts.usecases.review.blindness import UNDER_AUDIT
@@ -34,7 +36,7 @@ class Quality:
 def quality_of(project: Project) -> Quality:
     """The latest figures. If labels or the policy have changed since, new ones are asked for."""
     last, done = last_job(project, JobKind.EVALUATE), last_job(project, JobKind.EVALUATE, JobStatus.DONE)
-    if labelled(project).exists() and (last is None or _is_outdated(last, project)):
+    if labelled(project).exists() and (last is None or is_outdated(last, project, _fingerprint)):
         last = start_once(project=project, kind=JobKind.EVALUATE)
     outcome = done.outcome if done else {}
     return Quality(
@@ -56,14 +58,12 @@ def _without_audits(report: Report | None, project: Project) -> Report | None:
     return report
 
 
-def _is_outdated(job: Job, project: Project) -> bool:
+def is_outdated(job: Job, project: Project, fingerprint: Callable[[Project], str]) -> bool:
     if job.finished_at is None:
         return False
     if job.outcome and job.outcome["version"] != project.policy.version:
         return True
-    return job.finished_at < timezone.now() - _FRESH_FOR and job.outcome.get("labels") != _fingerprint(
-        project
-    )
+    return job.finished_at < timezone.now() - _FRESH_FOR and job.outcome.get("labels") != fingerprint(project)
 
 
 def _fingerprint(project: Project) -> str:
@@ -88,14 +88,15 @@ def _report(project: Project, cases: QuerySet[Case]) -> Report | None:
 
     rules = project.policy.rules
     loaded = load_examples(project, cases, most=MAX_LABELS)
-    examples = [each for each in loaded if rules.model is None or is_held_out(each.case.id)]
+    has_learned = rules.model is not None and rules.model.strategy == LEARNED
+    examples = [each for each in loaded if not has_learned or is_held_out(each.case.id)]
     if not examples:
         return None
     report = evaluate(examples, rules)
     report["notes"].append(
         "The judgments are counted as they arrived, without analysts’ edits, since cleared cases have none."
     )
-    if rules.model:
+    if has_learned:
         report["notes"].append(
             "These are the held-out half of the labels, which the desk never fits a model on."
         )

@@ -9,11 +9,12 @@ from django.utils import timezone
 from aggregation.labels import Kind
 from aggregation.learning.examples import Example
 from aggregation.learning.model import parse_model
-from aggregation.policy import LEARNED, OTHER_CONDITIONS, Policy
+from aggregation.policy import LEARNED, OTHER_CONDITIONS, RELIABILITY, Policy
 from verdicts.models import Job, JobKind, JobStatus, Project, User
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.learning.budget_alarm import watch_new_labels
 from verdicts.usecases.learning.labels import count_labels, judged_after, labelled, load_examples, random_ones
+from verdicts.usecases.learning.weighing import weigh_if_due
 from verdicts.usecases.projects.policy_preview import count_reopened
 from verdicts.usecases.work.heartbeat import Progress
 from verdicts.usecases.work.jobs import last_job, start_once
@@ -25,6 +26,10 @@ _RETRY_AFTER = timedelta(hours=1)
 
 
 def start_fit(*, project: Project, by: User) -> Job:
+    if project.policy.rules.strategy == RELIABILITY and project.cases.exists():
+        weighing = start_once(project=project, kind=JobKind.WEIGH, by=by)
+        if not labelled(project).exists():
+            return weighing
     if not labelled(project).exists():
         raise Conflict.at(
             "", "there is nothing to learn from yet: decide some cases, or send cases with gold"
@@ -37,6 +42,8 @@ def start_due_fits() -> None:
         watch_new_labels(project)
         if project.policy.rules.learning and _is_due(project):
             start_once(project=project, kind=JobKind.FIT)
+        if project.policy.rules.learning or project.policy.rules.strategy == RELIABILITY:
+            weigh_if_due(project)
 
 
 def _is_due(project: Project) -> bool:

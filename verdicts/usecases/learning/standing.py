@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from aggregation.policy import RELIABILITY
 from verdicts.models import Job, JobKind, JobStatus, Policy, Project
 from verdicts.usecases.learning.adopting import MIN_LABELS, Proposal, earlier_policy, proposal_for
 from verdicts.usecases.learning.labels import Labels, count_labels
@@ -20,24 +21,30 @@ class Standing:
     fitting: Job | None
     failure: str
     proposal: Proposal | None
-    # Why the last fit is not on offer, if it was on too few labels.
+    # Why the last fit is not on offer, if it was on too little.
     too_few: str
     earlier: Policy | None
 
 
 def standing_of(project: Project) -> Standing:
-    fit = last_job(project, JobKind.FIT)
+    fit, weighing = last_job(project, JobKind.FIT), last_job(project, JobKind.WEIGH)
+    jobs = [job for job in (fit, weighing) if job]
     return Standing(
         labels=count_labels(project),
         alarm=project.alarm,
         warning=budget_warning(project.policy.rules),
         audits=_later_audits(project),
-        fitting=fit if fit and not fit.is_over else None,
-        failure=fit.failure if fit else "",
+        fitting=next((job for job in jobs if not job.is_over), None),
+        failure=next((job.failure for job in jobs if job.failure), ""),
         proposal=proposal_for(project),
-        too_few=_too_few(fit),
+        too_few=_obstacle(project, weighing) or _too_few(fit),
         earlier=earlier_policy(project),
     )
+
+
+def _obstacle(project: Project, weighing: Job | None) -> str:
+    obstacle = weighing and project.policy.rules.strategy == RELIABILITY and weighing.outcome.get("obstacle")
+    return f"No model is offered yet: {obstacle}." if obstacle else ""
 
 
 def _too_few(fit: Job | None) -> str:

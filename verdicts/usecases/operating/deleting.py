@@ -26,7 +26,9 @@ def delete_case(*, case: Case, by: User) -> None:
     _delete_cases(case.project, [case.pk])
     if case.gold or case.review_id:
         # Their figures and proposals rest on its label, and are made again without it.
-        case.project.jobs.filter(kind__in=(JobKind.EVALUATE, JobKind.FIT)).delete()
+        case.project.jobs.filter(
+            kind__in=(JobKind.EVALUATE, JobKind.FIT, JobKind.ASSESS, JobKind.WEIGH)
+        ).delete()
     logger.warning("%s deleted case %s of project %s.", by, case.pk, case.project.slug)
 
 

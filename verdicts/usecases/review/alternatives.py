@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from aggregation.answers.sameness import same_verdict
 from aggregation.cases import Edits
 from aggregation.engine import aggregate_case
-from aggregation.policy import LEARNED
+from aggregation.policy import FITTED
 from aggregation.result import Result
 from verdicts.models import Case
 from verdicts.usecases.store.case_values import load_value
@@ -28,7 +28,8 @@ def alternatives_for(*, case: Case) -> list[Alternative]:
     results = {
         name: aggregate_case(value, policy.model_copy(update={"strategy": name}), edits)
         for name in value.kind.spec.strategies_under(policy)
-        if name != policy.strategy and (name != LEARNED or policy.model)
+        if name != policy.strategy
+        and (name not in FITTED or (policy.model and policy.model.strategy == name))
     }
     return [Alternative(name, result, _differs(result, stored.data)) for name, result in results.items()]
 

@@ -1,1 +1,1 @@
-"""The quality page and the learning settings."""
+"""The Quality and Judges pages, and the learning settings."""

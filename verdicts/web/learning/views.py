@@ -3,7 +3,8 @@
 from django.http import HttpResponse
 from django.views.decorators.http import require_safe
 
-from aggregation.explanations.estimates import describe_budget
+from aggregation.explanations.estimates import advise_on, describe_budget
+from aggregation.policy import FITTED, RELIABILITY
 from verdicts.models import Policy
 from verdicts.usecases.learning.adopting import MIN_LABELS, adopt_model, dismiss_model, roll_back
 from verdicts.usecases.learning.quality import quality_of
@@ -29,14 +30,19 @@ def quality(visit: Visit) -> HttpResponse:
     is_biased = query.get("labels") == "all" and found.all_labels is not None
     report = found.all_labels if is_biased else found.random
     offered = standing.proposal.model.budget if standing.proposal else None
+    unlabelled = standing.proposal and standing.proposal.model.unlabelled
     context = {
         "quality": found,
         "standing": standing,
         "rules": rules,
-        "model": describe_model(rules.model),
+        "model": describe_model(None if rules.lacks_a_model else rules.model)
+        if rules.strategy in FITTED
+        else "",
         "budget": rules.budget and describe_budget(rules.budget),
         "offered_budget": offered and describe_budget(offered),
-        "can_fit": standing.labels.total >= MIN_LABELS and not standing.fitting,
+        "can_fit": (standing.labels.total >= MIN_LABELS or rules.strategy == RELIABILITY)
+        and not standing.fitting,
+        "advice": unlabelled and advise_on(unlabelled),
         "new_labels": NEW_LABELS,
         "is_biased": is_biased,
         "report": report,
@@ -54,23 +60,23 @@ def fit(visit: Visit) -> str:
 
 @_button
 def adopt(visit: Visit) -> str:
-    policy = adopt_model(project=visit.project, proposal=_seen(visit, "proposal"), by=visit.user)
+    policy = adopt_model(project=visit.project, proposal=seen_number(visit, "proposal"), by=visit.user)
     return _now_in_force(visit, policy)
 
 
 @_button
 def dismiss(visit: Visit) -> str:
-    dismiss_model(project=visit.project, proposal=_seen(visit, "proposal"))
+    dismiss_model(project=visit.project, proposal=seen_number(visit, "proposal"))
     return "The model is dismissed. The next fit will offer another."
 
 
 @_button
 def go_back(visit: Visit) -> str:
-    to = _seen(visit, "to") if "to" in visit.request.POST else None
+    to = seen_number(visit, "to") if "to" in visit.request.POST else None
     return _now_in_force(visit, roll_back(project=visit.project, by=visit.user, to=to))
 
 
-def _seen(visit: Visit, name: str) -> int:
+def seen_number(visit: Visit, name: str) -> int:
     seen = visit.request.POST.get(name, "")
     return int(seen) if seen.isascii() and seen.isdigit() and len(seen) < 19 else 0
 

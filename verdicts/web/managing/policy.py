@@ -73,11 +73,13 @@ def _outcome(visit: Visit, form: PolicyForm) -> dict[str, Any]:
     elif form.is_valid():
         with refusals_on(form, form.places()):
             opened = form.cleaned_data["version"]
-            context |= _tried(visit, draft_policy(project=project, changes=form.changes(), based_on=opened))
+            context |= preview_of(
+                visit, draft_policy(project=project, changes=form.changes(), based_on=opened)
+            )
     return context | {"is_stale": str(form["version"].value()) != str(policy.version)}
 
 
-def _tried(visit: Visit, rules: Policy) -> dict[str, Any]:
+def preview_of(visit: Visit, rules: Policy) -> dict[str, Any]:
     current = visit.project.policy.rules
     rules = as_it_would_stand(visit.project, rules, current)
     found = preview_policy(project=visit.project, rules=rules)

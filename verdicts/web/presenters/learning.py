@@ -28,7 +28,7 @@ def _error_budget(rules: Policy) -> str:
 
 
 def _rolling_back(rules: Policy, earlier: Policy, version: int) -> str:
-    is_learned = earlier.model and earlier.strategy == "learned"
+    is_learned = earlier.model and earlier.strategy == earlier.model.strategy
     restored = "model" if is_learned else f"strategy ({words(str(earlier.strategy)).lower()})"
     told = f"Rolling back restores the {restored} of version {version}."
     if rules.budget and not earlier.budget:

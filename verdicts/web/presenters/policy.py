@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from aggregation.flags import Flag
 from aggregation.labels import Kind
 from aggregation.learning.model import Model
-from aggregation.policy import BAYESIAN, LEARNED, Policy
+from aggregation.policy import BAYESIAN, FITTED, Policy
 from aggregation.text import shorten
 from verdicts.web.wording import counted, percent, words
 
@@ -53,6 +53,8 @@ def describe_changes(old: Policy, new: Policy) -> list[tuple[str, str, str]]:
 def describe_model(model: Model | None) -> str:
     if model is None:
         return "None"
+    if model.unlabelled:
+        return f"Fitted on {counted(model.unlabelled.cases, 'case')}, without labels"
     fitted = f"Fitted on {counted(model.labels, 'label')}"
     if model.budget is None:
         return fitted
@@ -83,8 +85,8 @@ def _counting(policy: Policy, kind: str) -> Iterator[tuple[str, str]]:
         yield "Scale" if policy.ordered else "Labels", shorten(", ".join(policy.labels), 300)
     if policy.strategy == "ensemble":
         yield "Members", _factors({words(name): weight for name, weight in policy.ensemble.items()})
-    if policy.strategy == LEARNED:
-        yield "Model", describe_model(policy.model)
+    if policy.strategy in FITTED:
+        yield "Model", describe_model(None if policy.lacks_a_model else policy.model)
     if policy.strategy == BAYESIAN and policy.prior:
         yield "Prior", _factors(policy.prior)
     if policy.strategy == "confidence_threshold":

@@ -20,7 +20,7 @@ def present_report(report: Report, strategy: str) -> dict[str, Any]:
     return {
         "in_force": in_force,
         "shown": shown,
-        "confusion": _confusion(shown, report["kind"]),
+        "confusion": shaded(shown["confusion"], report["kind"]),
         "plots": [_reliability(shown), _review_load(shown, report["max_error"])]
         if shown["reliability"]
         else [],
@@ -35,9 +35,8 @@ def _outvoted(report: Report) -> str:
     return f"{told}; the closest {listed} are shown" if count > listed else told
 
 
-def _confusion(score: StrategyScore, kind: str) -> dict[str, Any]:
+def shaded(matrix: dict[str, dict[str, int]], kind: str) -> dict[str, Any]:
     name = str.capitalize if Kind(kind).spec.has_answers else Kind(kind).spec.labels.spoken
-    matrix = score["confusion"]
     largest = max(count for row in matrix.values() for count in row.values()) or 1
     return {
         "verdicts": [name(verdict) or "No verdict" for verdict in next(iter(matrix.values()))],

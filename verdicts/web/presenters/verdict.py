@@ -6,6 +6,7 @@ from datetime import datetime
 
 from aggregation.flags import Flag
 from aggregation.labels import Kind
+from aggregation.policy import RELIABILITY
 from aggregation.result import Result, Share
 from verdicts.models import Case, EventKind, Hold, Stage
 from verdicts.usecases.review.history import REVIEW, HistoryEntry
@@ -185,6 +186,8 @@ def _confidence_meaning(result: Result, judgments: str) -> str:
     if interval := result.get("interval"):
         low, high = map(percent, interval)
         return f"The prior plus the weighted votes: between {low} and {high}, with 90% credibility."
+    if result["strategy"] == RELIABILITY and result["confidence_basis"] == "vote_share":
+        return "It overrules the plain vote, so its confidence is only its share of the votes. Not a probability."
     is_of_all = Kind(result["kind"]).spec.has_answers and result["confidence_basis"] == "vote_share"
     voters = "all candidates, unreadable ones included" if is_of_all else judgments
     meanings = {
