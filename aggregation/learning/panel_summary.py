@@ -26,7 +26,7 @@ def summarise(report: PanelReport, *, is_a_panel: bool) -> list[str]:
     if not report["labelled"]:
         return [
             *said,
-            "No case has a label yet, so nobody knows which judge is right. Fifty labels would tell much.",
+            "To learn which of them is right, give some fifty cases a label, by reviewing them or as gold.",
         ]
     if not is_a_panel and len(report["judges"]) > 1:
         return [

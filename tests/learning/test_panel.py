@@ -154,7 +154,9 @@ def test_a_lead_previews_a_drop_makes_it_and_takes_it_back(items, api, browser_a
     client = browser_as(items, Role.LEAD)
     address = f"{PAGE}drop/?{client.get(PAGE).context['spare_query']}"
 
-    changed = client.get(address).context["preview"].changed
+    shown = client.get(address)
+    changed = shown.context["preview"].changed
+    assert "thin evidence" in shown.content.decode()
     before = dict(items.cases.values_list("pk", "verdict"))
     assert Project.objects.get().policy.version == 1
     client.post(address, {"version": 1, "aggregate": ""})

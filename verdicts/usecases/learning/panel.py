@@ -9,6 +9,7 @@ from django.db.models import Count, Max, QuerySet
 
 from aggregation import cases as values
 from aggregation.errors import InvalidInput
+from aggregation.flags import Flag
 from aggregation.learning.panel_report import PanelReport
 from aggregation.policy import Policy
 from aggregation.text import quote
@@ -101,6 +102,12 @@ def weights_without(project: Project, sources: list[str]) -> dict[str, float]:
     if not any(weights.get(each, 1) for each in known):
         raise InvalidInput.at("source", "that would leave no judge to count; keep at least one")
     return weights
+
+
+def leaves_too_few(project: Project, rules: Policy) -> bool:
+    """Whether fewer judges count than a case needs, if it is not to go to review as thin evidence."""
+    left = sum(rules.source_weights.get(source) != 0 for source in _known(project, rules))
+    return left < rules.min_judgments and Flag.THIN_EVIDENCE in rules.review_flags and not rules.budget
 
 
 def _known(project: Project, rules: Policy) -> set[str]:

@@ -9,7 +9,7 @@ from aggregation.errors import InvalidInput
 from aggregation.policy import FITTED
 from verdicts.models import JobKind
 from verdicts.usecases.learning.adopting import proposal_for
-from verdicts.usecases.learning.panel import panel_of, reweigh, weights_without
+from verdicts.usecases.learning.panel import leaves_too_few, panel_of, reweigh, weights_without
 from verdicts.usecases.people.access import Action
 from verdicts.usecases.projects.policy_editing import draft_policy
 from verdicts.usecases.work.jobs import last_job
@@ -60,6 +60,7 @@ def drop(visit: Visit) -> HttpResponse:
             context = {
                 "sources": sources,
                 "is_undoing": is_undoing,
+                "is_thin": leaves_too_few(project, rules),
                 "is_fitted": rules.strategy in FITTED and not rules.lacks_a_model,
             }
             return visit.render("learning/drop.html", context | preview_of(visit, rules))

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 from aggregation.labels import Kind
 from aggregation.learning.panel_report import JudgeScore, PanelReport
 from aggregation.learning.panel_summary import alpha_in_words
-from aggregation.policy import Policy
+from aggregation.policy import FITTED, LEARNED, Policy
 from verdicts.web.presenters.quality import shaded
 
 # A smaller lean is not worth a reader's eye in the table.
@@ -52,8 +52,9 @@ def present_panel(report: PanelReport, rules: Policy, chosen: str | None) -> dic
         for judge in report["judges"]
     ]
     shown = next((row for row in rows if row.judge["source"] == chosen), None)
-    # A subset that lost to the vote, or may have, is no advice.
-    is_safe = subset and subset["against"][0]["finding"] in ("better", "as_good") and not report["unlisted"]
+    # Dropping the rest is advised only if the subset held its own against what the project does now.
+    rivals = [each for each in subset["against"] if each["strategy"] != LEARNED or rules.strategy in FITTED] if subset else []
+    is_safe = not report["unlisted"] and all(each["finding"] in ("better", "as_good") for each in rivals)
     return {
         "rows": rows,
         "shown": shown,
