@@ -51,9 +51,13 @@ def seconds(*arguments: object) -> float:
     taken = []
     for _ in range(RUNS):
         before = os.times()
-        subprocess.run([sys.executable, "-m", "verdicts", *map(str, arguments)], capture_output=True, check=True)
+        subprocess.run(
+            [sys.executable, "-m", "verdicts", *map(str, arguments)], capture_output=True, check=True
+        )
         after = os.times()
-        taken.append(after.children_user + after.children_system - before.children_user - before.children_system)
+        taken.append(
+            after.children_user + after.children_system - before.children_user - before.children_system
+        )
     return min(taken)
 
 
@@ -76,10 +80,14 @@ def main() -> None:
         compare(f"{len(claims) * times:,} claims", repeated(claims, times), "evaluate")
     for judges in (10, 40, 80):
         compare(f"500 claims, {judges} judges", judged_claims(judges), "fit")
-    examples = [Example(parse_case(case)) for case in islice(repeated(claims, QUALITY_LABELS), QUALITY_LABELS)]
+    examples = [
+        Example(parse_case(case)) for case in islice(repeated(claims, QUALITY_LABELS), QUALITY_LABELS)
+    ]
     start = time.process_time()
     evaluate(examples, Policy())
-    print(f"The Quality page's figures, at {QUALITY_LABELS:,} labels: {time.process_time() - start:.2f} seconds")
+    print(
+        f"The Quality page's figures, at {QUALITY_LABELS:,} labels: {time.process_time() - start:.2f} seconds"
+    )
 
 
 if __name__ == "__main__":

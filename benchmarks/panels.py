@@ -3,7 +3,7 @@
     python -m benchmarks.panels DATA_FOLDER [--crowd-kit PYTHON]
 
 It reads items-trivia.jsonl, items-llmbar.jsonl and items-relevance.csv, and invents panels of other shapes. PYTHON
-is the interpreter of an environment that has crowd-kit, which brings PyTorch with it.
+is the interpreter of an environment that has crowd-kit.
 """
 
 import csv

@@ -235,11 +235,12 @@ def claim_signals(evidence: Sequence[Evidence], factors: Sequence[float] | None)
     weights = relative(factors, len(evidence))
     whole = fsum(weights) + 1
     spreads = [_passage_scores(item) for item in evidence]
+    votes = [VOTES[item.label] for item in evidence]
     for option in LABELS:
         yield Signal(option, {"base": 1.0})
         peaks = peaks_of([spread[option] * weight for spread, weight in zip(spreads, weights, strict=True)])
-        for item, spread, weight, peak in zip(evidence, spreads, weights, peaks, strict=True):
-            vote = confidence_or_one(item.confidence) if item.label and VOTE_OF[item.label] == option else 0.0
+        for item, side, spread, weight, peak in zip(evidence, votes, spreads, weights, peaks, strict=True):
+            vote = confidence_or_one(item.confidence) if side == option else 0.0
             readings = read_vote(weight / whole, vote, spread[option])
             readings["peak"] = peak
             yield Signal(option, readings, item.key, item.source)

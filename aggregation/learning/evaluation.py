@@ -1,7 +1,7 @@
 """Every strategy against the truth."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import cast
 
 from aggregation.cases import Case
@@ -9,7 +9,7 @@ from aggregation.engine import aggregate_case
 from aggregation.kinds.spec import Side
 from aggregation.learning import metrics
 from aggregation.learning.examples import Example, usable
-from aggregation.learning.fitting import fit_model, lesson_of
+from aggregation.learning.fitting import fit_folds, lesson_of
 from aggregation.learning.grid import Grid
 from aggregation.learning.metrics import Mark
 from aggregation.learning.report import Baseline, Outvoted, Report, StrategyScore
@@ -27,14 +27,19 @@ _TRUTHS = ("a candidate is right", "no candidate is right")
 _OUTCOMES = ("right", "wrong", "no answer")
 
 
-def evaluate(examples: Iterable[Example], policy: Policy, grid: Grid | None = None) -> Report:
+def evaluate(
+    examples: Iterable[Example],
+    policy: Policy,
+    grid: Grid | None = None,
+    progress: Callable[[str, float], None] = lambda step, share: None,
+) -> Report:
     """A policy's model is taken as it is, so give it examples that it has not seen. Raises InvalidInput.
 
     A `grid` holds these cases and others without gold, which `reliability` can learn from.
     """
     ordered = usable(examples)
     cases, kind = [example.case for example in ordered], ordered[0].case.kind
-    policy = policy.for_kind(kind)
+    policy = policy.for_kind(kind).model_copy(update={"explanation_template": ""})
     grid = grid or Grid(cases, policy)
     sides_of = {case.id: sides for case, sides in zip(grid.cases, grid.polls, strict=True)}
     polls, names = [sides_of[case.id] for case in cases], grid.names
@@ -42,7 +47,9 @@ def evaluate(examples: Iterable[Example], policy: Policy, grid: Grid | None = No
     scores: list[StrategyScore] = []
     outvoted: list[Outvoted] = []
     scoreless: list[str] = []
-    for name in kind.spec.strategies_under(policy):
+    strategies = list(kind.spec.strategies_under(policy))
+    for place, name in enumerate(strategies):
+        progress("Trying each strategy", place / len(strategies))
         tried = policy.model_copy(update={"strategy": name})
         if name == RELIABILITY and tried.lacks_a_model:
             if not why_not_fit(grid):
@@ -84,8 +91,8 @@ def _results(examples: Sequence[Example], policy: Policy) -> list[Result]:
     if policy.strategy != LEARNED or not policy.lacks_a_model or len(examples) < _MIN_CASES_TO_LEARN:
         return [aggregate_case(example.case, policy) for example in examples]
     lessons = [lesson_of(example, policy) for example in examples]
-    folds = ([one for place, one in enumerate(lessons) if one and place % _FOLDS != n] for n in range(_FOLDS))
-    fitted = [policy.model_copy(update={"model": fit_model(examples[0].case.kind, each)}) for each in folds]
+    models = fit_folds(examples[0].case.kind, lessons, _FOLDS)
+    fitted = [policy.model_copy(update={"model": model}) for model in models]
     return [aggregate_case(each.case, fitted[place % _FOLDS]) for place, each in enumerate(examples)]
 
 

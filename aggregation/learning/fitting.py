@@ -3,16 +3,20 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from aggregation.engine import aggregate_case
 from aggregation.errors import InvalidInput
 from aggregation.labels import Kind
 from aggregation.learning.budget import certify
-from aggregation.learning.design import Lesson, build_design, choose_columns, make_lesson
+from aggregation.learning.design import Column, Lesson, Vector, build_design, choose_columns, make_lesson
 from aggregation.learning.examples import HELD_OUT_SHARE, Example, is_held_out, usable
 from aggregation.learning.model import Model
-from aggregation.learning.softmax import PLAIN_VOTE, Spreads, fit_weights
+from aggregation.learning.softmax import PLAIN_VOTE, Spreads, fit_each, fit_weights
 from aggregation.policy import LEARNED, Policy
 from aggregation.text import quote
+
+_MANY_LESSONS = 400
 
 
 @dataclass(frozen=True)
@@ -63,16 +67,36 @@ def fit_model(kind: Kind, lessons: Sequence[Lesson], spreads: Spreads | None = N
     if not lessons:
         return Model(format=1, kind=kind, labels=0, weights=PLAIN_VOTE)
     columns = choose_columns(kind, lessons)
+    return _as_model(
+        kind, lessons, columns, fit_weights(build_design(kind, lessons, columns), columns, spreads)
+    )
+
+
+def _as_model(kind: Kind, lessons: Sequence[Lesson], columns: Sequence[Column], weights: Vector) -> Model:
     shared: dict[str, float] = {}
     sources: dict[str, dict[str, float]] = {}
-    for (source, name), value in zip(
-        columns, fit_weights(build_design(kind, lessons, columns), columns, spreads), strict=True
-    ):
+    for (source, name), value in zip(columns, weights, strict=True):
         # A label's base rate is kept even at 0, since it says that the model knows the label.
         if (weight := round(float(value), 4)) or name.startswith("base:"):
             (shared if source is None else sources.setdefault(source, {}))[name] = weight
     voices = sorted(lesson.voices for lesson in lessons)[len(lessons) // 10]
     return Model(format=1, kind=kind, labels=len(lessons), voices=voices, weights=shared, sources=sources)
+
+
+def fit_folds(kind: Kind, lessons: Sequence[Lesson | None], folds: int) -> list[Model]:
+    """The model at place n has not seen the lessons at n, n + `folds`, and so on.
+
+    With many lessons, the prior that the first model picks serves them all. That is a choice of two numbers from
+    a short list, which cannot flatter the others by much.
+    """
+    parts = [[one for place, one in enumerate(lessons) if one and place % folds != n] for n in range(folds)]
+    if min(map(len, parts)) < _MANY_LESSONS:
+        return [fit_model(kind, part) for part in parts]
+    usable_ones = list(filter(None, lessons))
+    columns = choose_columns(kind, usable_ones)
+    design, places = build_design(kind, usable_ones, columns), np.flatnonzero(list(map(bool, lessons)))
+    weights = fit_each([design.only(places % folds != n) for n in range(folds)], columns)
+    return [_as_model(kind, part, columns, each) for part, each in zip(parts, weights, strict=True)]
 
 
 def _outcomes(held_out: Iterable[Example], policy: Policy) -> list[tuple[float | None, bool]]:

@@ -85,7 +85,7 @@ def _score_readings(
 
 
 def read_vote(say: float, vote: float, score: float) -> dict[str, float]:
-    bounded = min(max(score, _FLOOR), 1 - _FLOOR)
+    bounded = _FLOOR if score < _FLOOR else 1 - _FLOOR if score > 1 - _FLOOR else score
     log_odds = log(bounded / (1 - bounded)) / _LARGEST_LOG_ODDS
     return {"presence": say, "vote": say * vote, "score": say * score, "log_odds": say * log_odds}
 

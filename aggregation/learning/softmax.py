@@ -22,8 +22,8 @@ _FOLDS = 5
 _MIN_CASES = 20
 # More cases would not change the choice enough to be worth their time.
 _MAX_CASES = 2_000
-# How far above its least the loss may stay: to compare priors, and for weights that are kept.
-_ROUGHLY, _CLOSELY = 0.05, 1e-7
+# How far above its least the loss may stay: in cross-validation, and for weights that are kept.
+_ROUGHLY, _CLOSELY = 0.5, 1e-4
 _MAX_STEPS = 100
 
 
@@ -39,7 +39,15 @@ def fit_weights(design: Design, columns: Sequence[Column], spreads: Spreads | No
     mean, shared = _prior(columns)
     spread = np.where(shared, *(spreads or choose_spreads(design, columns)))
     everything = np.ones((len(design.cases), 1))
-    return _Solver(design, everything).solve(mean, spread, mean, _CLOSELY)[:, 0]
+    return _Solver(design, everything, shared).solve(mean, spread, mean, _CLOSELY)[:, 0]
+
+
+def fit_each(designs: Sequence[Design], columns: Sequence[Column]) -> list[Vector]:
+    """Weights that are close enough for a cross-validation, all under the prior that the first design picks."""
+    mean, shared = _prior(columns)
+    spread = np.where(shared, *choose_spreads(designs[0], columns))
+    solvers = (_Solver(each, np.ones((len(each.cases), 1)), shared) for each in designs)
+    return [solver.solve(mean, spread, mean, _ROUGHLY)[:, 0] for solver in solvers]
 
 
 def choose_spreads(design: Design, columns: Sequence[Column]) -> Spreads:
@@ -50,7 +58,7 @@ def choose_spreads(design: Design, columns: Sequence[Column]) -> Spreads:
     mean, shared = _prior(columns)
     sample = design.only(np.arange(count) < _MAX_CASES)
     tested = sample.cases[:, None] % _FOLDS == np.arange(_FOLDS)
-    solver = _Solver(sample, 1.0 - tested)
+    solver = _Solver(sample, 1.0 - tested, shared)
     losses: dict[Spreads, float] = {}
     weights = {}
     best = Spreads(1.0, 0.0 if shared.all() else 3.0)
@@ -83,8 +91,10 @@ def _prior(columns: Sequence[Column]) -> tuple[Vector, Vector]:
 class _Solver:
     """Several fits at once. `taught` has a column for each, with 1 in the rows that it learns from."""
 
-    def __init__(self, design: Design, taught: Vector) -> None:
-        self.design, self.taught = design, taught
+    def __init__(self, design: Design, taught: Vector, shared: Vector) -> None:
+        self.design, self.taught, self.shared = design, taught, np.flatnonzero(shared)
+        self.common = design.matrix[:, self.shared]
+        self.bends: tuple[Vector, Vector] | None = None
         self.transposed = design.matrix.T.tocsr()
         self.truth = design.truth[:, None] * taught
         self.starts = np.flatnonzero(np.diff(design.cases, prepend=-1))
@@ -101,14 +111,15 @@ class _Solver:
         steps = np.zeros((len(mean), self.taught.shape[1]))
         np.divide(start - mean, spread, out=steps, where=spread > 0)
         loss, chances = self._loss(mean + spread * steps, steps)
+        ease = self._preconditioner(chances, spread)
         for _ in range(_MAX_STEPS):
             slope = spread * (self.transposed @ (chances * self.taught - self.truth)) + steps
-            move = _conjugate_gradients(self._curvature(chances, spread), -slope)
-            gain = -float(np.vdot(slope, move))
+            move = _conjugate_gradients(self._curvature(chances, spread), ease, -slope)
+            gain = -float((slope * move).sum())
             for size in 0.5 ** np.arange(30):
                 tried = steps + size * move
                 after, chances = self._loss(mean + spread * tried, tried)
-                if after <= loss - size * gain / 1e4 + _CLOSELY:
+                if after <= loss - size * gain / 1e4 + 1e-9:
                     break
             steps, loss = tried, after
             if gain <= tolerance * steps.shape[1]:
@@ -117,7 +128,27 @@ class _Solver:
 
     def _loss(self, weights: Vector, steps: Vector) -> tuple[float, Vector]:
         log_chances = self.log_chances(weights)
-        return float(np.vdot(steps, steps) / 2 - (self.truth * log_chances).sum()), np.exp(log_chances)
+        return float((steps**2).sum() / 2 - (self.truth * log_chances).sum()), np.exp(log_chances)
+
+    def _preconditioner(self, chances: Vector, spread: Vector) -> Callable[[Vector], Vector]:
+        """A rough inverse of the Hessian: whole for the shared weights, which overlap most, and else its diagonal."""
+        if self.bends is None:
+            chance = chances.mean(axis=1, keepdims=True)
+            weighted = csr_array(self.common.multiply(chance))
+            expected = self.by_case @ weighted
+            block = (self.common.T @ weighted - expected.T @ expected).toarray()
+            self.bends = block, np.asarray(self.transposed.power(2) @ (chance * (1 - chance)))
+        block, diagonal = self.bends
+        scale = spread[self.shared]
+        inverse = np.linalg.inv(scale * block * scale.T + np.eye(len(block)))
+        others = 1 / (spread**2 * diagonal + 1)
+
+        def ease(slope: Vector) -> Vector:
+            eased = others * slope
+            eased[self.shared] = inverse @ slope[self.shared]
+            return eased
+
+        return ease
 
     def _curvature(self, chances: Vector, spread: Vector) -> Callable[[Vector], Vector]:
         taught = chances * self.taught
@@ -130,17 +161,20 @@ class _Solver:
         return along
 
 
-def _conjugate_gradients(times: Callable[[Vector], Vector], target: Vector) -> Vector:
+def _conjugate_gradients(
+    times: Callable[[Vector], Vector], ease: Callable[[Vector], Vector], target: Vector
+) -> Vector:
     """A rough solution of `times(x) = target`, which is all that a Newton step needs."""
-    found, left, direction = np.zeros_like(target), target, target
-    size = float(np.vdot(left, left))
-    enough = size / 100
+    found, left, direction = np.zeros_like(target), target, ease(target)
+    size = float((left * direction).sum())
+    enough = size / 30
     for _ in range(_MAX_STEPS):
         if size <= enough:
             break
         bent = times(direction)
-        step = size / float(np.vdot(direction, bent))
+        step = size / float((direction * bent).sum())
         found, left = found + step * direction, left - step * bent
-        size, before = float(np.vdot(left, left)), size
-        direction = left + size / before * direction
+        eased = ease(left)
+        size, before = float((left * eased).sum()), size
+        direction = eased + size / before * direction
     return found

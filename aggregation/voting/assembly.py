@@ -112,4 +112,4 @@ def _review_reasons(flags: list[Flag], ruling: Ruling, policy: Policy) -> list[s
 def _sends_to_review(flag: Flag, ruling: Ruling, policy: Policy) -> bool:
     if flag is Flag.CONFLICT and reaches(ruling.pick.share, policy.review_below):
         return False
-    return flag in policy.reviewed_flags
+    return flag in policy.review_flags or flag in policy.reviewed_flags

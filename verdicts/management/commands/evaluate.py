@@ -6,8 +6,9 @@ from verdicts.management.base import DeskCommand
 from verdicts.management.labels import examples_among, read_cases
 from verdicts.management.panel_text import panel_text
 from verdicts.management.policy_options import add_policy_arguments, policy_from
-from verdicts.management.reading import add_reading_arguments
+from verdicts.management.reading import add_reading_arguments, progress_bar
 from verdicts.management.report_text import report_text
+from verdicts.site.tuning import tune_garbage_collector
 
 
 class Command(DeskCommand):
@@ -28,11 +29,14 @@ class Command(DeskCommand):
         from aggregation.learning.grid import Grid
         from aggregation.learning.panel import assess_panel
 
+        tune_garbage_collector()
         policy = policy_from(options)
         grid = Grid(read_cases(options, policy, self.say), policy)
         report = None
         if grid.is_labelled.any():
-            report = evaluate(examples_among(grid.cases, self.say), policy, grid)
+            examples = examples_among(grid.cases, self.say)
+            with progress_bar("Trying each strategy") as show:
+                report = evaluate(examples, policy, grid, show)
             if policy.model and policy.model.labels:
                 self.say("The model's figures hold only if it was not fitted on these cases.")
         else:

@@ -12,6 +12,7 @@ from verdicts.management.base import DeskCommand
 from verdicts.management.labels import read_cases, read_examples
 from verdicts.management.policy_options import add_label_arguments, policy_from
 from verdicts.management.reading import add_reading_arguments
+from verdicts.site.tuning import tune_garbage_collector
 
 
 class Command(DeskCommand):
@@ -61,6 +62,7 @@ class Command(DeskCommand):
         from aggregation.learning.grid import Grid
         from aggregation.learning.unlabelled import fit_unlabelled
 
+        tune_garbage_collector()
         policy = policy_from(options)
         if options["unlabelled"]:
             return fit_unlabelled(Grid(read_cases(options, policy, self.say, gold=False), policy))

@@ -53,7 +53,11 @@ def present_panel(report: PanelReport, rules: Policy, chosen: str | None) -> dic
     ]
     shown = next((row for row in rows if row.judge["source"] == chosen), None)
     # Dropping the rest is advised only if the subset held its own against what the project does now.
-    rivals = [each for each in subset["against"] if each["strategy"] != LEARNED or rules.strategy in FITTED] if subset else []
+    rivals = (
+        [each for each in subset["against"] if each["strategy"] != LEARNED or rules.strategy in FITTED]
+        if subset
+        else []
+    )
     is_safe = not report["unlisted"] and all(each["finding"] in ("better", "as_good") for each in rivals)
     return {
         "rows": rows,
