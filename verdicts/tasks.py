@@ -11,8 +11,7 @@ from django.db import InterfaceError, OperationalError
 
 from verdicts.models import JobKind
 from verdicts.usecases.importing.job import run_import_job
-from verdicts.usecases.judging.library import run_index_job
-from verdicts.usecases.judging.working import judge_next
+from verdicts.usecases.judging.turns import do_some_judging
 from verdicts.usecases.learning.audit import draw_stored_cases
 from verdicts.usecases.learning.budget_alarm import watch_budget
 from verdicts.usecases.learning.panel import run_assessment_job
@@ -68,8 +67,7 @@ def refit_due() -> None:
 
 @shared_task(name=RUN_JUDGES)
 def run_judges() -> None:
-    """Documents go first, since claims wait for them."""
-    _take_a_turn(RUN_JUDGES, lambda: run_next_job({JobKind.INDEX: run_index_job}) or judge_next())
+    _take_a_turn(RUN_JUDGES, do_some_judging)
 
 
 @shared_task(name=PURGE_PROJECTS)

@@ -68,6 +68,7 @@ ALLOWED = {
     **each("add-documents retry-case api-retry judge-again api-judge-again", REVIEWERS),
     **each("judge remove-document", LEADS),
     **each("api-learning api-quality quality api-judges judges", READERS),
+    **each("panel try-panel run-panel stop-panel api-panel api-panel-trial api-panel-run", LEADS),
     **each("api-fit api-adopt api-dismiss api-roll-back", LEADS),
     **each("fit-model adopt-model dismiss-model roll-back-model drop-judges", LEADS),
 }

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from tests.judges.endpoint import KEY, Scripted
+from tests.judges.endpoint import KEY, Scripted, votes
 from verdicts.judges.base import missing_extra
 from verdicts.usecases.judging import choosing
 from verdicts.usecases.work import heartbeat
@@ -27,6 +27,21 @@ def endpoint(monkeypatch):
     choosing._judges_of.cache_clear()
     yield server
     server.server.shutdown()
+
+
+@pytest.fixture
+def servers(monkeypatch):
+    """The endpoints `one`, with the models `a` and `b`, and `two`, with `c`. They say "good" unless told otherwise."""
+    made = Scripted(), Scripted()
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    for server, name, models in zip(made, ("ONE", "TWO"), ("a, b", "c"), strict=True):
+        server.otherwise = lambda body: votes("good")
+        for part, value in {"URL": server.url, "MODELS": models, "KEY": f"{KEY}-{name}"}.items():
+            monkeypatch.setenv(f"VERDICTS_ENDPOINT_{name}_{part}", value)
+    choosing._judges_of.cache_clear()
+    yield made
+    for server in made:
+        server.server.shutdown()
 
 
 @pytest.fixture

@@ -1,11 +1,9 @@
 from django.utils import timezone
 
-from verdicts.models import Case, JobKind
+from verdicts.models import Case, Job
 from verdicts.usecases.judging.choosing import set_judge
-from verdicts.usecases.judging.library import run_index_job
-from verdicts.usecases.judging.working import judge_next
+from verdicts.usecases.judging.turns import do_some_judging
 from verdicts.usecases.work.aggregating import decide_all
-from verdicts.usecases.work.jobs import run_next_job
 
 
 def with_judge(project, judge, **settings):
@@ -14,13 +12,14 @@ def with_judge(project, judge, **settings):
 
 
 def work():
-    while run_next_job({JobKind.INDEX: run_index_job}) or judge_next():
+    while do_some_judging():
         pass
     decide_all()
 
 
 def let_time_pass():
     Case.objects.with_the_judge().update(judge_due_at=timezone.now())
+    Job.objects.exclude(due_at=None).update(due_at=timezone.now())
 
 
 def send(api, path, case):

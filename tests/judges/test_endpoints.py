@@ -68,7 +68,7 @@ def test_the_operator_can_omit_options(sample, frame_from, endpoint, monkeypatch
     assert {name for each in endpoint.requests for name in each} == {"model", "messages", "max_tokens"}
 
     monkeypatch.setenv("VERDICTS_CHAT_OMIT", "temprature")
-    with pytest.raises(JudgeError, match="Only temperature and n can be omitted"):
+    with pytest.raises(JudgeError, match="Only temperature, n, response_format and system can be omitted"):
         sample()
 
 

@@ -14,6 +14,7 @@ from verdicts.api import (
     judging,
     learning,
     media,
+    panel,
     projects,
     reviewing,
     webhooks,
@@ -48,6 +49,7 @@ in_a_project: list[URLPattern | URLResolver] = [
     path("queue/next/", reviewing.NextView.as_view(), name="api-next"),
     *imports.routes,
     *judging.routes,
+    *panel.routes,
     *learning.routes,
     *webhooks.routes,
 ]

@@ -32,6 +32,10 @@ class JudgeError(Exception):
     """Its message is for the user, and holds no secret."""
 
 
+class RequestRefused(JudgeError):
+    """The endpoint works, and will not take this request. It may be too long, for example."""
+
+
 class TryLater(JudgeError):
     """The same request may work after `seconds`."""
 
@@ -47,6 +51,8 @@ class Notebook:
     answers: dict[str, Any] = field(default_factory=dict)
     on_answer: Callable[[dict[str, Any]], None] = lambda _: None
     progress: Callable[[str, float], None] = lambda *_: None
+    # Whether a failure that may pass is followed by another attempt.
+    will_retry: bool = False
 
     def keep(self, name: str, answer: Any) -> None:
         self.answers[name] = answer

@@ -8,7 +8,8 @@ from aggregation.limits import MAX_NAME_LENGTH
 from aggregation.policy import Policy
 from aggregation.text import shorten
 from verdicts.judges.base import JUDGED_BY, Notebook, name_for, public_name
-from verdicts.judges.endpoint import Completion, Endpoint
+from verdicts.judges.endpoint import Endpoint
+from verdicts.judges.endpoint_reply import Completion
 from verdicts.judges.settings import JudgeSettings
 
 _INSTRUCTION = (

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
 import openai
@@ -10,21 +10,18 @@ from pydantic import BaseModel, Field, ValidationError
 
 from aggregation.limits import MAX_NAME_LENGTH, MAX_TEXT_LENGTH
 from aggregation.text import clean_text, quote, shorten
-from verdicts.judges.base import JudgeError, TryLater
+from aggregation.wording import listing
+from verdicts.judges.base import JudgeError, RequestRefused, TryLater
+from verdicts.judges.endpoint_reply import Completion
 
 _LONGEST_WAIT_SECONDS = 3_600
 _LONGEST_REFUSAL = 2_000
+_CAN_BE_OMITTED = ("temperature", "n", "response_format", "system")
+# Servers refuse these in many words, so each is worth one try without it.
+_SUSPECTS = {"n", "response_format"}
+_NO_SYSTEM_ROLE = re.compile(r"system.{0,5}(?:role|message)|\brole\b.{0,60}system|roles must alternate")
 
 logger = logging.getLogger(__name__)
-
-
-class Completion(NamedTuple):
-    text: str
-    finish_reason: str
-    tokens: int | None
-    # A server counts a request's tokens, so those of several choices are shared out by length.
-    is_estimated: bool
-    refusal: str = ""
 
 
 class _Part(BaseModel):
@@ -61,6 +58,7 @@ class _Choice(BaseModel):
 
 
 class _Usage(BaseModel):
+    prompt_tokens: int | None = Field(None, ge=0, le=2**31)
     completion_tokens: int | None = Field(None, ge=0, le=2**53)
 
 
@@ -84,8 +82,8 @@ class Endpoint:
         if not (key.isascii() and key.isprintable()):
             raise JudgeError("The endpoint's key has characters that cannot be sent.")
         self._refused = set(omit.replace(",", " ").split())
-        if not self._refused <= {"temperature", "n"}:
-            raise JudgeError(f"Only temperature and n can be omitted, not {quote(omit)}.")
+        if not self._refused <= set(_CAN_BE_OMITTED):
+            raise JudgeError(f"Only {listing(_CAN_BE_OMITTED)} can be omitted, not {quote(omit)}.")
         self.model, query = model, dict(parse_qsl(address.query, keep_blank_values=True))
         in_query = (value for name, value in query.items() if re.search("key|token|sig|code", name.lower()))
         self._secrets = [secret for secret in (key, address.password, *in_query) if secret]
@@ -101,9 +99,22 @@ class Endpoint:
             http_client=openai.DefaultHttpxClient(event_hooks={"response": [_stop_hopeless_retries]}),
         )
 
-    def complete(self, content: Any, *, n: int = 1, temperature: float, max_tokens: int) -> list[Completion]:
-        """From one to `n` completions, since many servers ignore `n`."""
-        wanted = {"temperature": temperature, "max_tokens": max_tokens} | ({"n": n} if n > 1 else {})
+    def complete(
+        self,
+        content: Any,
+        *,
+        n: int = 1,
+        temperature: float,
+        max_tokens: int,
+        system: str = "",
+        schema: dict[str, Any] | None = None,
+    ) -> list[Completion]:
+        """From one to `n` completions, since many servers ignore `n`. They may ignore `schema` too."""
+        wanted: dict[str, Any] = {"temperature": temperature, "max_tokens": max_tokens}
+        wanted |= ({"n": n} if n > 1 else {}) | ({"system": system} if system else {})
+        if schema:
+            shape = {"name": "judgment", "strict": True, "schema": schema}
+            wanted["response_format"] = {"type": "json_schema", "json_schema": shape}
         try:
             raw = self._ask(content, wanted)
         except openai.APIStatusError as error:
@@ -125,23 +136,25 @@ class Endpoint:
         while True:
             options = {name: value for name, value in wanted.items() if name not in left_out}
             newer = {} if "max_tokens" in options else {"max_completion_tokens": wanted["max_tokens"]}
+            sent = {name: value for name, value in (options | newer).items() if name != "system"}
+            messages = _messages(content, wanted.get("system", ""), has_role="system" in options)
             try:
                 raw = self._client.chat.completions.with_raw_response.create(
-                    model=self.model, messages=[{"role": "user", "content": content}], **options | newer
+                    model=self.model, messages=messages, **sent
                 )
             except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
                 refused = _refused_options(error) & options.keys()
-                # Servers refuse `n` in many words, so it is worth one try without it.
-                if not refused and "n" not in options:
+                if not refused and not _SUSPECTS & options.keys():
                     raise
-                left_out |= refused or {"n"}
+                left_out |= refused or _SUSPECTS
                 named |= refused
             else:
                 for name in named:
                     logger.warning(
                         "The endpoint of %s refuses %s, which is no longer sent.", self.model, name
                     )
-                self._refused |= named
+                # A new set, since other threads may be reading this one.
+                self._refused = self._refused | named
                 return raw
 
     def _completions(self, reply: _Reply) -> list[Completion]:
@@ -155,6 +168,7 @@ class Endpoint:
                 count,
                 len(lengths) > 1,
                 self._safe(choice.message.whole_refusal, _LONGEST_REFUSAL),
+                reply.usage.prompt_tokens if reply.usage else None,
             )
             for choice, count in zip(reply.choices, tokens, strict=True)
         ]
@@ -173,7 +187,7 @@ class Endpoint:
         if (status in (408, 409, 429) or status >= 500) and not _is_out_of_credit(error.response):
             wait = error.response.headers.get("Retry-After", "")
             return TryLater(message, min(float(wait), _LONGEST_WAIT_SECONDS) if wait.isdecimal() else 0)
-        return JudgeError(message)
+        return RequestRefused(message) if status in (400, 413, 422) else JudgeError(message)
 
     def _safe(self, text: str, length: int) -> str:
         for secret in self._secrets:
@@ -182,11 +196,21 @@ class Endpoint:
         return shorten(clean_text(text), length)
 
 
+def _messages(content: Any, system: str, *, has_role: bool) -> list[Any]:
+    if system and has_role:
+        return [{"role": "system", "content": system}, {"role": "user", "content": content}]
+    return [{"role": "user", "content": f"{system}\n\n{content}" if system else content}]
+
+
 def _refused_options(error: openai.APIStatusError) -> set[str]:
     """Only OpenAI fills in `param`, so the words count too. A value that is merely out of range is no refusal."""
     said = error.response.text.lower()
     is_unsupported = re.search(r"unsupported|not support|deprecated|\bonly\b", said)
     names = {name for name in ("temperature", "max_tokens") if is_unsupported and name in said}
+    if re.search(r"response.format|json.schema|structured.output", said):
+        names.add("response_format")
+    if _NO_SYSTEM_ROLE.search(said):
+        names.add("system")
     return names or ({"n"} if re.search(r"(?<![\w\\])n\b|\bchoices?\b|\bcandidate", said) else set())
 
 

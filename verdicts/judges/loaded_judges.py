@@ -10,7 +10,9 @@ from aggregation.limits import MAX_NAME_LENGTH
 from aggregation.parsing import parse_case
 from aggregation.text import shorten
 from verdicts.judges.base import JUDGED_BY, JudgeError, Notebook, name_for, require
-from verdicts.judges.settings import JUDGES, JudgeSettings, Models, variable_of
+from verdicts.judges.named_endpoints import Member, roster_of
+from verdicts.judges.panel import Panel
+from verdicts.judges.settings import JUDGES, RUBRIC, JudgeSettings, Models, variable_of
 
 if TYPE_CHECKING:
     from verdicts.judges.classifier import ClassifierJudge
@@ -24,6 +26,7 @@ class LoadedJudges:
     def __init__(self, models: Models, *, retries: int) -> None:
         """`retries` is how often the client repeats a request, with back-off, before a judge gives up."""
         self.models, self.retries = models, retries
+        self._connected: dict[Member, Endpoint] = {}
 
     @cached_property
     def nli(self) -> "NliJudge":
@@ -57,6 +60,11 @@ class LoadedJudges:
         from verdicts.judges.classifier import ClassifierJudge
 
         return ClassifierJudge(self.models.classifier_model, self.models.classifier_labels)
+
+    @property
+    def panel(self) -> Panel:
+        self._prepare(RUBRIC)
+        return Panel(roster_of(self.models).members, self._connect)
 
     def candidates(self, case: Case, settings: JudgeSettings, notebook: Notebook) -> list[Candidate]:
         endpoint = self.chat
@@ -93,6 +101,16 @@ class LoadedJudges:
             names = " and ".join(map(variable_of, lacking))
             raise JudgeError(f"The {judge} judge is not set up: whoever runs this must set {names}.")
         require(JUDGES[judge].extra)
+
+    def _connect(self, member: Member) -> "Endpoint":
+        from verdicts.judges.endpoint import Endpoint
+
+        if member not in self._connected:
+            named, timeout = member.endpoint, self.models.judge_timeout
+            self._connected[member] = Endpoint(
+                named.url, member.model, named.key, timeout=timeout, retries=self.retries, omit=named.omit
+            )
+        return self._connected[member]
 
     def _endpoint(self, judge: str) -> "Endpoint":
         from verdicts.judges.endpoint import Endpoint

@@ -5,20 +5,27 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, field_validator
 
 from aggregation.labels import Kind
+from aggregation.limits import MAX_NAME_LENGTH
+from aggregation.parsing.fields import Label
+from aggregation.policy import MAX_LABELS
+from aggregation.text import clean_if_text
 
 
 class Judge(NamedTuple):
     kind: Kind
     title: str
     extra: str
-    # The operator's settings that it needs. The last one names its model.
+    # The operator's settings that it needs. The last one, if there is one, names its model.
     needs: tuple[str, ...]
-    # The project's settings that it reads.
+    # The project's settings that it reads, apart from a rubric's own.
     options: tuple[str, ...]
 
+
+# Its models are a project's choice among those of the named endpoints.
+RUBRIC = "rubric"
 
 JUDGES = {
     "nli": Judge(
@@ -48,6 +55,9 @@ JUDGES = {
         "classifier",
         ("classifier_labels", "classifier_model"),
         ("frames",),
+    ),
+    RUBRIC: Judge(
+        Kind.ITEM, "A panel of language models follows your instruction", "llm", (), ("max_tokens",)
     ),
 }
 
@@ -88,10 +98,18 @@ class Models:
         return [name for name in JUDGES[judge].needs if not getattr(self, name)]
 
     def model_of(self, judge: str) -> str:
-        return str(getattr(self, JUDGES[judge].needs[-1]))
+        return "".join(getattr(self, name) for name in JUDGES[judge].needs[-1:])
 
 
 _Count = Annotated[int, Field(strict=True, ge=1)]
+_Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME_LENGTH), BeforeValidator(clean_if_text)]
+# A browser sends CRLF, and the same instruction must not count as another for that.
+_Instruction = Annotated[
+    str,
+    Field(max_length=50_000),
+    BeforeValidator(clean_if_text),
+    AfterValidator(lambda text: text.replace("\r\n", "\n").strip()),
+]
 
 
 class JudgeSettings(BaseModel):
@@ -99,7 +117,9 @@ class JudgeSettings(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
-    judge: Literal["nli", "chat", "vision", "classifier"] | None = Field(None, description="Null for none.")
+    judge: Literal["nli", "chat", "vision", "classifier", "rubric"] | None = Field(
+        None, description="Null for none."
+    )
     passages: _Count = Field(5, le=50, description="How many passages a claim retrieves from the library.")
     min_similarity: float = Field(
         0.3, ge=-1, le=1, description="A passage whose cosine to the claim is lower is passed over."
@@ -115,6 +135,31 @@ class JudgeSettings(BaseModel):
         description="The longest reply, in tokens. A reasoning model needs several thousand.",
     )
     frames: _Count = Field(5, le=100, description="How many frames are sampled from a video.")
+    instruction: _Instruction = Field("", description="How the panel should judge an item.")
+    models: tuple[_Name, ...] = Field(
+        (), max_length=50, description="The panel: models on offer, each named as `endpoint/model`."
+    )
+    compared_fields: tuple[_Name, ...] = Field(
+        (), description="Two fields of an item. Each model is then asked again with their texts swapped."
+    )
+    swapped_labels: dict[Label, Label] = Field(
+        {}, max_length=MAX_LABELS, description="The labels that change places when the two fields do."
+    )
+    on_arrival: bool = Field(
+        False, strict=True, description="Ask the panel at once about an item that arrives with no votes."
+    )
+
+    @field_validator("models")
+    @classmethod
+    def _once_each(cls, models: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(models))
+
+    @field_validator("compared_fields")
+    @classmethod
+    def _two_or_none(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        if names and not len(set(names)) == len(names) == 2:
+            raise ValueError("name two different fields, or none")
+        return names
 
 
 def judges_of(kind: str) -> dict[str, Judge]:

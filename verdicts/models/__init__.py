@@ -3,7 +3,7 @@ from verdicts.models.cases import Case, Claim, Hold, Item, Question, Status, Vid
 from verdicts.models.counts import CaseCount, Facet
 from verdicts.models.history import Event, EventKind, VerificationResult, attach_results
 from verdicts.models.jobs import Job, JobKind, JobStatus
-from verdicts.models.judging import Document, DocumentStatus, Judging, Passage
+from verdicts.models.judging import Document, DocumentStatus, Judging, Passage, TokenCount
 from verdicts.models.judgments import Candidate, Evidence, Frame, Judgment, Vote, judgment_model
 from verdicts.models.media import Media
 from verdicts.models.open_pages import OpenPage
@@ -53,6 +53,7 @@ __all__ = [
     "Stage",
     "Status",
     "Submission",
+    "TokenCount",
     "Upload",
     "User",
     "VerificationResult",

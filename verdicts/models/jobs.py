@@ -16,6 +16,12 @@ class JobKind(models.TextChoices):
     ASSESS = "assess"
     WEIGH = "weigh"
     INDEX = "index"
+    TRY_PANEL = "try_panel"
+    RUN_PANEL = "run_panel"
+
+
+# Those that the `judges` queue runs, since only its workers have the models and the keys.
+JUDGES_JOBS = (JobKind.INDEX, JobKind.TRY_PANEL, JobKind.RUN_PANEL)
 
 
 class JobStatus(models.TextChoices):

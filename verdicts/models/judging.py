@@ -32,6 +32,23 @@ class Judging(models.Model):
         return f"judging of case {self.case_id}"
 
 
+class TokenCount(models.Model):
+    """All that a project's panel has spent on one model, trials and replies that did not count included."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="token_counts", db_index=False)
+    model = models.CharField(max_length=MAX_NAME_LENGTH)
+    replies = models.PositiveBigIntegerField(default=0)
+    prompt_tokens = models.PositiveBigIntegerField(default=0)
+    completion_tokens = models.PositiveBigIntegerField(default=0)
+    uncounted = models.PositiveBigIntegerField(default=0, help_text="Replies that came with no count.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "model"], name="one_token_count_per_model")]
+
+    def __str__(self) -> str:
+        return f"tokens of {self.model}"
+
+
 def document_path(document: "Document", _: str) -> str:
     """Nothing that the uploader chose is part of a path."""
     return f"{document.project_id}/library/{uuid.uuid4().hex}"

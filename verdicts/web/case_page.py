@@ -7,9 +7,11 @@ from django.utils.module_loading import import_string
 from django.views.decorators.http import require_safe
 
 from aggregation.labels import Kind
+from verdicts.judges.settings import RUBRIC
 from verdicts.kinds import KINDS
 from verdicts.models import Case, EventKind
 from verdicts.usecases.judging.again import can_be_judged_again
+from verdicts.usecases.judging.panel_votes import waits_for_a_run
 from verdicts.usecases.people.access import Action
 from verdicts.usecases.review.history import fill_in, history_of
 from verdicts.web.access import Visit, in_project
@@ -64,9 +66,17 @@ def show_case(
         "sentences": [(entry, sentence(entry, result, kind)) for entry in shown.items],
         "panel": panel_for(case, result, user, draft) if may_review else None,
         "in_queue": IN_QUEUE in query,
-        "was_judged": any(entry.kind == EventKind.JUDGED for entry in history) and can_be_judged_again(case),
+        "judge_button": _judge_button(
+            case, was_judged=any(each.kind == EventKind.JUDGED for each in history)
+        ),
+        "waits_for_a_run": waits_for_a_run(case),
         "refusal": refusal,
         # An earlier revision's result says nothing true about the judgments that the case has now.
         "judgments": _PRESENTERS[kind](seen, None if case.is_pending else result, query),
     }
     return visit.render(f"cases/{kind}.html", context, status=status)
+
+
+def _judge_button(case: Case, *, was_judged: bool) -> str:
+    label = "Ask the panel" if case.project.judge == RUBRIC else "Judge again" if was_judged else ""
+    return label if label and can_be_judged_again(case) else ""

@@ -3,7 +3,7 @@ from django.urls import URLPattern, URLResolver, include, path
 from verdicts.web import accounts, case_list, case_page, projects, single_sign_on
 from verdicts.web.browsing import views as browsing
 from verdicts.web.importing import views as importing
-from verdicts.web.judging import library
+from verdicts.web.judging import library, running
 from verdicts.web.judging import views as judging
 from verdicts.web.judgments import alternatives, edits, viewer
 from verdicts.web.learning import panel
@@ -49,6 +49,10 @@ of_a_webhook = [
 ]
 in_the_settings: list[URLPattern | URLResolver] = [
     path("judge/", judging.judge, name="judge"),
+    path("judge/panel/", running.panel, name="panel"),
+    path("judge/try/", running.try_it, name="try-panel"),
+    path("judge/run/", running.run, name="run-panel"),
+    path("judge/stop/", running.stop, name="stop-panel"),
     path("", project_settings.general, name="settings"),
     path("delete/", deleting.project, name="delete-project"),
     path("members/", members.members, name="members"),

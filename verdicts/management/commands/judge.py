@@ -17,11 +17,13 @@ from verdicts.formats.reading import Entry
 from verdicts.judges.base import JudgeError, require
 from verdicts.judges.loaded_judges import LoadedJudges
 from verdicts.judges.offline import FileLibrary, judge_cases, read_citations
-from verdicts.judges.settings import JUDGES, JudgeSettings, Models, judge_for, variable_of
+from verdicts.judges.settings import JUDGES, RUBRIC, JudgeSettings, Models, judge_for, variable_of
 from verdicts.management.base import DeskCommand
+from verdicts.management.panel_on_a_file import PanelOnAFile, add_panel_arguments, wants_a_panel
 from verdicts.management.reading import add_reading_arguments, read_file, telling_notes, with_progress
 
 _CLAIMS_AT_A_TIME = 32
+_OPTIONS = {name for judge in JUDGES.values() for name in judge.options}
 _RETRIES = 5
 _VIDEO_SUFFIXES = (".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".ogv")
 
@@ -45,17 +47,23 @@ class Command(DeskCommand):
             "--library", metavar="PATH", type=Path, action="append", help="A document, or a folder of them."
         )
         for name, field in JudgeSettings.model_fields.items():
+            if name not in _OPTIONS:
+                continue
             flag = f"--{name.replace('_', '-')}"
             if field.annotation is bool:
                 asking.add_argument(flag, action="store_true", help=field.description)
-            elif name != "judge":
+            else:
                 meaning = f"{field.description} Default: {field.default}."
                 asking.add_argument(flag, type=type(field.default), metavar="N", help=meaning)
+        add_panel_arguments(parser)
         add_reading_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         self.loaded_judges = LoadedJudges(Models.from_environment(options), retries=_RETRIES)
-        given = {name: options[name] for name in JudgeSettings.model_fields if options.get(name) is not None}
+        if wants_a_panel(options):
+            self._ask_a_panel(options)
+            return
+        given = {name: options[name] for name in _OPTIONS if options.get(name) is not None}
         uses_classifier = options["classifier_model"] or (
             self.loaded_judges.models.lacking("vision")
             and not self.loaded_judges.models.lacking("classifier")
@@ -79,6 +87,19 @@ class Command(DeskCommand):
         if not read:
             raise CommandError(f"{options['file']} holds no cases")
 
+    def _ask_a_panel(self, options: dict[str, Any]) -> None:
+        try:
+            panel = PanelOnAFile(options, self.loaded_judges, self._write, self.say)
+        except JudgeError as error:
+            raise CommandError(str(error)) from None
+        with self._entries(options) as entries:
+            (panel.try_it if options["try"] else panel.judge)(entries)
+        panel.finish(options["file"])
+
+    def _write(self, line: str) -> None:
+        self.stdout.write(line)
+        self.stdout.flush()
+
     @contextmanager
     def _entries(self, options: dict[str, Any]) -> Iterator[Iterator[Entry]]:
         path = Path(options["file"])
@@ -95,6 +116,8 @@ class Command(DeskCommand):
 
     def _likely_kind(self, options: dict[str, Any]) -> Kind | None:
         """For cases that are only a text: the kind of the one judge that the flags name."""
+        if wants_a_panel(options):
+            return JUDGES[RUBRIC].kind
         kinds = {judge.kind for judge in JUDGES.values() if any(options[name] for name in judge.needs)}
         kinds |= {JUDGES["nli"].kind} if options["library"] else set()
         return kinds.pop() if len(kinds) == 1 else None
@@ -117,6 +140,10 @@ class Command(DeskCommand):
         """A case that fails is printed as it came, so that judging the output again does only what is left."""
         cases = [entry.case for entry in batch if entry.case]
         for kind in {case.kind for case in cases if case.is_unjudged}:
+            if judge_for(kind, self.settings) == RUBRIC:
+                raise CommandError(
+                    "items are judged by a panel: give it --instruction, --labels and --models"
+                )
             # Now, so that a judge that cannot be loaded is reported once and not for every case.
             getattr(self.loaded_judges, judge_for(kind, self.settings))
         outcomes = iter(

@@ -7,10 +7,15 @@ from django.db.models import Q
 from django.utils import timezone
 
 from aggregation import cases as values
+from aggregation.errors import InvalidInput
+from verdicts.judges.ballots import missing_ballots
 from verdicts.judges.base import JUDGED_BY
 from verdicts.judges.citing import KEY_START
+from verdicts.judges.settings import RUBRIC
 from verdicts.models import Case, Judging, User, judgment_model
 from verdicts.usecases.errors import Conflict
+from verdicts.usecases.judging.choosing import project_rubric
+from verdicts.usecases.judging.panel_votes import waits_for_a_run, with_panel_votes
 from verdicts.usecases.projects.configuring import lock_project
 from verdicts.usecases.store.case_values import load_value
 from verdicts.usecases.store.locked_update import changing
@@ -29,8 +34,10 @@ def can_be_judged_again(case: Case) -> bool:
 
 
 def _obstacle(case: Case) -> str | None:
-    if case.awaits_judge:
+    if case.awaits_judge and not waits_for_a_run(case):
         return "this case is with its judge already; if that has failed, try it again instead"
+    if case.project.judge == RUBRIC:
+        return _panels_obstacle(case)
     # Nothing that a sender gave may be lost.
     if not case.project.judge or any(JUDGED_BY not in each.metadata for each in load_value(case).judgments):
         return "only a case whose judgments were all made by this project's judge can be judged again"
@@ -39,6 +46,16 @@ def _obstacle(case: Case) -> str | None:
             None if case.media.filter(frame_key="").exists() else "upload its video, and it is judged again"
         )
     return None if case.text.strip() else "this case has no text for the judge to read"
+
+
+def _panels_obstacle(case: Case) -> str | None:
+    """A panel adds to the votes that are there, whoever gave them."""
+    try:
+        rubric = project_rubric(case.project)
+    except InvalidInput as error:
+        return f"the panel cannot be asked: {error}"
+    [value] = with_panel_votes(case.project, [case])
+    return None if missing_ballots(value, rubric) else "this item has every vote of the panel already"
 
 
 @transaction.atomic

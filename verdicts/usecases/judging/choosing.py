@@ -1,17 +1,27 @@
 """A project's judge."""
 
+from datetime import UTC, datetime
 from functools import lru_cache
 from typing import NamedTuple
+
+from django.db import transaction
+from django.utils import timezone
 
 from aggregation.errors import InvalidInput, checked
 from aggregation.labels import Kind
 from verdicts.judges.base import missing_extra, public_name
 from verdicts.judges.loaded_judges import LoadedJudges
-from verdicts.judges.settings import JudgeSettings, Models, judges_of, variable_of
+from verdicts.judges.named_endpoints import HOW_TO_NAME, Roster, check_on_offer, roster_of
+from verdicts.judges.rubric import Rubric, check_complete, rubric_of
+from verdicts.judges.settings import RUBRIC, JudgeSettings, Models, judges_of, variable_of
 from verdicts.models import Project
+from verdicts.usecases.projects.configuring import lock_project
+from verdicts.usecases.work.wake import RUN_JUDGES, wake_worker
 
 # Longer waits are the desk's own, so that they hold no worker.
 _RETRIES = 2
+# When an item is due that waits for a lead to run the panel.
+NEVER = datetime(3000, 1, 1, tzinfo=UTC)
 
 
 class Offer(NamedTuple):
@@ -31,17 +41,35 @@ def offers_for(project: Project) -> list[Offer]:
             name,
             judge.title,
             public_name(model) if (model := models.model_of(name)) else "",
-            [variable_of(each) for each in models.lacking(name)],
+            _lacking(models, name),
             missing_extra(judge.extra),
         )
         for name, judge in judges_of(project.kind).items()
     ]
 
 
+def _lacking(models: Models, judge: str) -> list[str]:
+    if judge == RUBRIC:
+        return [] if roster_of(models).members else [HOW_TO_NAME]
+    return [variable_of(each) for each in models.lacking(judge)]
+
+
+def roster() -> Roster:
+    return roster_of(Models.from_environment())
+
+
+def project_rubric(project: Project) -> Rubric:
+    """Raises InvalidInput if its panel cannot be asked as things stand."""
+    if project.judge != RUBRIC:
+        raise InvalidInput.at("judge", "this project has no panel: choose the rubric judge first")
+    return rubric_of(judge_settings(project), project.policy.rules)
+
+
 def judge_settings(project: Project) -> JudgeSettings:
     return checked(JudgeSettings, project.judge_options | {"judge": project.judge or None})
 
 
+@transaction.atomic
 def set_judge(*, project: Project, settings: object) -> JudgeSettings:
     """A missing extra is no reason to refuse, since only the judges' workers need it."""
     chosen = checked(JudgeSettings, settings)
@@ -54,9 +82,28 @@ def set_judge(*, project: Project, settings: object) -> JudgeSettings:
         raise InvalidInput.at(
             "judge", f"is not set up: whoever runs this desk must set {' and '.join(lacking)}"
         )
-    project.judge, project.judge_options = chosen.judge or "", chosen.model_dump(exclude={"judge"})
+    if chosen.judge == RUBRIC:
+        _check_panel(project, chosen)
+    lock_project(project)
+    had_a_panel = project.judge == RUBRIC
+    project.judge, project.judge_options = (
+        chosen.judge or "",
+        chosen.model_dump(mode="json", exclude={"judge"}),
+    )
     project.save(update_fields=["judge", "judge_options"])
+    if had_a_panel and (chosen.on_arrival or not chosen.judge):
+        # Items that were waiting for a run would otherwise wait for ever.
+        project.cases.with_the_judge().filter(judge_due_at=NEVER).update(judge_due_at=timezone.now())
+        wake_worker(RUN_JUDGES)
     return chosen
+
+
+def _check_panel(project: Project, chosen: JudgeSettings) -> None:
+    """The labels can be listed afterwards, so that nobody has to leave a half-written instruction."""
+    check_complete(chosen)
+    check_on_offer(chosen.models, roster())
+    if project.policy.rules.labels:
+        rubric_of(chosen, project.policy.rules)
 
 
 def loaded_judges() -> LoadedJudges:

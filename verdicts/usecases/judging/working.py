@@ -1,9 +1,10 @@
 """Taking a case that waits for its judge, and seeing it through: to judgments, a later try or a failure."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from functools import partial
 from threading import Lock
 
 from django.db import InterfaceError, OperationalError, transaction
@@ -11,11 +12,13 @@ from django.utils import timezone
 
 from aggregation.text import clean_text, shorten
 from verdicts.judges.base import JudgeError, Notebook, TryLater
+from verdicts.judges.settings import RUBRIC
 from verdicts.models import Case, Judging
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.judging.again import asked_again, make_due
 from verdicts.usecases.judging.finding import StillIndexing
 from verdicts.usecases.judging.judgments import NoVideoYet, ask_the_judge, store_judgments
+from verdicts.usecases.judging.panel_item import NoRunYet, ask_about_one, store_for_one, wait_for_a_run
 from verdicts.usecases.store.locked_update import changing
 from verdicts.usecases.store.media import video_of
 from verdicts.usecases.work.aggregating import settle_as_failed
@@ -59,19 +62,25 @@ def retry_case(*, case: Case) -> Case:
     return case
 
 
+def wait_after(attempts: int, setback: TryLater) -> timedelta:
+    return max(_FIRST_WAIT * 3.0 ** (attempts - 1), timedelta(seconds=setback.seconds))
+
+
 def _attempt(case: Case, judging: Judging) -> None:
     try:
         if judging.attempts > MAX_ATTEMPTS:
             raise JudgeError(f"It was interrupted {MAX_ATTEMPTS} times.")
         with _notebook(case, judging) as notebook:
-            answer = ask_the_judge(case, notebook)
-        if not store_judgments(case, answer):
+            store = _ask(case, judging, notebook)
+        if not store():
             _wait(case, timedelta(0), attempts=0)
     except (OperationalError, InterfaceError):
         # The case is taken again when its lease runs out.
         raise
     except StillIndexing:
         _wait(case, timedelta(seconds=2), attempts=0, step="Waiting for the library to be indexed")
+    except NoRunYet:
+        wait_for_a_run(case)
     except NoVideoYet:
         with transaction.atomic():
             # Under the lock that an upload takes to wake the case, so that one cannot slip in between.
@@ -80,13 +89,21 @@ def _attempt(case: Case, judging: Judging) -> None:
             _wait(case, delay, attempts=0, step="Waiting for the video to be uploaded")
     except JudgeError as error:
         if isinstance(error, TryLater) and judging.attempts < MAX_ATTEMPTS:
-            delay = max(_FIRST_WAIT * 3 ** (judging.attempts - 1), timedelta(seconds=error.seconds))
+            delay = wait_after(judging.attempts, error)
             _wait(case, delay, attempts=judging.attempts, setback=str(error))
         else:
             _fail(case, str(error))
     except Exception as error:
         logger.exception("Case %s could not be judged.", case.pk)
         _fail(case, f"An unexpected {type(error).__name__}; the worker's log has the cause.")
+
+
+def _ask(case: Case, judging: Judging, notebook: Notebook) -> Callable[[], bool]:
+    """Gives what stores the answer, unless the case has changed meanwhile."""
+    if case.project.judge == RUBRIC:
+        votes = ask_about_one(case, notebook, was_asked=judging.again_in is not None)
+        return partial(store_for_one, case, votes, judging.again_by)
+    return partial(store_judgments, case, ask_the_judge(case, notebook))
 
 
 @contextmanager
@@ -106,7 +123,7 @@ def _notebook(case: Case, judging: Judging) -> Iterator[Notebook]:
 
     try:
         with heartbeat(renew) as progress:
-            yield Notebook(judging.answers, keep, progress)
+            yield Notebook(judging.answers, keep, progress, will_retry=judging.attempts < MAX_ATTEMPTS)
     finally:
         with turn:
             is_over = True

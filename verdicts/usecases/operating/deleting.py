@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from verdicts.models import Case, JobKind, Media, Project, User
 from verdicts.usecases.errors import DELETED
+from verdicts.usecases.judging.panel_trial import forget_item
 from verdicts.usecases.people.keys import keys_of, revoke_key
 from verdicts.usecases.projects.configuring import lock_project
 from verdicts.usecases.store.case_counts import keeping_counts
@@ -24,6 +25,7 @@ logger = logging.getLogger(__name__)
 
 def delete_case(*, case: Case, by: User) -> None:
     _delete_cases(case.project, [case.pk])
+    forget_item(case)
     if case.gold or case.review_id:
         # Their figures and proposals rest on its label, and are made again without it.
         case.project.jobs.filter(

@@ -5,7 +5,8 @@ from datetime import datetime, timedelta
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from verdicts.models import Case, Job, JobKind, JobStatus, Judging, Project, VerificationResult
+from verdicts.models import Case, Job, JobStatus, Judging, Project, VerificationResult
+from verdicts.models.jobs import JUDGES_JOBS
 
 PATIENCE = timedelta(seconds=30)
 
@@ -20,12 +21,17 @@ def stalled_queue() -> str | None:
     if (waiting_since := oldest_pending()) and waiting_since < long_ago and not _has_results_since(long_ago):
         return "aggregation"
     overdue = set(Job.objects.filter(due_at__lt=long_ago).values_list("kind", flat=True).distinct())
-    has_jobs = overdue - {JobKind.INDEX} or Project.with_deleted.filter(deleting_at__lt=long_ago).exists()
-    if has_jobs and not _has_worked(Job.objects.exclude(kind=JobKind.INDEX), long_ago):
+    has_jobs = (
+        overdue.difference(JUDGES_JOBS) or Project.with_deleted.filter(deleting_at__lt=long_ago).exists()
+    )
+    if has_jobs and not _has_worked(Job.objects.exclude(kind__in=JUDGES_JOBS), long_ago):
         return "jobs"
-    if JobKind.INDEX in overdue or Case.objects.with_the_judge().filter(judge_due_at__lt=long_ago).exists():
+    if (
+        overdue.intersection(JUDGES_JOBS)
+        or Case.objects.with_the_judge().filter(judge_due_at__lt=long_ago).exists()
+    ):
         is_judging = Judging.objects.filter(updated_at__gt=long_ago).exists() or _has_results_since(long_ago)
-        if not is_judging and not _has_worked(Job.objects.filter(kind=JobKind.INDEX), long_ago):
+        if not is_judging and not _has_worked(Job.objects.filter(kind__in=JUDGES_JOBS), long_ago):
             return "judges"
     return None
 

@@ -12,6 +12,7 @@ from django.utils import timezone
 from aggregation.errors import InvalidInput
 from aggregation.text import clean_text, shorten
 from verdicts.models import Job, JobKind, JobStatus, Project, User
+from verdicts.models.jobs import JUDGES_JOBS
 from verdicts.usecases.work.heartbeat import Progress, heartbeat
 from verdicts.usecases.work.leases import LEASE, take_lease
 from verdicts.usecases.work.wake import RUN_JOBS, RUN_JUDGES, wake_worker
@@ -24,9 +25,16 @@ MAX_ATTEMPTS = 3
 logger = logging.getLogger(__name__)
 
 
+class Unfinished(Exception):
+    """A handler has done a part and noted it in the job's arguments. Other work has a turn before it goes on."""
+
+    def __init__(self, delay: timedelta = timedelta(0)) -> None:
+        self.delay = delay
+
+
 def start_job(*, project: Project, kind: JobKind, by: User | None, **arguments: Any) -> Job:
     job = project.jobs.create(kind=kind, by=by, arguments=arguments)
-    wake_worker(RUN_JUDGES if kind == JobKind.INDEX else RUN_JOBS)
+    wake_worker(RUN_JUDGES if kind in JUDGES_JOBS else RUN_JOBS)
     return job
 
 
@@ -71,6 +79,9 @@ def _run(job: Job, handler: Handler) -> None:
     except (OperationalError, InterfaceError):
         # The database may be back by the time the lease runs out, and the job then runs again.
         raise
+    except Unfinished as pause:
+        _ours(job).update(status=JobStatus.QUEUED, attempts=0, due_at=timezone.now() + pause.delay)
+        return None
     except InvalidInput as error:
         return _finish(job, failure=str(error))
     except Exception as error:

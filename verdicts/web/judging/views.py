@@ -1,47 +1,35 @@
 """Choosing a project's judge, and trying a failed case again."""
 
-from typing import Any
-
-from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
-from verdicts.judges.settings import JudgeSettings, judges_of
+from verdicts.judges.settings import RUBRIC, judges_of
 from verdicts.usecases.judging.again import judge_again
-from verdicts.usecases.judging.choosing import judge_settings, offers_for, set_judge
+from verdicts.usecases.judging.choosing import offers_for, set_judge
 from verdicts.usecases.judging.working import retry_case
 from verdicts.usecases.people.access import Action
 from verdicts.web.access import Visit, in_project
+from verdicts.web.judging.forms import JudgeForm, RubricForm
 from verdicts.web.managing.forms import button, form_page, posted, refusals_on
-from verdicts.web.wording import words
-
-_FIELDS: dict[Any, type[forms.Field]] = {
-    int: forms.IntegerField,
-    float: forms.FloatField,
-    bool: forms.BooleanField,
-}
 
 
 @form_page
 @in_project(Action.MANAGE)
 def judge(visit: Visit) -> HttpResponse:
     project, data = visit.project, posted(visit.request)
-    form = forms.Form(data, initial=judge_settings(project).model_dump())
-    for name in {name: None for judge in judges_of(project.kind).values() for name in judge.options}:
-        field = JudgeSettings.model_fields[name]
-        form.fields[name] = _FIELDS[field.annotation](
-            label=words(name), help_text=field.description or "", required=field.annotation is not bool
-        )
+    has_rubric = RUBRIC in judges_of(project.kind)
+    form = (RubricForm if has_rubric else JudgeForm)(project, data)
     chosen = project.judge if data is None else data.get("judge", "")
     if form.is_valid():
-        with refusals_on(form):
-            set_judge(project=project, settings=form.cleaned_data | {"judge": chosen or None})
+        with refusals_on(form, form.places):
+            set_judge(project=project, settings=form.settings | {"judge": chosen or None})
             messages.success(
                 visit.request, "The judge is saved." if chosen else "This project has no judge now."
             )
-            return redirect("judge", project.slug)
-    return visit.render("judging/judge.html", {"form": form, "offers": offers_for(project), "chosen": chosen})
+            return redirect("panel" if chosen == RUBRIC else "judge", project.slug)
+    context = {"form": form, "offers": offers_for(project), "chosen": chosen, "has_rubric": has_rubric}
+    return visit.render("judging/judge.html", context)
 
 
 @button(Action.REVIEW, "case", "pk")
@@ -53,4 +41,4 @@ def retry(visit: Visit, pk: int) -> str:
 @button(Action.REVIEW, "case", "pk")
 def again(visit: Visit, pk: int) -> str:
     judge_again(case=visit.case(pk), by=visit.user)
-    return "It is being judged again."
+    return "The panel is being asked." if visit.project.judge == RUBRIC else "It is being judged again."
