@@ -91,10 +91,34 @@ def _case(data: Mapping[str, Any], order: LabelOrder | None, judge: ForAJudge | 
     kind, items = _list_in(data, names, judge)
     if sent.label_order is not None:
         order = parse_label_order(sent.label_order)
+    return _built(sent, metadata, kind, _judgments(kind, items, order, judge))
+
+
+def parse_judgment(kind: Kind, data: object, key: str, order: LabelOrder | None = None) -> Judgment:
+    """For a reader that meets the same judgment in many cases, and checks it once."""
+    sent, metadata = _validate(kind.spec.shape, data)
+    value = sent.to_value(key, metadata or {}, order)
+    if type(value) is Evidence and value.label is None:
+        raise InvalidInput.at("label", NEEDS_A_LABEL)
+    return value
+
+
+def case_around(data: Mapping[str, Any], kind: Kind, judgments: Sequence[Judgment]) -> Case:
+    """Check a case's own fields, for judgments that are checked already."""
+    if len(judgments) > MAX_JUDGMENTS:
+        raise InvalidInput.at("", f"has {len(judgments):,} judgments, and the limit is {MAX_JUDGMENTS:,}")
+    if len({each.key for each in judgments}) < len(judgments):
+        raise InvalidInput.at("", "has judgments under one source in two places")
+    return _built(*_validate(kind.spec.case_shape, data), kind, tuple(judgments))
+
+
+def _built(
+    sent: CaseInput, metadata: dict[str, Any] | None, kind: Kind, judgments: tuple[Judgment, ...]
+) -> Case:
     case = Case(
         id=sent.id or "",
         kind=kind,
-        judgments=_judgments(kind, items, order, judge),
+        judgments=judgments,
         text=sent.text,
         gold=_gold(kind, sent.gold),
         metadata=metadata,

@@ -93,13 +93,13 @@ def test_claims_in_the_shape_of_climate_fever_are_read():
     [
         (
             "column-per-model.csv",
-            r"a column for each model \('big_answer', 'mid_answer' and 'small_answer'\).*melt",
+            "--judgment-columns big_answer,mid_answer,small_answer ",
         ),
         ("inspect-log.json", "an Inspect log.*Write a table"),
         ("promptfoo-wide.csv", "promptfoo's table.*a row of its own"),
         ("ragas-rows.csv", "Ragas.*'user_input=question'.*'reference=gold'"),
         ("label-studio-export.json", "a Label Studio export.*as CSV"),
-        ("key-per-model.jsonl", "a key for each model.*in one list"),
+        ("key-per-model.jsonl", "--judgment-columns plain,stepwise "),
     ],
 )
 def test_a_shape_that_is_not_read_is_named_with_what_to_do(name, words):

@@ -14,9 +14,9 @@ from verdicts.usecases.exporting.table import HEADER
     ("table", "message"),
     [
         (",".join(HEADER) + "\n" + ",".join("1" * len(HEADER)), "import the JSON Lines export instead"),
-        ("id,question,answer,answer_2,answer_3\nq,x,41,42,42", "3 numbered 'answer' columns"),
-        ("id,question,candidate_1,candidate_2\nq,x,41,42", "one row for each candidate"),
-        ("id,question,candidates\nq,x,\"['42', '42', '41']\"", "holds a list"),
+        ("id,question,answer,answer_2,answer_3\nq,x,41,42,42", "columns answer,answer_2,answer_3 "),
+        ("id,question,candidate_1,candidate_2\nq,x,41,42", "columns candidate_1,candidate_2 "),
+        ("id,question,candidates\nq,x,\"['42', '42', '41']\"", "--judgment-columns candidates "),
         ("id,claim,label,confidence,source\nc,X,supports,0,9\nc,X,refutes,0,4", "'0,9' had been split"),
         ("id,claim,entailment,neutral,contradiction\nc,X,4.2,-1.1,-3\nc,X,2.5,0.3,1.2", "looks like a logit"),
     ],

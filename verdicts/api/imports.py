@@ -150,6 +150,8 @@ class ImportsView(ProjectView):
         check_kind(self.project, reading.kind)
         if options["policy"] is PolicyChoice.FILE and not may(self.user, Action.MANAGE, self.project):
             raise PermissionDenied("Only a lead can put the file's policy in force.")
+        if (reading.labels or reading.ordered) and not may(self.user, Action.MANAGE, self.project):
+            raise PermissionDenied("Only a lead can put labels in the policy.")
         file, prompts = _files(request, options["name"])
         upload = receive_upload(project=self.project, by=self.user, file=file, prompts=prompts)
         set_options(upload=upload, options=reading, replace=options["replace"], policy=options["policy"])

@@ -68,6 +68,8 @@ class CaseFile(ABC):
     cautions: Sequence[str] = ()
     # Only the start of the file is read, for a preview.
     partial: bool = False
+    # Each row is a case, with a column for each judge.
+    is_wide: bool = False
     # A table's headers as one name, and the fields that a person chose for its columns.
     mapping: tuple[str, dict[str, str]] | None = None
 

@@ -34,8 +34,8 @@ class JsonCases(CaseFile):
         self.columns = []
         self.notes = []
         self.format = "JSON Lines" if is_json_lines(start) else "JSON"
-        self.encoding = encoding if options.encoding else _unicode(encoding)
-        records = _records(content, self.encoding)
+        self.encoding = encoding if options.encoding else as_unicode(encoding)
+        records = records_in(content, self.encoding)
         first: list[Record] = []
         for record in records:
             first.append(record)
@@ -44,7 +44,7 @@ class JsonCases(CaseFile):
         self._records: Iterator[Record] = chain(first, records)
         if first and (tool := recognise(first[-1][1])):
             self.format = tool.title
-            asked = _records(prompts, _unicode(encoding_of(prompts, None))) if prompts else None
+            asked = records_in(prompts, as_unicode(encoding_of(prompts, None))) if prompts else None
             if prompts and not tool.takes_prompts:
                 message = "can only be joined to OpenAI Batch output, which this file is not"
                 raise InvalidInput.at("prompts", message)
@@ -67,7 +67,7 @@ class JsonCases(CaseFile):
         self.cautions = cautions.notes()
 
     def rejects(self, out: BinaryIO) -> Rejects:
-        return _JsonRejects(out, lambda: Reading.of(self._options, *_CARRIED))
+        return JsonRejects(out, lambda: Reading.of(self._options, *_CARRIED))
 
     def _entry(self, line: int, record: object) -> Entry:
         if isinstance(record, InvalidInput):
@@ -89,12 +89,12 @@ class JsonCases(CaseFile):
             return Entry(line, None, on_line(error, line).problems, history, record)
 
 
-def _unicode(found: str) -> str:
+def as_unicode(found: str) -> str:
     """JSON is Unicode, so other bytes are a fault of the line that holds them."""
     return UTF_8 if found == WESTERN else found
 
 
-def _records(content: Content, encoding: str) -> Iterator[Record]:
+def records_in(content: Content, encoding: str) -> Iterator[Record]:
     if encoding != UTF_8:
         check_encoding(content, encoding)
     records = json_records(open_text(content, encoding, newline=None))
@@ -110,7 +110,7 @@ def _before_the_cut(records: Iterator[Record], content: Content) -> Iterator[Rec
             raise
 
 
-class _JsonRejects:
+class JsonRejects:
     suffix = ".jsonl"
 
     def __init__(self, out: BinaryIO, reading: Callable[[], Reading]) -> None:

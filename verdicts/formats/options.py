@@ -64,8 +64,17 @@ class ReadOptions(BaseModel):
     )
     columns: dict[_Clean, _Clean] = Field(
         default_factory=dict,
-        description="A column's header, and the field that it holds or `metadata`. A video's `score` is the chance "
+        description="A column's header, and the field that it holds, `metadata`, `fields` (a text that an item's "
+        "reviewers read) or `judgment` (a judge's own column). A video's `score` is the chance "
         "that a frame is generated, and `real_score` the chance that it is real.",
+    )
+    judgment_columns: tuple[_Clean, ...] = Field(
+        (),
+        description="Reads a row as a case, and each of these columns as a judge. They are names or shell "
+        "patterns, with commas between.",
+    )
+    lists: Literal["samples", "answer"] | None = Field(
+        None, description="Whether a list in a question's cell is several samples, or one answer."
     )
     source: Annotated[_Clean, StringConstraints(strip_whitespace=True, max_length=100)] | None = Field(
         None,
@@ -130,7 +139,7 @@ class ReadOptions(BaseModel):
             return ",".join(f"{key}={each}" for key, each in value.items())
         return join_list(value) if isinstance(value, tuple) else str(value or "")
 
-    @field_validator("labels", mode="before")
+    @field_validator("labels", "judgment_columns", mode="before")
     @classmethod
     def _read_list(cls, given: object) -> object:
         return split_list(given) if isinstance(given, str) else given

@@ -6,14 +6,16 @@ from contextlib import ExitStack, contextmanager, suppress
 from typing import BinaryIO
 
 from aggregation.errors import InvalidInput
-from verdicts.formats.decoding import encoding_of, start_of
+from verdicts.formats.decoding import UTF_8, encoding_of, start_of
 from verdicts.formats.entries import CaseFile, Column, Entry, Rejects, UnplacedColumns, on_line
-from verdicts.formats.json_cases import JsonCases
+from verdicts.formats.json_cases import JsonCases, as_unicode, records_in
+from verdicts.formats.json_records import is_json_lines
+from verdicts.formats.layouts import json_row_cases, table_cases
 from verdicts.formats.options import ReadOptions, parse_read_options
+from verdicts.formats.parquet import ParquetRows
 from verdicts.formats.tables.delimited import read_delimited
 from verdicts.formats.tables.known_reading import Recall
-from verdicts.formats.tables.table_cases import TableCases
-from verdicts.formats.unpacking import ZIP, Content, unpack
+from verdicts.formats.unpacking import PARQUET, ZIP, Content, unpack
 
 __all__ = [
     "CaseFile",
@@ -75,7 +77,9 @@ def _recognised(
         # openpyxl takes longer to load than most files take to read.
         from verdicts.formats.tables.workbooks import read_workbook
 
-        return TableCases(read_workbook(content, options, stack, preview=preview), options, stack, recall)
+        return table_cases(read_workbook(content, options, stack, preview=preview), options, stack, recall)
+    if content.head(len(PARQUET)) == PARQUET:
+        return _parquet(ParquetRows(content, preview=preview), options, stack, recall)
     encoding = encoding_of(content, options.encoding)
     start = start_of(content, encoding)
     if not content.size:
@@ -83,5 +87,35 @@ def _recognised(
     if _MARKUP.match(start):
         raise InvalidInput.at("", "the file is HTML or XML; save its table as XLSX or CSV")
     if _JSON.match(start):
-        return JsonCases(content, encoding, start, options, unpack(prompts, stack) if prompts else None)
-    return TableCases(read_delimited(content, encoding, options), options, stack, recall)
+        return _json(content, encoding, options, stack, recall, unpack(prompts, stack) if prompts else None)
+    return table_cases(read_delimited(content, encoding, options), options, stack, recall)
+
+
+def _json(
+    content: Content,
+    encoding: str,
+    options: ReadOptions,
+    stack: ExitStack,
+    recall: Recall | None,
+    prompts: Content | None = None,
+) -> CaseFile:
+    start, read_as = start_of(content, encoding), encoding if options.encoding else as_unicode(encoding)
+    format = "JSON Lines" if is_json_lines(start) else "JSON"
+    wide = json_row_cases(
+        lambda: records_in(content, read_as),
+        lambda rows: rows.table(format, read_as, partial=content.partial),
+        options,
+        stack,
+        recall,
+    )
+    return wide or JsonCases(content, encoding, start, options, prompts)
+
+
+def _parquet(rows: ParquetRows, options: ReadOptions, stack: ExitStack, recall: Recall | None) -> CaseFile:
+    if not rows.is_nested:
+        return table_cases(rows.table(), options, stack, recall)
+    if not (lines := rows.json_lines(stack)).size:
+        raise InvalidInput.at("", "the file holds no cases")
+    cases = _json(lines, UTF_8, options, stack, recall)
+    cases.format, cases.encoding, cases.partial = "Parquet", None, rows.partial
+    return cases

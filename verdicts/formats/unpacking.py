@@ -13,6 +13,9 @@ from aggregation.limits import MAX_FILE_BYTES
 
 CHUNK = 2**20
 ZIP = b"PK\x03\x04"
+PARQUET = b"PAR1\x15"
+# These are read from their end, so a preview needs all of them.
+_INDEXED = (ZIP, PARQUET)
 PREVIEW_BYTES = 8 * 2**20
 
 _SAVE_AS = "save it as XLSX or CSV"
@@ -20,7 +23,6 @@ _UNPACK = "unpack it first, or use gzip"
 _FOREIGN = {
     b"\xd0\xcf\x11\xe0": f"an Excel 97-2003 workbook (.xls), or one with a password; {_SAVE_AS}, with no password",
     b"%PDF-": f"a PDF; find the table that it was made from and {_SAVE_AS}",
-    b"PAR1\x15": "a Parquet file; write it as CSV or JSON Lines",
     b"ARROW1\0": "an Arrow file; write it as CSV or JSON Lines",
     b"SQLite format 3\0": "a SQLite database; write its table as CSV",
     b"PK\x05\x06": "an empty zip archive",
@@ -62,7 +64,7 @@ def unpack(file: BinaryIO, stack: ExitStack, *, preview: bool = False) -> Conten
             raise InvalidInput.at("", "the gzip file is damaged or cut short; pack it again") from None
     head = content.head(512)
     _refuse_foreign(head)
-    if preview and content.size > PREVIEW_BYTES and not head.startswith(ZIP):
+    if preview and content.size > PREVIEW_BYTES and not head.startswith(_INDEXED):
         return Content(io.BytesIO(content.head(PREVIEW_BYTES)), PREVIEW_BYTES, content.gzipped, partial=True)
     return content
 
@@ -75,15 +77,15 @@ def check_size(size: int, *, unpacked: bool = False) -> None:
 
 def _gunzipped(file: BinaryIO, stack: ExitStack, preview: bool) -> Content:
     stream = cast(BinaryIO, stack.enter_context(gzip.GzipFile(fileobj=file, mode="rb")))
-    is_zip = stream.read(len(ZIP)) == ZIP
+    is_indexed = stream.read(8).startswith(_INDEXED)
     # Measured without keeping anything, so that a bomb fills neither memory nor disk.
     while stream.read(CHUNK):
         check_size(stream.tell(), unpacked=True)
-        if preview and not is_zip and stream.tell() > PREVIEW_BYTES:
+        if preview and not is_indexed and stream.tell() > PREVIEW_BYTES:
             break
     size = stream.tell()
     stream.seek(0)
-    return Content(_spooled(stream, stack) if is_zip else stream, size, gzipped=True)
+    return Content(_spooled(stream, stack) if is_indexed else stream, size, gzipped=True)
 
 
 def _spooled(file: BinaryIO, stack: ExitStack) -> BinaryIO:

@@ -44,6 +44,7 @@ KIND = DeskKind(
     columns=Columns(
         of_case="id claim gold",
         of_judgment="evidence label confidence entailment neutral contradiction source url published_at key",
+        of_row="evidence url published_at",
         synonyms=LABEL_SYNONYMS
         | {
             "id": "claim id",
@@ -68,7 +69,7 @@ KIND = DeskKind(
             ("supports", "refutes"),
             *permutations(("supports", "neutral", "refutes")),
         ),
-        unused_options={"targets", "source"},
+        unused_options={"targets", "source", "lists"},
     ),
     forms=(ClaimForm, PassageForm),
     forms_with_a_judge=(ClaimForm, PassageToJudgeForm),

@@ -40,6 +40,8 @@ class Columns:
     # Each is a list of fields, with spaces between.
     of_case: str
     of_judgment: str
+    # With a column for each judge: those of a judgment's fields that a row gives to all of its judgments.
+    of_row: str = ""
     # Other headers for each field, with commas between.
     synonyms: Mapping[str, str]
     # Headers that other kinds use too, best first. One is the case's text once the kind is known.
@@ -66,6 +68,10 @@ class Columns:
     @cached_property
     def case_fields(self) -> list[str]:
         return self.of_case.split()
+
+    @cached_property
+    def row_fields(self) -> list[str]:
+        return self.of_row.split()
 
     @cached_property
     def choices(self) -> list[str]:

@@ -61,7 +61,7 @@ KIND = DeskKind(
         voting=("label", "error"),
         two_faced="label",
         other_votes=(),
-        unused_options={"targets", "label_order", "score_as", "date_order", "label_numbers"},
+        unused_options={"targets", "label_order", "score_as", "date_order", "label_numbers", "lists"},
     ),
     forms=(ItemForm, VoteForm),
     forms_with_a_judge=(ItemForm, VoteForm),

@@ -56,6 +56,7 @@ KIND = DeskKind(
         of_case="id video media_url gold",
         of_judgment=f"index time label confidence score {REAL_SCORE} source indicators recommendations reasoning "
         "image_url error key",
+        of_row="index time image_url",
         synonyms=LABEL_SYNONYMS
         | {
             "id": "video id, clip id",
@@ -77,7 +78,7 @@ KIND = DeskKind(
         doubtful=dict.fromkeys(("probability", "prob"), "score"),
         chances={"score": "generated", REAL_SCORE: "real"},
         numberings=(("real", "fake"), ("fake", "real")),
-        unused_options={"targets", "label_order", "date_order"},
+        unused_options={"targets", "label_order", "date_order", "lists"},
     ),
     forms=(VideoForm, FrameForm),
     forms_with_a_judge=(VideoToJudgeForm, FrameForm),

@@ -1,7 +1,7 @@
 """What the commands that read a file of cases share."""
 
 from argparse import ArgumentParser
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
@@ -18,6 +18,7 @@ _VALUES = {name: "|".join(values) for name, values in CHOICES.items()} | {
     "kind": "|".join(Kind),
     "label_order": "A,B,C",
     "columns": "HEADER=FIELD",
+    "judgment_columns": "PATTERNS",
     "label_numbers": "0=A,1=B",
 }
 
@@ -25,7 +26,9 @@ _VALUES = {name: "|".join(values) for name, values in CHOICES.items()} | {
 def add_reading_arguments(parser: ArgumentParser) -> None:
     """FILE, `--prompts` and a flag for each reading option."""
     parser.add_argument(
-        "file", metavar="FILE", help="JSON, JSON Lines, CSV, TSV or XLSX, also gzipped; - is standard input"
+        "file",
+        metavar="FILE",
+        help="JSON, JSON Lines, CSV, TSV, XLSX or Parquet, also gzipped; - is standard input",
     )
     group = parser.add_argument_group("reading the file")
     group.add_argument("--prompts", metavar="FILE", help="The input file of an OpenAI batch.")
@@ -48,9 +51,12 @@ def read_file(
     *,
     to_be_judged: bool = False,
     recall: Recall | None = None,
+    usual_labels: Sequence[str] | None = None,
 ) -> Iterator[CaseFile]:
     """Opens a command's FILE. `kind` is the project's, and stands in for `--kind`."""
-    reading = parse_read_options(options, to_be_judged=to_be_judged, usual_kind=kind)
+    reading = parse_read_options(
+        options, to_be_judged=to_be_judged, usual_kind=kind, usual_labels=usual_labels
+    )
     if options["file"] == options.get("prompts") == "-":
         raise CommandError("only one of FILE and --prompts can be standard input")
     with ExitStack() as stack:

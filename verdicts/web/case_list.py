@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.db.models import Case as Choice
 from django.db.models import F, OrderBy, QuerySet, When
 from django.http import Http404, HttpResponse, HttpResponseBase
@@ -56,8 +57,11 @@ def case_list(visit: Visit) -> HttpResponse:
 @require_safe
 @in_project(Action.READ)
 def download(visit: Visit, format: str) -> HttpResponseBase:
-    if format not in formats_of(visit.project):
+    if format not in (formats := formats_of(visit.project)):
         raise Http404
+    if lack := formats[format].lack():
+        messages.error(visit.request, lack)
+        return render_list(visit)
     search = search_of(visit)
     if not search.is_valid():
         return render_list(visit)

@@ -17,7 +17,16 @@ from verdicts.formats.tables.rivals import rivals_among, sole_vote
 from verdicts.formats.tables.rows import Row
 from verdicts.formats.tables.shapes import known_shape
 from verdicts.kinds import KINDS, TEXT_FIELDS
-from verdicts.kinds.columns import CHANCE_OF_REAL, FIELDS, METADATA, REAL_SCORE, Columns, fold, slot_of
+from verdicts.kinds.columns import (
+    CHANCE_OF_REAL,
+    FIELDS,
+    JUDGMENT,
+    METADATA,
+    REAL_SCORE,
+    Columns,
+    fold,
+    slot_of,
+)
 
 _SCORES = f"A score is the chance that the frame is generated, and a {REAL_SCORE} the chance that it is real"
 
@@ -110,8 +119,8 @@ class Placement:
 def place_columns(header: Row, sample: Sequence[Row], options: ReadOptions) -> Placement:
     line, _ = header
     headers = distinct_headers(header)
-    samples = [_samples(place, sample) for place in range(len(headers))]
-    chosen, problems = _chosen_fields(headers, options)
+    samples = [samples_of(place, sample) for place in range(len(headers))]
+    chosen, problems = chosen_fields(headers, options)
     placements = {
         kind: _Placer(kind, header, headers, samples, chosen).place(options, sample) for kind in Kind
     }
@@ -130,7 +139,7 @@ def place_columns(header: Row, sample: Sequence[Row], options: ReadOptions) -> P
         if (rivals or best.name_field is None or not _has_votes(best)) and (shape := known_shape(headers)):
             problems = [Problem("", shape)]
         raise UnplacedColumns(
-            (Problem(each.path, each.message, line=line) for each in problems), best.columns
+            (Problem(each.path, each.message, line=line or None) for each in problems), best.columns
         )
     return best
 
@@ -191,12 +200,12 @@ def distinct_headers(header: Row) -> list[str]:
     return list(headers)
 
 
-def _samples(place: int, rows: Sequence[Row]) -> list[str]:
+def samples_of(place: int, rows: Sequence[tuple[int, Sequence[object]]]) -> list[str]:
     values = (excerpt(str(cells[place])) for _, cells in rows if place < len(cells))
     return [clean_text(value) for value in dict.fromkeys(values) if value][:5]
 
 
-def _chosen_fields(headers: list[str], options: ReadOptions) -> tuple[dict[int, str], list[Problem]]:
+def chosen_fields(headers: list[str], options: ReadOptions) -> tuple[dict[int, str], list[Problem]]:
     chosen: dict[int, str] = {}
     problems: list[Problem] = []
     exact = {header: place for place, header in enumerate(headers)}
@@ -287,7 +296,7 @@ class _Placer:
             if fold(field) == FIELDS and FIELDS in others:
                 self.result.columns[place].field = FIELDS
             elif fold(field) not in (*fields, METADATA):
-                known = ", ".join((*self.layout.choices, *others))
+                known = ", ".join((*self.layout.choices, JUDGMENT, *others))
                 self._refuse(place, f"{quote(field)} is not a field of a {self.kind}; choose from {known}")
         return {place: fields[fold(field)] for place, field in self.chosen.items() if fold(field) in fields}
 

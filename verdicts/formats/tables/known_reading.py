@@ -13,7 +13,7 @@ from verdicts.formats.options import ReadOptions
 from verdicts.formats.tables.column_mapping import distinct_headers
 from verdicts.formats.tables.rejects import split_reading
 from verdicts.formats.tables.rows import Row
-from verdicts.kinds.columns import METADATA, fold, slot_of
+from verdicts.kinds.columns import JUDGMENT, METADATA, fold, slot_of
 
 # Gives the columns that were last chosen for a table with these headers.
 Recall: TypeAlias = Callable[[str], dict[str, str]]
@@ -35,7 +35,9 @@ def what_is_known(header: Row, sample: Sequence[Row], options: ReadOptions, reca
     carried = next(filter(None, (Reading.parse(split_reading(cell)[0]) for cell in cells)), None)
     earlier = carried.columns if carried else recall(name) if recall else {}
     free = set(map(_loosely, headers)) - set(map(_loosely, options.columns))
+    free -= set(map(_loosely, options.judgment_columns))
     taken = {fold(slot_of(field)) for field in options.columns.values()} - {METADATA}
+    taken |= {JUDGMENT} if options.judgment_columns else set()
     kept = {
         each: field
         for each, field in earlier.items()

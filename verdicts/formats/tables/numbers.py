@@ -34,6 +34,11 @@ def spelled(text: str) -> tuple[str, str]:
     raise ValueError(f"should be a number, not {quote(text)}")
 
 
+def complement(chance: object) -> float:
+    # In decimal, so that 0.97 gives exactly the number that 0.03 is.
+    return float(1 - Decimal(str(chance)))
+
+
 def _hundredths(text: str) -> float:
     # In decimal, so that 92.3% is exactly the number that 0.923 is.
     return float(Decimal(spelled(text.strip("% \u00a0\u202f"))[0]).scaleb(-2))

@@ -23,23 +23,25 @@ _SAMPLES = {
     if kind.spec.has_answers and field in KINDS[kind].columns.voting
 }
 _LIST_OF_TEXTS = re.compile(r"""\[\s*(['"]).*\1\s*,\s*(['"]).*\2\s*\]""", re.DOTALL)
-_ONE_ROW_EACH = "a table needs one row for each candidate"
+_AS_SAMPLES = "to count each as a sample, name {} with the judgment-columns option"
+
+
+def check_not_an_export(header: Row) -> None:
+    line, cells = header
+    if _OF_AN_EXPORT.issubset(cells):
+        message = "this is an export of results, which has no judgments; import the JSON Lines export instead"
+        raise InvalidInput.at("", message, line=line or None)
 
 
 def check_header(header: Row, options: ReadOptions) -> None:
     line, cells = header
-    if _OF_AN_EXPORT.issubset(cells):
-        message = "this is an export of results, which has no judgments; import the JSON Lines export instead"
-        raise InvalidInput.at("", message, line=line)
     chosen = {fold(name): field for name, field in options.columns.items()}
     names = [
         name for cell in cells if chosen.get(name := fold(str(cell)), "candidate") in ("candidate", "answer")
     ]
     for stem, count in Counter(name.rstrip("0123456789") for name in set(names)).items():
         if count > 1 and stem in _SAMPLES:
-            message = (
-                f"has {count} numbered {quote(stem)} columns, and {_ONE_ROW_EACH} (pandas' melt makes that)"
-            )
+            message = f"has {count} numbered {quote(stem)} columns; {_AS_SAMPLES.format('them')}"
             raise InvalidInput.at("", message, line=line)
 
 
@@ -81,7 +83,7 @@ def _check_lists(placement: Placement, sample: Sequence[Row]) -> None:
         for line, cells in sample if fold(header).endswith("s") else ():
             text = str(cells[place]) if place < len(cells) else ""
             if _LIST_OF_TEXTS.fullmatch(text if len(text) < 400 else f"{text[:200]}{text[-200:]}"):
-                message = f"holds a list, and {_ONE_ROW_EACH} (pandas' explode makes that)"
+                message = f"holds a list of values; {_AS_SAMPLES.format('its column')}"
                 raise InvalidInput.at(header, message, line=line)
 
 

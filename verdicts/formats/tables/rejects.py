@@ -35,7 +35,11 @@ def split_reading(cell: Cell) -> tuple[str, int | None]:
 class TableRejects:
     suffix = ".csv"
 
-    def __init__(self, out: BinaryIO, placement: Placement, reading: Reading) -> None:
+    def __init__(
+        self, out: BinaryIO, placement: Placement, reading: Reading, *, are_parts: bool = True
+    ) -> None:
+        """`are_parts` if a row that lacks its id is only a part of some case."""
+        self._are_parts = are_parts
         self._placement, self._reading = placement, str(reading)
         self._reading_place = placement.reading_place
         self._headers = [column.header for column in placement.columns]
@@ -51,7 +55,9 @@ class TableRejects:
         for problem in problems:
             by_line[problem.line or entry.line].append(str(problem))
         name = self._placement.name_place
-        is_lost = name is not None and all(cells[name] == "" for _, cells in entry.original)
+        is_lost = (
+            self._are_parts and name is not None and all(cells[name] == "" for _, cells in entry.original)
+        )
         for line, cells in entry.original:
             earlier = None if self._reading_place is None else split_reading(cells[self._reading_place])[1]
             came_from = earlier or (line if is_lost else None)

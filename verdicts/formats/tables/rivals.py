@@ -122,10 +122,16 @@ class Rival:
 def rivals_among(kind: Kind, headers: Mapping[int, str], codes: Mapping[str, str]) -> list[Rival]:
     """`headers` are those of the unplaced columns, by place."""
     return [
-        Rival(kind, place, header, codes)
-        for place, header in headers.items()
-        if not _BOOKKEEPING.search(" ".join(_WORD.findall(_CAMEL.sub(" ", header))).casefold())
+        Rival(kind, place, header, codes) for place, header in headers.items() if not is_bookkeeping(header)
     ]
+
+
+def words_of(header: str) -> str:
+    return " ".join(_WORD.findall(_CAMEL.sub(" ", header))).casefold()
+
+
+def is_bookkeeping(header: str) -> bool:
+    return _BOOKKEEPING.search(words_of(header)) is not None
 
 
 def show_case(rivals: Iterable[Rival], truth_place: int, rows: Sequence[Row]) -> None:

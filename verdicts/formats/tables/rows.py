@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from aggregation.errors import InvalidInput
-from aggregation.labels import frame_label, nli_label
+from aggregation.labels import NLILabel, frame_label, nli_label
 from verdicts.formats.entries import OWN_FIELDS
 from verdicts.formats.options import ReadOptions
 from verdicts.formats.tables.cells import Cell
@@ -14,9 +14,12 @@ from verdicts.kinds.columns import fold
 
 Row: TypeAlias = tuple[int, list[Cell]]
 
+_STANCES = {label.value for label in NLILabel}
+
 MAX_ROW_LENGTH = 4 * 2**20
 MAX_COLUMNS = 16_384
 HEADER_WITHIN = 100
+PREVIEW_ROWS = 20_000
 
 
 @dataclass
@@ -39,8 +42,16 @@ def row_too_long(line: int) -> InvalidInput:
 
 def find_header(rows: Sequence[Row], options: ReadOptions) -> tuple[int, int]:
     """The header's place among a table's first rows, and how many of its names are known."""
-    known = KNOWN_HEADERS.union(map(fold, (*options.columns, *OWN_FIELDS)))
-    counts = [len({fold(str(cell)) for cell in cells} & known) for _, cells in rows]
+    known = KNOWN_HEADERS.union(map(fold, (*options.columns, *options.judgment_columns, *OWN_FIELDS)))
+    names = [{fold(str(cell)) for cell in cells} & known for _, cells in rows]
+    # Under a column for each judge, a row of stances has more known words than its header.
+    first = next((place for place, each in enumerate(names) if each), 0)
+    counts = [
+        0
+        if place > first and each <= _STANCES and len(rows[place][1]) == filled(rows[first][1])
+        else len(each)
+        for place, each in enumerate(names)
+    ]
     if max(counts) >= 2:
         return counts.index(max(counts)), max(counts)
     widths = [filled(cells) for _, cells in rows]

@@ -3,16 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from aggregation.text import quote
-from aggregation.wording import listing
 from verdicts.formats.advice import set_column
-from verdicts.kinds import KNOWN_HEADERS
 from verdicts.kinds.columns import fold
 
 _OF_A_PROVIDER = re.compile(r"\[[^\]]+\] .")
-_OF_A_JUDGE = re.compile(
-    r"(?!true|gold|correct|expected|reference).+?(answer|label|score|pred|prediction|verdict)"
-)
 _MELT = "Give each judgment a row of its own, with its column's name as the source (pandas' melt does that)"
 
 
@@ -32,10 +26,4 @@ def known_shape(headers: Sequence[str]) -> str | None:
         )
     if names.keys() >= {"annotationid", "annotator"}:
         return "this looks like Label Studio's table. Its label is in the column named after the labelling control"
-    judges: dict[str, list[str]] = {}
-    for name, header in names.items():
-        if name not in KNOWN_HEADERS and (found := _OF_A_JUDGE.fullmatch(name)):
-            judges.setdefault(found[1], []).append(quote(header))
-    if len(most := max(judges.values(), key=len, default=[])) > 1:
-        return f"this looks like a table with a column for each model ({listing(most[:5])}). {_MELT}"
     return None

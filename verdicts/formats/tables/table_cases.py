@@ -1,52 +1,42 @@
 """Cases from a table. All of it is read on opening, so that nothing is guessed from the first rows."""
 
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing
-from itertools import chain, islice, pairwise, zip_longest
+from itertools import chain, islice
 from typing import BinaryIO
 
 from aggregation.errors import InvalidInput
-from verdicts.formats.carrying import Reading, is_reading
+from verdicts.formats.carrying import Reading
 from verdicts.formats.cautions import Cautions
-from verdicts.formats.entries import OWN_FIELDS, READING_FIELD, CaseFile, Entry, Rejects, UnplacedColumns
-from verdicts.formats.options import ReadOptions
+from verdicts.formats.entries import OWN_FIELDS, CaseFile, Entry, Rejects, UnplacedColumns
 from verdicts.formats.scratch import scratch_database
 from verdicts.formats.tables.assembling import Assembler
-from verdicts.formats.tables.cells import Cell
+from verdicts.formats.tables.body import Body
 from verdicts.formats.tables.column_mapping import place_columns
 from verdicts.formats.tables.grouping import SCHEMA, Groups
-from verdicts.formats.tables.known_reading import Recall, what_is_known
+from verdicts.formats.tables.known_reading import Known
 from verdicts.formats.tables.pitfalls import cautions, check_header, check_sample, score_cautions
-from verdicts.formats.tables.rejects import TableRejects, split_reading, unguarded
-from verdicts.formats.tables.rows import Row, Table, filled, skipped
+from verdicts.formats.tables.rejects import TableRejects
+from verdicts.formats.tables.rows import Row, Table
 from verdicts.formats.tables.truth import check_rivals, check_truth, check_unjudged
 from verdicts.formats.tables.values import Values
 from verdicts.kinds.columns import METADATA, fold
 
 _CARRIED = ("label_order", "label_numbers", "score_as", "decimal", "source")
-_OWN_NAMES = {fold(name): name for name in OWN_FIELDS}
-_SAMPLE_ROWS = 20
-_END: Row = (0, [])
-_TOTAL = re.compile(r"(?:grand |sub)?totals?:?|sum:?|average:?|mean:?", re.IGNORECASE)
+SAMPLE_ROWS = 20
 
 
 class TableCases(CaseFile):
-    def __init__(
-        self, table: Table, options: ReadOptions, stack: ExitStack, recall: Recall | None = None
-    ) -> None:
-        # Tidying a sheet's headers must not turn the rejects' own columns into the user's.
-        table.header[1][:] = (_OWN_NAMES.get(fold(str(cell)), cell) for cell in table.header[1])
+    def __init__(self, table: Table, known: Known, stack: ExitStack) -> None:
         self._table = table
         self._done = 0
-        self._skipped = {"repeated header": 0, "comment row": 0, "total row": 0}
-        sample = list(islice(table.rows, _SAMPLE_ROWS))
-        known = what_is_known(table.header, sample, options, recall)
+        self.doubts: list[str] = []
+        sample = list(islice(table.rows, SAMPLE_ROWS))
         self._options, self._carried = known.options, known.carried
         check_header(table.header, self._options)
         self._placement = placement = place_columns(table.header, sample, self._options)
         self.format, self.columns, self.partial = table.format, placement.columns, table.partial
-        self.encoding = table.encoding
+        self.encoding, self.kind = table.encoding, placement.kind
         if not known.carried:
             self.mapping = known.headers_name, self._fields_of(placement.chosen)
         self.notes = table.notes + known.notes + placement.notes()
@@ -71,7 +61,7 @@ class TableCases(CaseFile):
             options, table.delimiter, self._carried.settled if self._carried else {}
         )
         self.notes += cautions(placement)
-        self.notes += (note for what, count in self._skipped.items() for note in skipped(count, what))
+        self.notes += self._skipped
         self.notes += self._grouping_notes()
         self._assembler = Assembler(
             placement, self._values, options, groups, can_shift=table.delimiter is not None
@@ -81,6 +71,15 @@ class TableCases(CaseFile):
         if not options.score_as:
             check_truth(placement, groups, self._assembler.entry)
         check_rivals(placement, groups, sample, options)
+
+    @property
+    def has_one_row_each(self) -> bool:
+        return bool(self._groups.cases == self._groups.total)
+
+    @property
+    def is_vote_chosen(self) -> bool:
+        placement = self._placement
+        return any(placement.places.get(field) in placement.chosen for field in placement.layout.voting)
 
     def _grouping_notes(self) -> Iterator[str]:
         name = self._placement.name_field
@@ -106,7 +105,7 @@ class TableCases(CaseFile):
                 if entry.case:
                     seen.see(entry.case, entry.line)
                 yield entry
-        self.cautions = [*score_cautions(self._placement), *seen.notes()]
+        self.cautions = [*self.doubts, *score_cautions(self._placement), *seen.notes()]
 
     def rejects(self, out: BinaryIO) -> Rejects:
         placement = self._placement
@@ -127,54 +126,16 @@ class TableCases(CaseFile):
         return {each.header: each.field or METADATA for each in columns if each.header not in OWN_FIELDS}
 
     def _body(self, rows: Iterator[Row]) -> Iterator[Row]:
-        """The rows of judgments, each as wide as the header unless it has more to say."""
-        header = self._table.header[1]
-        width = len(header)
-        is_mended = any(name in header for name in OWN_FIELDS)
-        for (line, cells), following in pairwise(chain(rows, [_END])):
-            while len(cells) > width and cells[-1] == "":
-                cells.pop()
-            cells += [""] * (width - len(cells))
-            if is_mended:
-                cells = self._as_sent(line, cells)
-                if not any(cell for name, cell in zip_longest(header, cells) if name not in OWN_FIELDS):
-                    continue
-            if what := self._filler(cells, header, following is _END):
-                self._skipped[what] += 1
-                continue
-            if len(cells) == width or self._table.delimiter is None:
+        places = self._placement.places
+        worded = set(places.values()) - self._values.typed.keys()
+        # Labels that are numbers get added up with the rest.
+        are_numbered = (
+            self._options.label_numbers or self._options.label_order or self.kind.spec.has_own_labels
+        )
+        numbered = {places[name] for name in ("label", "gold") if are_numbered and name in places}
+        body = Body(self._table, self._placement, self._carried, worded, numbered)
+        for line, cells in body.of(rows):
+            if len(cells) == len(self.columns) or self._table.delimiter is None:
                 self._values.see(line, cells)
             yield line, cells
-
-    def _as_sent(self, line: int, cells: list[Cell]) -> list[Cell]:
-        """A row of rejects, with its reading in its own column even if the cells before it have moved."""
-        cells = list(map(unguarded, cells))
-        found = next((place for place, cell in enumerate(cells) if is_reading(cell)), None)
-        if found is not None and (place := self._placement.reading_place) is not None:
-            if Reading.parse(split_reading(cells[found])[0]) != self._carried:
-                message = "differs from that of the first row; import the rejects of each file on their own"
-                raise InvalidInput.at(READING_FIELD, message, line=line)
-            if found > place:
-                cells.insert(place, cells.pop(found))
-            elif found < place:
-                cells[found], cells[place] = "", cells[found]
-            while len(cells) > len(self.columns) and cells[-1] == "":
-                cells.pop()
-        return cells
-
-    def _filler(self, cells: list[Cell], header: list[Cell], is_last: bool) -> str | None:
-        if cells == header:
-            return "repeated header"
-        first = str(cells[0])
-        if first.startswith(("# ", "//", "```")) and filled(cells) == 1:
-            return "comment row"
-        # Above the last row, "mean" or "sum" is as likely a case's id.
-        if _TOTAL.fullmatch(first) and (is_last or "total" in first.lower()):
-            worded = set(self._placement.places.values()) - self._values.typed.keys() - {0}
-            if self._options.label_numbers or self._options.label_order:
-                # Labels that are numbers get added up with the rest.
-                labels = (place for name in ("label", "gold") if (place := self._placement.places.get(name)))
-                worded -= {place for place in labels if not any(map(str.isalpha, str(cells[place])))}
-            if all(cells[place] == "" for place in worded):
-                return "total row"
-        return None
+        self._skipped = body.notes()

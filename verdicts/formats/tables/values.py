@@ -6,7 +6,6 @@ import re
 import warnings
 from collections.abc import Callable, Mapping, Set
 from contextlib import suppress
-from decimal import Decimal
 from functools import partial
 
 from aggregation.labels import NLILabel
@@ -18,7 +17,7 @@ from verdicts.formats.recoding import from_logits
 from verdicts.formats.tables.cells import WITH_A_COMMA, Cell, is_nothing, name_in, own_label_in, text_of
 from verdicts.formats.tables.column_mapping import Placement
 from verdicts.formats.tables.dates import ORDER_NAMES, Dates
-from verdicts.formats.tables.numbers import Amounts, Fractions, Times, spelled
+from verdicts.formats.tables.numbers import Amounts, Fractions, Times, complement, spelled
 from verdicts.kinds import TEXT_FIELDS
 from verdicts.kinds.columns import fold
 
@@ -42,8 +41,7 @@ def _items(cell: Cell) -> object:
 
 
 def _complement(read: Callable[[Cell], object], cell: Cell) -> float:
-    # In decimal, so that 0.97 gives exactly the number that 0.03 is.
-    return float(1 - Decimal(str(read(cell))))
+    return complement(read(cell))
 
 
 def _unless_nothing(read: Callable[[Cell], object], cell: Cell) -> object:

@@ -21,12 +21,19 @@ from aggregation.text import quote
 from aggregation.wording import listing
 from verdicts.formats.options import ReadOptions
 from verdicts.formats.tables.cells import Cell
-from verdicts.formats.tables.rows import HEADER_WITHIN, Row, Table, filled, find_header, title_notes
+from verdicts.formats.tables.rows import (
+    HEADER_WITHIN,
+    PREVIEW_ROWS,
+    Row,
+    Table,
+    filled,
+    find_header,
+    title_notes,
+)
 from verdicts.formats.tables.sheet_cells import number, shown_as
 from verdicts.formats.tables.sheet_parts import SharedStrings, SheetRows, merge_parts, merged_down
 from verdicts.formats.unpacking import Content, check_size
 
-_PREVIEW_ROWS = 20_000
 # For the parts that are read whole: the list of sheets, the styles and the like.
 _MAX_PART_BYTES = 8 * 2**20
 _MAX_SHEETS = 200
@@ -50,8 +57,8 @@ def read_workbook(content: Content, options: ReadOptions, stack: ExitStack, *, p
     if others := [quote(other) for other in book.sheets if other != name]:
         notes.append(f"Only the sheet {quote(name)} was read, not {listing(others)}.")
     if preview:
-        top += islice(rows, _PREVIEW_ROWS)
-    is_cut = len(top) >= HEADER_WITHIN + _PREVIEW_ROWS
+        top += islice(rows, PREVIEW_ROWS)
+    is_cut = len(top) >= HEADER_WITHIN + PREVIEW_ROWS
     body = chain(top[place + 1 :], () if preview else rows)
     return Table(f"XLSX (sheet {quote(name)})", top[place], body, notes, partial=is_cut)
 

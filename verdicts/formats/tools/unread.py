@@ -19,13 +19,6 @@ def _are_scores(first: object) -> bool:
     return isinstance(first, float)
 
 
-def _has_a_key_per_model(first: object) -> bool:
-    if not isinstance(first, dict) or "text" in first:
-        return False
-    replies = ("generation", "generations", "response", "completion", "solution", "output")
-    return sum(any(dig(value, name) for name in replies) for value in first.values()) > 1
-
-
 _SHAPES: tuple[tuple[Callable[[object], bool], str], ...] = (
     (
         _are_scores,
@@ -52,11 +45,6 @@ _SHAPES: tuple[tuple[Callable[[object], bool], str], ...] = (
         lambda first: _has(first, "user_input", "response") and not _has(first, "text"),
         "the file holds Ragas samples, which have one response each and no judgments to combine. To compare "
         f"several runs, gather each user_input's responses in one case: {_A_QUESTION}",
-    ),
-    (
-        _has_a_key_per_model,
-        "the file has a key for each model or prompt, with its generations inside. Gather those in one list, "
-        f"each with its key as the source: {_A_QUESTION}",
     ),
 )
 

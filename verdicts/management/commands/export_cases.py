@@ -20,8 +20,8 @@ class Command(DeskCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         project, format = project_named(options["project"]), options["format"]
-        if format == "xlsx" and sys.stdout.isatty():
-            raise CommandError("XLSX is not text; add `> cases.xlsx` to write it to a file")
+        if format in ("xlsx", "parquet") and sys.stdout.isatty():
+            raise CommandError(f"{format} is not text; add `> cases.{format}` to write it to a file")
         if format != "jsonl" and not settings.PUBLIC_URL:
             self.say(f"PUBLIC_URL is not set, so links to cases start with {origin()}.")
         chunks = export_cases(

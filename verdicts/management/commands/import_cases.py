@@ -10,12 +10,14 @@ from django.core.management.base import CommandError
 from django.db import OperationalError
 
 from aggregation.labels import Kind
-from verdicts.formats.reading import CaseFile
+from verdicts.formats.reading import CaseFile, parse_read_options
 from verdicts.formats.tables.rejects import TableRejects, write_workbook
 from verdicts.management.base import DeskCommand, project_named
+from verdicts.management.policy_options import add_label_arguments
 from verdicts.management.reading import add_reading_arguments, progress_bar, read_file
 from verdicts.usecases.importing.file_policies import PolicyChoice, PolicyStatus
 from verdicts.usecases.importing.files import await_results, check_kind, import_file, project_to_fill
+from verdicts.usecases.importing.label_lists import LabelList
 from verdicts.usecases.importing.mappings import last_mappings
 from verdicts.usecases.importing.report import Report
 from verdicts.usecases.store.resend_rules import Effect
@@ -33,6 +35,7 @@ class Command(DeskCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_reading_arguments(parser)
+        add_label_arguments(parser)
         parser.add_argument("--project", metavar="SLUG", required=True, help="it is created if it is new")
         parser.add_argument("--replace", action="store_true", help="make each case exactly what the file has")
         parser.add_argument("--dry-run", action="store_true", help="check the file, and store nothing")
@@ -60,12 +63,14 @@ class Command(DeskCommand):
                     options,
                     None if is_new else Kind(project.kind),
                     to_be_judged=bool(project.judge),
+                    usual_labels=None if is_new else project.policy.rules.labels,
                     recall=last_mappings(project),
                 ) as file,
                 _rejects(options, file) as rejects,
             ):
                 flags = {name: options[name] for name in ("replace", "skip_bad", "dry_run")}
                 flags["policy"] = options["policy"] and PolicyChoice(options["policy"])
+                flags["labels"] = LabelList.asked_for(parse_read_options(options))
                 report = import_file(
                     file=file, project=project, by=None, rejects=rejects, progress=progress, **flags
                 )

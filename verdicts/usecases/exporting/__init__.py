@@ -7,13 +7,14 @@ from django.db.models import QuerySet
 
 from aggregation.errors import InvalidInput
 from aggregation.text import quote
+from verdicts.formats import parquet
 from verdicts.formats.spreadsheets import csv_chunks, xlsx_chunks
 from verdicts.kinds import KINDS
 from verdicts.models import Case, Project, User
 from verdicts.usecases.exporting.claim_reviews import claim_reviews
 from verdicts.usecases.exporting.lines import json_lines
 from verdicts.usecases.exporting.selection import Selection
-from verdicts.usecases.exporting.table import header_of, table_rows
+from verdicts.usecases.exporting.table import TYPES, header_of, table_rows
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,8 @@ class Format:
     suffix: str
     content_type: str
     write: Callable[[Selection], Iterator[bytes]]
+    # Why this installation cannot write it, if it cannot.
+    lack: Callable[[], str | None] = lambda: None
 
 
 FORMATS = {
@@ -34,6 +37,13 @@ FORMATS = {
         "xlsx",
         "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
         lambda each: xlsx_chunks(header_of(each), table_rows(each)),
+    ),
+    "parquet": Format(
+        "Parquet",
+        "parquet",
+        "application/vnd.apache.parquet",
+        lambda each: parquet.parquet_chunks(header_of(each), table_rows(each), TYPES),
+        parquet.lack,
     ),
     "claimreview": Format("ClaimReview, of reviewed claims", "json", "application/ld+json", claim_reviews),
 }
@@ -55,4 +65,6 @@ def export_cases(
         raise InvalidInput.at(
             "format", f"{quote(format)} is not one for {project.kind}s: {', '.join(formats)}"
         )
+    if lack := formats[format].lack():
+        raise InvalidInput.at("format", lack)
     return formats[format].write(Selection(project, cases, pages, by))

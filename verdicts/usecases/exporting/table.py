@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from datetime import datetime
 from typing import Any
 
 from verdicts.formats.spreadsheets import Cell
@@ -19,6 +20,13 @@ HEADER = (
     *("judgments", "revision", "policy_version", "created_at", "page", "metadata"),
     *MARKS,
 )
+# The columns that are not text.
+TYPES: dict[str, type] = {
+    **dict.fromkeys(("confidence", "agreement", "probability"), float),
+    **dict.fromkeys(("has_conflict", "correct", "overruled", *MARKS), bool),
+    **dict.fromkeys(("counted", "judgments", "revision", "policy_version"), int),
+    **dict.fromkeys(("reviewed_at", "created_at"), datetime),
+}
 
 
 def header_of(selection: Selection) -> tuple[str, ...]:

@@ -10,12 +10,15 @@ from typing import Any, BinaryIO
 
 from aggregation import cases as values
 from aggregation.errors import InvalidInput, Problem
+from aggregation.labels import Kind
+from aggregation.policy import Policy, parse_policy
 from verdicts.formats.advice import with_controls
 from verdicts.formats.history import parse_history
 from verdicts.formats.reading import CaseFile, Entry, Rejects
 from verdicts.models import Project
 from verdicts.usecases.importing.file_policies import FilePolicies, PolicyChoice
 from verdicts.usecases.importing.histories import Exported, check_history
+from verdicts.usecases.importing.label_lists import Census, LabelList
 from verdicts.usecases.importing.parts import as_addition, under_stored_id
 from verdicts.usecases.importing.report import Report
 from verdicts.usecases.importing.staging import Ready, Sent, Staging
@@ -42,12 +45,16 @@ class Check:
     replace: bool
     rejects: BinaryIO | None = None
     policy: PolicyChoice | None = None
+    labels: LabelList | None = None
+    census: Census = field(default_factory=Census)
     report: Report = field(default_factory=Report)
     _remarks: Counter[str] = field(default_factory=Counter)
     _compared: int = 0
 
     def run(self, progress: Progress) -> Report:
         """Leaves the good cases in the staging's batches."""
+        if self.labels and not self.as_lead:
+            raise InvalidInput.at("labels", "only a lead can put labels in the policy")
         for entry in self.file:
             self._read(entry)
             progress("Reading", self.file.progress)
@@ -58,10 +65,20 @@ class Check:
         remarks = (f"{remark}: {count:,}." for remark, count in self._remarks.items() if count)
         self.report.format = self.file.format
         self.report.policy = policy = self.policies.settle(self.policy, as_lead=self.as_lead)
-        self.report.cautions = list(self.file.cautions)
+        self.report.cautions = [*self.file.cautions]
+        if self.report.good:
+            self.report.cautions += self.census.cautions(Kind(self.project.kind), self.rules)
         of_policies = [*self.policies.notes, *(policy.notes if policy else ())]
-        self.report.notes = [*self.file.notes, *self.file.cautions, *of_policies, *remarks]
+        of_policies += self.labels.notes() if self.labels else []
+        self.report.notes = [*self.file.notes, *self.report.cautions, *of_policies, *remarks]
         return self.report
+
+    @cached_property
+    def rules(self) -> Policy:
+        """The policy that the cases will be aggregated under, unless an export brings its own."""
+        if self.labels:
+            return self.labels.applied_to(self.project)
+        return self.project.policy.rules if self.project.pk else parse_policy({}, Kind(self.project.kind))
 
     @cached_property
     def policies(self) -> FilePolicies:
@@ -72,9 +89,11 @@ class Check:
         if (case := entry.case) is None:
             return self._reject(entry, entry.problems)
         self.project.kind = self.project.kind or case.kind
-        if problem := misfit(self.project, case, is_restored=entry.history is not None):
+        has_history, rules = entry.history is not None, self.rules
+        if problem := misfit(self.project, case, is_restored=has_history, rules=rules):
             return self._reject(entry, [problem])
-        has_history = entry.history is not None
+        if case.kind.spec.has_own_labels and not has_history:
+            self.census.see(case)
         try:
             if entry.is_part and all(column.field != "id" for column in self.file.columns):
                 case = under_stored_id(case, self.project)

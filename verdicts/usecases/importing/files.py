@@ -15,6 +15,7 @@ from verdicts.models import Project, User
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.importing.checking import Check
 from verdicts.usecases.importing.file_policies import PolicyChoice
+from verdicts.usecases.importing.label_lists import LabelList
 from verdicts.usecases.importing.mappings import remember_mapping
 from verdicts.usecases.importing.report import Report, Tally
 from verdicts.usecases.importing.restoring import restore_cases
@@ -71,12 +72,13 @@ def import_file(
     dry_run: bool = False,
     rejects: BinaryIO | None = None,
     policy: PolicyChoice | None = None,
+    labels: LabelList | None = None,
     progress: Progress = unheeded,
     before_storing: Callable[[Report], None] | None = None,
 ) -> Report:
     """Bad cases are written to `rejects`, and refuse the file unless `skip_bad`. `progress` is per step."""
     with open_staging() as staging:
-        check = Check(file, project, staging, may_restore(by, project), replace, rejects, policy)
+        check = Check(file, project, staging, may_restore(by, project), replace, rejects, policy, labels)
         report = check.run(progress)
         if not report.good and not report.bad:
             raise InvalidInput.at("", "the file holds no cases")
@@ -115,6 +117,8 @@ def _store(check: Check, project: Project, by: User | None, progress: Progress) 
     remember_mapping(project, check.file)
     if check.report.policy and check.as_lead:
         check.policies.store(project, check.report.policy, by)
+    if check.labels:
+        check.labels.store(project, by)
     for done, batch in enumerate(staging.batches(), 1):
         for _, run in groupby(batch, lambda ready: ready.exported is None):
             _store_run(list(run), check, project, by, tally)

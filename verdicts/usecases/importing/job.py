@@ -9,7 +9,7 @@ from django.db import transaction
 from verdicts.models import Job
 from verdicts.usecases.importing.files import STEPS, import_file
 from verdicts.usecases.importing.report import Report
-from verdicts.usecases.importing.uploads import open_upload, policy_choice, remove_files
+from verdicts.usecases.importing.uploads import label_list, open_upload, policy_choice, remove_files
 from verdicts.usecases.work.heartbeat import Progress
 
 
@@ -36,6 +36,7 @@ def run_import_job(job: Job, progress: Progress) -> dict[str, Any]:
                 skip_bad=job.arguments["skip_bad"],
                 rejects=rejects,
                 policy=policy_choice(upload),
+                labels=label_list(upload),
                 before_storing=keep_plan,
                 progress=lambda step, done: progress(step, (STEPS.index(step) + done) / len(STEPS)),
             )

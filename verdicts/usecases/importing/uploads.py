@@ -23,6 +23,7 @@ from verdicts.formats.unpacking import check_size
 from verdicts.models import JobKind, Project, Upload, User
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.importing.file_policies import PolicyChoice
+from verdicts.usecases.importing.label_lists import LabelList
 from verdicts.usecases.importing.mappings import last_mappings
 from verdicts.usecases.people.access import Action, may
 from verdicts.usecases.store.new_files import NewFiles
@@ -102,6 +103,10 @@ def policy_choice(upload: Upload) -> PolicyChoice | None:
     return PolicyChoice(upload.policy) if upload.policy else None
 
 
+def label_list(upload: Upload) -> LabelList | None:
+    return LabelList.asked_for(parse_read_options(upload.options))
+
+
 def rejects_suffix(upload: Upload) -> str:
     return str(upload.job.outcome.get("rejects_suffix", "")) if upload.job else ""
 
@@ -123,9 +128,13 @@ def open_rejects(upload: Upload, *, as_xlsx: bool) -> tuple[IO[bytes], str]:
 
 
 @contextmanager
-def open_upload(upload: Upload, *, preview: bool = False) -> Iterator[CaseFile]:
+def open_upload(
+    upload: Upload, *, preview: bool = False, columns: dict[str, str] | None = None
+) -> Iterator[CaseFile]:
+    """`columns` stand in for those that were chosen."""
     options = parse_read_options(
-        upload.options | {"kind": None},
+        upload.options | {"kind": None} | ({"columns": columns} if columns else {}),
+        usual_labels=upload.project.policy.rules.labels,
         to_be_judged=bool(upload.project.judge),
         usual_kind=upload.project.kind,
     )

@@ -9,6 +9,7 @@ from django.db import transaction
 from aggregation import cases as values
 from aggregation.engine import check_gold
 from aggregation.errors import MAX_PROBLEMS, InvalidInput, Problem
+from aggregation.policy import Policy
 from aggregation.wording import with_article
 from verdicts.models import Case, Event, EventKind, Project, User, judgment_model
 from verdicts.models.bulk import insert_rows
@@ -74,14 +75,16 @@ def _save(project: Project, updates: dict[str, CaseUpdate], changes: list[Post],
         wake_worker(RUN_JUDGES)
 
 
-def misfit(project: Project, case: values.Case, *, is_restored: bool = False) -> Problem | None:
+def misfit(
+    project: Project, case: values.Case, *, is_restored: bool = False, rules: Policy | None = None
+) -> Problem | None:
     """Why the project cannot take the case. An exported one keeps a gold that has since left the list."""
     if case.kind != project.kind:
         message = f"makes this {with_article(case.kind)}, and project '{project.slug}' takes {project.kind}s"
         return Problem(case.kind.spec.list_name, message, case.id)
     try:
-        if case.gold is not None and case.kind.spec.own_labels and project.pk and not is_restored:
-            check_gold(case, project.policy.rules)
+        if case.gold is not None and case.kind.spec.own_labels and not is_restored:
+            check_gold(case, rules or project.policy.rules)
     except InvalidInput as error:
         return error.problems[0]
     return None

@@ -8,12 +8,14 @@ from typing import Any, Self
 from django import forms
 from django.http import QueryDict
 
+from aggregation.errors import InvalidInput
 from aggregation.labels import Kind
 from verdicts.formats.advice import CHOICES, LABELS
 from verdicts.formats.entries import OWN_FIELDS
 from verdicts.formats.reading import Column, ReadOptions, parse_read_options
+from verdicts.formats.wide.placing import wide_choices
 from verdicts.kinds import KINDS
-from verdicts.kinds.columns import METADATA
+from verdicts.kinds.columns import FIELDS, JUDGMENT, METADATA, REAL_SCORE
 from verdicts.usecases.importing.file_policies import PolicyChoice
 from verdicts.usecases.importing.preview import ImportPreview
 
@@ -21,7 +23,7 @@ from verdicts.usecases.importing.preview import ImportPreview
 _MAX_COLUMNS = 300
 # These are never worked out from a file.
 _DECLARED = {"label_numbers", "label_order", "score_as"}
-FIELD_WORDS = {"gold": "gold (the truth)"}
+FIELD_WORDS = {"gold": "gold (the truth)", JUDGMENT: "a judge’s own column", FIELDS: "read by reviewers"}
 _EXAMPLES = {"encoding": "windows-1251", "source": "judge-b"}
 _FOR_TABLES = {"blank_ids", "decimal", "date_order", "delimiter"}
 
@@ -34,6 +36,7 @@ class ReadingForm(forms.Form):
         hidden = set(KINDS[kind].columns.unused_options) | (
             {"delimiter", "encoding"} if preview.sheets else {"sheet"}
         )
+        hidden |= set() if preview.is_wide else {"lists"}
         if preview.columns:
             hidden |= {"targets"}
         elif not preview.faults:
@@ -93,33 +96,61 @@ class ColumnControl:
         return replace(self, choices=choices, is_pointed_at=True)
 
 
-def column_controls(columns: Sequence[Column], chosen: dict[str, str], kind: Kind) -> list[ColumnControl]:
+def column_controls(preview: ImportPreview, chosen: dict[str, str], kind: Kind) -> list[ColumnControl]:
     """A choice that was made stays open to change, also when it is why the columns cannot be read."""
-    headers = {column.header for column in columns}
+    headers = {column.header for column in preview.columns}
     unseen = [Column(header, field) for header, field in chosen.items() if header not in headers]
-    shown = [column for column in (*unseen, *columns) if column.header not in OWN_FIELDS]
-    return [_control(column, chosen.get(column.header), kind) for column in shown[:_MAX_COLUMNS]]
+    shown = [column for column in (*unseen, *preview.columns) if column.header not in OWN_FIELDS]
+    if not preview.is_wide:
+        others = [JUDGMENT, *([FIELDS] if kind.spec.has_fields else []), METADATA]
+        fields = [*KINDS[kind].columns.choices, *others]
+        return [_control(column, chosen.get(column.header), kind, fields) for column in shown[:_MAX_COLUMNS]]
+    # The gold has a question of its own.
+    fields = [field for field in wide_choices(kind) if field != "gold"]
+    rest = [each for each in shown if (each.field or chosen.get(each.header)) != "gold"][:_MAX_COLUMNS]
+    return [_control(each, chosen.get(each.header) or _role_of(each), kind, fields) for each in rest]
 
 
-def _control(column: Column, chosen: str | None, kind: Kind) -> ColumnControl:
+def _role_of(column: Column) -> str | None:
+    """Of a column that a pattern or the last import placed, which the form has to repeat."""
+    return column.field if column.field in (JUDGMENT, REAL_SCORE, FIELDS) else None
+
+
+def choices_beyond(preview: ImportPreview, controls: Sequence[ColumnControl]) -> str:
+    """The roles of the columns that are too many to have controls."""
+    shown = {each.column.header for each in controls}
+    rest = (column for column in preview.columns if column.header not in shown)
+    return json.dumps({column.header: role for column in rest if (role := _role_of(column))})
+
+
+def _control(column: Column, chosen: str | None, kind: Kind, fields: list[str]) -> ColumnControl:
     found = "Automatic" if chosen else f"{column.field or METADATA} (automatic)"
-    layout = KINDS[kind].columns
-    words = FIELD_WORDS | {name: f"{name} (chance of {what})" for name, what in layout.chances.items()}
-    choices = [
-        (json.dumps({column.header: field}), words.get(field, field)) for field in (*layout.choices, METADATA)
-    ]
+    chances = KINDS[kind].columns.chances
+    words = FIELD_WORDS | {name: f"{name} (chance of {what})" for name, what in chances.items()}
+    offered = dict.fromkeys([*fields, *filter(None, [chosen])])
+    choices = [(json.dumps({column.header: field}), words.get(field, field)) for field in offered]
     return ColumnControl(
         column, [("", found), *choices], json.dumps({column.header: chosen}) if chosen else ""
     )
 
 
 def posted_columns(data: QueryDict) -> dict[str, str]:
-    mappings = (parse_read_options({"columns": value}).columns for value in data.getlist("column"))
+    if "by_rows" in data:
+        return parse_read_options({"columns": data["by_rows"]}).columns
+    if data.get("truth") == "":
+        raise InvalidInput.at("", "say which column holds the truth, or that none does")
+    values = [*data.getlist("column"), *data.getlist("truth")]
+    mappings = (parse_read_options({"columns": value}).columns for value in values)
     return {header: field for mapping in mappings for header, field in mapping.items()}
 
 
 def posted_options(data: QueryDict) -> ReadOptions:
-    return parse_read_options(data.dict() | {"columns": posted_columns(data)})
+    given: dict[str, Any] = data.dict() | {"columns": posted_columns(data)}
+    if "by_rows" in data:
+        given |= {"labels": None, "ordered": None}
+    elif given.get("labels") == "":
+        given["labels"] = []
+    return parse_read_options(given)
 
 
 def posted_policy(data: QueryDict) -> PolicyChoice | None:

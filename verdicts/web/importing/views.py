@@ -22,7 +22,14 @@ from verdicts.usecases.importing.file_policies import PolicyStatus, is_in_force,
 from verdicts.usecases.importing.preview import preview_upload
 from verdicts.usecases.people.access import Action
 from verdicts.web.access import Visit, in_project
-from verdicts.web.importing.controls import ReadingForm, column_controls, posted_options, posted_policy
+from verdicts.web.importing.controls import (
+    ReadingForm,
+    choices_beyond,
+    column_controls,
+    posted_options,
+    posted_policy,
+)
+from verdicts.web.importing.panel_card import panel_card
 from verdicts.web.importing.pointers import Pointers
 from verdicts.web.importing.reports import present_report
 
@@ -142,7 +149,8 @@ def _receive(visit: Visit) -> Upload:
 
 def _preview(visit: Visit, upload: Upload, values: dict[str, Any], refusals: list[Problem]) -> HttpResponse:
     kind, preview = Kind(visit.project.kind), preview_upload(upload=upload, by=visit.user)
-    columns = column_controls(preview.columns, upload.options.get("columns", {}), kind)
+    roles = upload.options.get("columns", {}) | (preview.proposal.columns if preview.proposal else {})
+    columns = column_controls(preview, roles, kind)
     pointers, form = Pointers([each.column.header for each in columns]), ReadingForm(values, kind, preview)
     report = preview.report and present_report(preview.report.as_json(), pointers, is_stored=False)
     faults = [pointers.reword(_sentence(fault)) for fault in (refusals or preview.faults)[:_FAULTS]]
@@ -156,6 +164,8 @@ def _preview(visit: Visit, upload: Upload, values: dict[str, Any], refusals: lis
             each.pointed_at(is_a_question=bool(faults)) if f"column-{n}" in pointers.targets else each
             for n, each in enumerate(columns, 1)
         ],
+        "choices_beyond": choices_beyond(preview, columns),
+        "panel": preview.is_wide and panel_card(preview, roles),
         "form": form,
         "shows_options": any(form.initial.values())
         or any(each.startswith("id_") for each in pointers.targets),
