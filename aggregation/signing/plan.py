@@ -1,0 +1,112 @@
+"""What to review next, and about how much is left. All of it is guesswork that can cost reviews, but never the bound."""
+
+from collections.abc import Sequence
+from math import log
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import betaincinv
+
+from aggregation.signing.bound import Sample, sample_of
+from aggregation.signing.progress import Finding, Progress, Role
+
+STARTERS = 30
+# The next few cases share one decision on what they are for.
+AT_A_TIME = 5
+
+_RECENT = 60
+_TEACHING_PAYS = 3.0
+_GROWTH = 1.1
+_DOUBTFUL_AHEAD = np.array([0, 20, 60, 180, 540, 1620])
+_STAKES = np.array([0.05, 0.1, 0.17, 0.25, 0.35, 0.45, 0.55, 0.65, 0.75, 0.85])
+_PIECES = 8
+_GUESS = 0.45
+_WEIGHT = 2
+_Q=[0.2, 0.5, 0.8]
+
+
+class Outlook(NamedTuple):
+    """The cheapest use of the next reviews, with its stake, and how many reviews are then to go."""
+
+    role: Role
+    stake: float
+    fewest: int
+    likely: int
+    most: int
+
+
+def starters_wanted(progress: Progress) -> int:
+    return max(STARTERS - progress.labelled - sum(step.role == Role.STARTER for step in progress.steps), 0)
+
+
+def is_due_a_fit(labels: int, fitted_on: int) -> bool:
+    return labels >= max(fitted_on * _GROWTH, fitted_on + AT_A_TIME)
+
+
+def has_learned_enough(progress: Progress) -> bool:
+    """When its most doubtful cases are seldom wrong. Its own probabilities would not do: hard cases taught it."""
+    found = progress.found_by(Role.TEACHING)
+    window = min(max(progress.cases // 12, _RECENT // 3), _RECENT)
+    if len(found) < window:
+        return False
+    rest_may_have = progress.allowed / max(progress.uncalled, 1)
+    return sum(found[-window:]) / window <= _TEACHING_PAYS * rest_may_have
+
+
+def outlook(progress: Progress) -> Outlook:
+    """Doubtful cases mend errors faster, and sampled ones prove how few are left. It takes the cheaper mix."""
+    sample = sample_of(progress)
+    doubtful = progress.found_by(Role.TEACHING, Role.DOUBTFUL)
+    yield_now = (sum(doubtful[-_RECENT:]) + 0.5) / (len(doubtful[-_RECENT:]) + 5)
+    at_worst = max(sample.rest + sample.uncovered - progress.allowed, 0)
+    ahead = _DOUBTFUL_AHEAD[at_worst >= _DOUBTFUL_AHEAD]
+    lasting = max(len(doubtful), 100)
+    # By likely error rate, number of doubtful cases and stake.
+    costs = np.zeros((len(_Q), len(ahead), len(_STAKES)))
+    for row, rate in enumerate(_likely_rates(progress, sample)):
+        extra = max(yield_now - rate, 0) * lasting * (1 - np.exp(-ahead / lasting))
+        mended = rate * ahead + np.minimum(extra, rate * (sample.rest - ahead) / 2)
+        for column, (more, errors) in enumerate(zip(ahead, mended, strict=True)):
+            needed = _sample_needed(progress, sample, more, errors, rate * sample.rest - errors)
+            costs[row, column] = np.minimum(more + needed, at_worst)
+    more, stake = np.unravel_index(costs.mean(axis=0).argmin(), costs.shape[1:])
+    # With nothing to gain from a sample, doubtful cases at least mend the most.
+    role = Role.DOUBTFUL if more or costs.min() >= at_worst else Role.SAMPLE
+    return Outlook(role, float(_STAKES[stake]), *map(int, np.quantile(costs[:, more, stake],[0,.5,1])))
+
+
+def _likely_rates(progress: Progress, sample: Sample) -> NDArray[np.float64]:
+    """The error rate among the rest: low, middling and high."""
+    # Before there is a sample, it is taken to be somewhat under what is allowed. That weighs as a few errors do.
+    guess = _GUESS * min((progress.allowed + 1) / max(sample.rest, 1), 1)
+    # An early draw was from a pool that has since been mended.
+    since = sample.found - sample.wrong
+    errors = max(sample.wrong.sum() - (since / sample.pools).sum(), 0)
+    draws = (sample.rest / sample.pools).sum()
+    right = max(draws - errors, 0) + _WEIGHT * (1 - guess) / guess
+    return np.asarray(betaincinv(errors + _WEIGHT, right, _Q))
+
+
+def _sample_needed(progress: Progress, sample: Sample, doubtful: int, mended: float, left: float) -> NDArray[np.float64]:
+    """At each stake, how many more sampled cases it takes if `left` errors remain and turn up evenly."""
+    pool, too_many = sample.rest - doubtful, progress.allowed - sample.uncovered + 1
+    if pool <= max(too_many, 1):
+        return np.zeros(len(_STAKES))
+    rate, sizes = left / pool, np.geomspace(1, pool - max(too_many, 1), 120)
+    # Errors that are yet to be found make the past bets better, and about in proportion.
+    ends = [
+        np.log1p(sample.stakes * (np.clip((too_many + mended + later + sample.found) / sample.pools, 0, 1) - sample.wrong)).sum()
+        for later in (0, rate * sizes[-1])
+    ]
+    drawn = sizes[:, None] * (np.arange(_PIECES) + 0.5) / _PIECES
+    chances = np.clip((too_many + rate * (sizes[:, None] - drawn)) / (pool - drawn), 0, 1)
+    stakes = _STAKES[:, None, None]
+    gains = (1 - rate) * np.log1p(stakes * chances) + rate * np.log1p(stakes * (chances - 1))
+    wealth = np.interp(sizes, (0, sizes[-1]), ends) + sizes * gains.mean(axis=2)
+    is_enough = wealth >= -log(progress.risk)
+    return np.where(is_enough.any(axis=1), sizes[is_enough.argmax(axis=1)], pool)
+
+
+def cannot_be_signed(progress: Progress) -> bool:
+    return progress.count(Finding.UNDECIDABLE) > progress.allowed

@@ -1,0 +1,69 @@
+"""How far a sign-off has come. Its bound and its next step depend on nothing else."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from math import floor
+from typing import NamedTuple
+
+# Of the risk that the attempts before have left.
+_SHARE_OF_AN_ATTEMPT = 0.9
+
+
+class Role(StrEnum):
+    """Why a case had its turn. Only `sample` counts as the random sample."""
+
+    STARTER = "starter"
+    TEACHING = "teaching"
+    DOUBTFUL = "doubtful"
+    SAMPLE = "sample"
+    # It was decided, or left the batch, before it was called.
+    OUT_OF_TURN = "out_of_turn"
+
+
+class Finding(StrEnum):
+    """What became of the machine's verdict."""
+
+    OPEN = "open"
+    RIGHT = "right"
+    WRONG = "wrong"
+    UNDECIDABLE = "undecidable"
+    # It left the batch with no decision.
+    UNKNOWN = "unknown"
+
+
+class Step(NamedTuple):
+    role: Role
+    finding: Finding
+    # For a sampled case: the share of the wealth that an error loses. It is set before the case is drawn.
+    stake: float = 0.0
+
+
+@dataclass(frozen=True)
+class Progress:
+    max_error: float
+    risk: float
+    # The cases that are in the batch now, and those of them that had a label from the start.
+    cases: int
+    labelled: int
+    # The turns so far, in order, and how many cases have yet to have one.
+    steps: Sequence[Step]
+    uncalled: int
+
+    @property
+    def allowed(self) -> int:
+        """How many final verdicts may be wrong."""
+        return floor(self.max_error * self.cases + 1e-9)
+
+    def count(self, finding: Finding) -> int:
+        return sum(step.finding == finding for step in self.steps)
+
+    def found_by(self, *roles: Role) -> list[bool]:
+        """For each review in these roles, whether it found an error."""
+        found = (step.finding for step in self.steps if step.role in roles)
+        return [finding != Finding.RIGHT for finding in found if finding != Finding.OPEN]
+
+
+def risk_of(confidence: float, earlier_attempts: int = 0) -> float:
+    """An attempt's part of the risk. The parts of all attempts add up to `1 - confidence`."""
+    return (1 - confidence) * _SHARE_OF_AN_ATTEMPT * (1 - _SHARE_OF_AN_ATTEMPT) ** earlier_attempts
