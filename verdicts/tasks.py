@@ -19,6 +19,8 @@ from verdicts.usecases.learning.quality import run_evaluation_job
 from verdicts.usecases.learning.refitting import run_fit_job, start_due_fits
 from verdicts.usecases.learning.weighing import run_weighing_job
 from verdicts.usecases.operating.deleting import purge_some
+from verdicts.usecases.signing.advancing import advance_all
+from verdicts.usecases.signing.teaching import run_sign_off_job
 from verdicts.usecases.webhooks.sending import send_due
 from verdicts.usecases.work.aggregating import decide_batch
 from verdicts.usecases.work.jobs import Handler, run_next_job
@@ -45,6 +47,7 @@ HANDLERS: dict[str, Handler] = {
     JobKind.EVALUATE: run_evaluation_job,
     JobKind.ASSESS: run_assessment_job,
     JobKind.WEIGH: run_weighing_job,
+    JobKind.SIGN_OFF: run_sign_off_job,
 }
 
 
@@ -63,6 +66,7 @@ def run_jobs() -> None:
 @shared_task(name=REFIT_DUE)
 def refit_due() -> None:
     _take_a_turn(REFIT_DUE, start_due_fits)
+    _take_a_turn(REFIT_DUE, advance_all)
 
 
 @shared_task(name=RUN_JUDGES)

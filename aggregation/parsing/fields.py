@@ -50,7 +50,7 @@ def _text_or_number(value: object) -> str:
     return _limited(value if type(value) is str else _spelled(value), MAX_TEXT_LENGTH)
 
 
-def _label(value: object) -> str:
+def read_label(value: object) -> str:
     return spell_label(read_name(str(value).lower() if isinstance(value, bool) else value))
 
 
@@ -107,7 +107,7 @@ Text = Annotated[str, PlainValidator(_text), _text_schema(MAX_TEXT_LENGTH)]
 Name = Annotated[str, PlainValidator(read_name), _text_schema(MAX_NAME_LENGTH, or_number=True)]
 Label = Annotated[
     str,
-    PlainValidator(_label),
+    PlainValidator(read_label),
     WithJsonSchema(
         {"anyOf": [{"type": "string", "maxLength": MAX_NAME_LENGTH}, {"type": "number"}, {"type": "boolean"}]}
     ),

@@ -1,49 +1,144 @@
 """A whole sign-off in memory, with a function as its reviewer."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
-from typing import TypedDict
+from typing import Literal, TypedDict
 
 from aggregation.answers.sameness import plainly_same, read_verdict
 from aggregation.cases import Case
-from aggregation.learning.examples import draw
+from aggregation.errors import InvalidInput
 from aggregation.learning.model import Model
-from aggregation.learning.spellings import Spellings
+from aggregation.own_labels import label_key
+from aggregation.parsing.fields import read_label
 from aggregation.policy import Policy
 from aggregation.signing import plan
 from aggregation.signing.bound import most_wrong
 from aggregation.signing.machine import Machine
-from aggregation.signing.progress import Finding, Progress, Role, Step, risk_of
+from aggregation.signing.progress import Finding, Progress, Role, Step, lot_of, risk_of
 
 
-class Run:
-    def __init__(self, cases, ask, policy, max_error, confidence, seed):
-        self.machine, self.ask = Machine(cases, policy), ask
-        self.answers = {case.id: case.gold for case in cases if case.gold is not None}
-        self.labelled = len(self.answers)
-        ids = (case.id for case in cases if case.gold is None)
-        self.uncalled = dict.fromkeys(sorted(ids, key=lambda id_: draw(f"sign-off {seed}", id_)))
-        self.steps = []
-        self.terms = (max_error, risk_of(confidence), len(cases))
-        self.model = None
+class SignOff(TypedDict):
+    """`error_bound` is within the limit unless too many cases could not be decided, and `state` then says so."""
 
-    @property
-    def progress(self):
-        return Progress(*self.terms, self.labelled, self.steps, len(self.uncalled))
+    state: Literal["signed", "abandoned"]
+    verdicts: dict[str, str | None]
+    reviewed: list[str]
+    error_bound: float
+    max_error: float
+    confidence: float
+    seed: str
+    # Of those that were reviewed: the random sample, the machine's errors, and those that nobody could decide.
+    sample: list[str]
+    errors: list[str]
+    undecidable: list[str]
 
-    def review(self, id_, role):
-        result = self.machine.result(self.model, id_)
-        self.answers[id_] = answer = self.ask(id_)
-        del self.uncalled[id_]
-        self.steps.append(Step(role, Finding.RIGHT if plainly_same(answer, result["verdict"], result) else Finding.WRONG))
 
-    def teach(self):
-        for id_ in list(islice(self.uncalled, plan.starters_wanted(self.progress))): self.review(id_, Role.STARTER)
-        fitted_on = -99
-        while len(self.uncalled) > self.progress.allowed:
-            enough = plan.has_learned_enough(self.progress)
-            if enough or plan.is_due_a_fit(len(self.answers), fitted_on):
-                self.model, fitted_on = self.machine.fit(self.answers), len(self.answers)
-                self.doubtful = iter(self.machine.most_doubtful(self.model, self.uncalled))
-            if enough: return
-            self.review(next(self.doubtful), Role.TEACHING)
+class Asking:
+    def __init__(
+        self,
+        cases: Sequence[Case],
+        ask: Callable[[str], object],
+        policy: Policy,
+        *,
+        max_error: float,
+        confidence: float,
+        seed: str,
+    ) -> None:
+        self._machine, self._ask = Machine(cases, policy), ask
+        self._max_error, self._confidence, self._seed = max_error, confidence, seed
+        self._ids, self._labels = [case.id for case in cases], cases[0].kind.spec.labels_under(policy)
+        self.answers = {
+            case.id: self._machine.verdict_of_gold(case.id, case.gold)
+            for case in cases
+            if case.gold is not None
+        }
+        self._labelled = len(self.answers)
+        # In the random order.
+        self._uncalled = dict.fromkeys(
+            sorted(self._ids - self.answers.keys(), key=lambda id_: lot_of(seed, id_))
+        )
+        self._steps: dict[str, Step] = {}
+        self._model: Model | None = None
+        self._doubtful: Iterator[str] = iter(())
+
+    def finish(self) -> SignOff:
+        for step in self._calls():
+            self._review(*step)
+            if self._is_over():
+                break
+        progress = self._progress()
+        wrong = most_wrong(progress)
+        return {
+            "state": "signed" if wrong <= progress.allowed else "abandoned",
+            "verdicts": self._final_verdicts(),
+            "reviewed": list(self._steps),
+            "error_bound": wrong / progress.cases,
+            "max_error": self._max_error,
+            "confidence": self._confidence,
+            "seed": self._seed,
+            "sample": [id_ for id_, step in self._steps.items() if step.role == Role.SAMPLE],
+            "errors": [id_ for id_, step in self._steps.items() if step.finding == Finding.WRONG],
+            "undecidable": [id_ for id_, step in self._steps.items() if step.finding == Finding.UNDECIDABLE],
+        }
+
+    def _progress(self) -> Progress:
+        steps, risk = list(self._steps.values()), risk_of(self._confidence)
+        return Progress(self._max_error, risk, len(self._ids), self._labelled, steps, len(self._uncalled))
+
+    def _is_over(self) -> bool:
+        progress = self._progress()
+        return plan.cannot_be_signed(progress) or most_wrong(progress) <= progress.allowed
+
+    def _calls(self) -> Iterator[tuple[str, Role, float]]:
+        if self._is_over():
+            self._fit()
+            return
+        for id_ in list(islice(self._uncalled, plan.starters_wanted(self._progress()))):
+            yield id_, Role.STARTER, 0.0
+        fitted_on = None
+        while not plan.has_learned_enough(self._progress()):
+            if fitted_on is None or plan.is_due_a_fit(len(self.answers), fitted_on):
+                fitted_on = self._fit()
+            yield next(self._doubtful), Role.TEACHING, 0.0
+        # From here on the machine's verdicts stay as they are.
+        self._fit()
+        while True:
+            role, stake = plan.next_use(self._progress())
+            for _ in range(plan.AT_A_TIME):
+                order = iter(self._uncalled) if role == Role.SAMPLE else self._doubtful
+                yield next(id_ for id_ in order if id_ in self._uncalled), role, stake
+
+    def _fit(self) -> int:
+        self._model = self._machine.fit(self.answers)
+        self._doubtful = iter(self._machine.most_doubtful(self._model, self._uncalled))
+        return len(self.answers)
+
+    def _review(self, id_: str, role: Role, stake: float) -> None:
+        result, finding = self._machine.result(self._model, id_), Finding.UNDECIDABLE
+        if (said := self._ask(id_)) is not None:
+            try:
+                written = said if isinstance(said, str) else read_label(said)
+                answer = read_verdict(self._machine.kind, self._labels, written, result)
+            except InvalidInput as error:
+                raise InvalidInput(replace(each, case=id_) for each in error.problems) from None
+            except ValueError as error:
+                raise InvalidInput.at("verdict", str(error), case=id_) from None
+            self.answers[id_] = answer or ""
+            finding = Finding.RIGHT if plainly_same(answer, result["verdict"], result) else Finding.WRONG
+        del self._uncalled[id_]
+        self._steps[id_] = Step(role, finding, stake)
+
+    def _final_verdicts(self) -> dict[str, str | None]:
+        verdicts = {
+            id_: self.answers[id_] or None
+            if id_ in self.answers
+            else self._machine.result(self._model, id_)["verdict"]
+            for id_ in self._ids
+        }
+        if not self._machine.kind.spec.has_own_labels:
+            return verdicts
+        spellings: dict[str, str] = {}
+        return {
+            id_: label and spellings.setdefault(label_key(label), label) for id_, label in verdicts.items()
+        }

@@ -22,21 +22,26 @@ _MAX_LESSONS = 3_000
 class Machine:
     """It reads every case once, so that each later fit ranks the whole batch in one product."""
 
-    def __init__(self, cases: Sequence[Case], policy: Policy) -> None:
+    def __init__(self, cases: Sequence[Case], policy: Policy, others: Sequence[Case] = ()) -> None:
+        """`others` are labelled cases from outside the batch."""
         self.kind = cases[0].kind
         self._cases = {case.id: replace(case, gold=None) for case in cases}
         self._policy = policy.model_copy(update={"strategy": LEARNED, "model": None}).for_kind(self.kind)
-        read = {id_: one for id_, case in self._cases.items() if (one := lesson_of(Example(case), self._policy))}
+        read = {id_: one for id_, case in self._cases.items() if (one := self._lesson(case))}
         self._read = list(read)
         self._columns = choose_columns(self.kind, list(read.values()))
         self._design = build_design(self.kind, list(read.values()), self._columns) if read else None
+        self._others = [self._lesson(case) for case in others]
         self._taught: dict[tuple[str, str], Lesson | None] = {}
 
-    def fit(self, answers: Mapping[str, str], others: Sequence[Case] = ()) -> Model:
-        """`answers` are labels by id, the newest last. `others` are labelled cases from outside the batch."""
+    def __contains__(self, id_: str) -> bool:
+        return id_ in self._cases
+
+    def fit(self, answers: Mapping[str, str]) -> Model:
+        """`answers` are labels by id, the newest last."""
         for id_, answer in answers.items() - self._taught.keys():
             self._taught[id_, answer] = self._lesson(replace(self._cases[id_], gold=answer))
-        lessons = [*map(self._lesson, others), *map(self._taught.__getitem__, answers.items())]
+        lessons = [*self._others, *map(self._taught.__getitem__, answers.items())]
         return fit_model(self.kind, [each for each in lessons if each][-_MAX_LESSONS:])
 
     def most_doubtful(self, model: Model, among: Collection[str]) -> list[str]:
@@ -46,6 +51,12 @@ class Machine:
 
     def result(self, model: Model | None, id_: str) -> Result:
         return aggregate_case(self._cases[id_], self._policy.model_copy(update={"model": model}))
+
+    def verdict_of_gold(self, id_: str, gold: str) -> str:
+        """A gold is spelled as a verdict would be, where the judges have given it."""
+        result = aggregate_case(replace(self._cases[id_], gold=gold), self._policy)
+        verdict = result["verdict"] if result["correct"] else None
+        return verdict or self.kind.spec.labels_under(self._policy).named(gold) or gold
 
     def _lesson(self, case: Case) -> Lesson | None:
         return lesson_of(Example(case), self._policy)

@@ -4,7 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from math import floor
+from numbers import Real
 from typing import NamedTuple
+
+from aggregation.errors import InvalidInput
+from aggregation.learning.examples import draw
+from aggregation.text import quote
 
 # Of the risk that the attempts before have left.
 _SHARE_OF_AN_ATTEMPT = 0.9
@@ -67,3 +72,14 @@ class Progress:
 def risk_of(confidence: float, earlier_attempts: int = 0) -> float:
     """An attempt's part of the risk. The parts of all attempts add up to `1 - confidence`."""
     return (1 - confidence) * _SHARE_OF_AN_ATTEMPT * (1 - _SHARE_OF_AN_ATTEMPT) ** earlier_attempts
+
+
+def lot_of(seed: str, case_id: str) -> float:
+    """A case's place in the random order. Given the seed, anyone can work it out again."""
+    return draw(f"sign-off {seed}", case_id)
+
+
+def check_terms(max_error: object, confidence: object) -> None:
+    for name, share, usual in (("max_error", max_error, 0.05), ("confidence", confidence, 0.9)):
+        if not isinstance(share, Real) or not 0 < float(share) < 1:
+            raise InvalidInput.at(name, f"should be above 0 and under 1, as in {usual}, not {quote(share)}")

@@ -69,6 +69,11 @@ ALLOWED = {
     **each("judge remove-document", LEADS),
     **each("api-learning api-quality quality api-judges judges", READERS),
     **each("panel try-panel run-panel stop-panel api-panel api-panel-trial api-panel-run", LEADS),
+    **each("api-learning api-quality quality", READERS),
+    "api-sign-offs": {"GET": READERS, "POST": LEADS},
+    "sign-offs": {"GET": READERS, "HEAD": READERS, "POST": LEADS},
+    **each("api-sign-off api-signed-verdicts sign-off download-sign-off", READERS),
+    **each("api-abandon-sign-off api-undecidable abandon-sign-off undecidable", LEADS),
     **each("api-fit api-adopt api-dismiss api-roll-back", LEADS),
     **each("fit-model adopt-model dismiss-model roll-back-model drop-judges", LEADS),
 }

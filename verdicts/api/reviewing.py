@@ -75,6 +75,9 @@ class QueueStateSerializer(serializers.Serializer[queue.QueueState]):
     for_a_second_reviewer = serializers.IntegerField()
     assigned_to_others = serializers.IntegerField()
     skipped = serializers.IntegerField()
+    left_to_a_sign_off = serializers.IntegerField(
+        help_text="Doubtful ones in its batch that it has not asked for."
+    )
     pending = serializers.IntegerField()
 
 

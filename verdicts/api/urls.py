@@ -17,6 +17,7 @@ from verdicts.api import (
     panel,
     projects,
     reviewing,
+    sign_offs,
     webhooks,
 )
 
@@ -51,6 +52,7 @@ in_a_project: list[URLPattern | URLResolver] = [
     *judging.routes,
     *panel.routes,
     *learning.routes,
+    *sign_offs.routes,
     *webhooks.routes,
 ]
 v1: list[URLPattern | URLResolver] = [

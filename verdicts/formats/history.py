@@ -115,6 +115,7 @@ class History(BaseModel):
     is_audited: bool = False
     # The case's own, where it was sealed.
     gold: Text | None = None
+    signed_verdict: Written | None = None
     left_out: dict[Name, Text] = {}
     merged: dict[Text, Text] = {}
     # The revision that added each current judgment, by key, where it is not the first.
@@ -153,7 +154,9 @@ class History(BaseModel):
     @property
     def has_peoples_work(self) -> bool:
         by_people = any(event.kind not in ("received", "imported") for event in self.events)
-        return bool(by_people or self.reviews or self.holds or self.left_out or self.merged)
+        return self.signed_verdict is not None or bool(
+            by_people or self.reviews or self.holds or self.left_out or self.merged
+        )
 
 
 def parse_history(data: object) -> History:

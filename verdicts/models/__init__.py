@@ -10,6 +10,7 @@ from verdicts.models.open_pages import OpenPage
 from verdicts.models.projects import Policy, Project
 from verdicts.models.reviews import Auditor, Review, Skip, Stage
 from verdicts.models.saved_filters import SavedFilter
+from verdicts.models.sign_offs import BatchCase, SignOff, SignOffState
 from verdicts.models.submissions import Submission
 from verdicts.models.uploads import Upload
 from verdicts.models.users import User
@@ -18,6 +19,7 @@ from verdicts.models.webhooks import Delivery, Webhook
 __all__ = [
     "ApiKey",
     "Auditor",
+    "BatchCase",
     "Candidate",
     "Case",
     "CaseCount",
@@ -49,6 +51,8 @@ __all__ = [
     "Review",
     "Role",
     "SavedFilter",
+    "SignOff",
+    "SignOffState",
     "Skip",
     "Stage",
     "Status",

@@ -1,4 +1,4 @@
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, Self
 
@@ -42,6 +42,7 @@ class Hold(models.TextChoices):
     DISAGREEMENT = "disagreement", "Reviewers disagree"
     ESCALATED = "escalated", "Escalated"
     AUDIT = "audit", "Random audit"
+    SIGN_OFF = "sign_off", "Sign-off"
 
 
 # The record of work. A broker's message only wakes a worker to look at it.
@@ -56,6 +57,8 @@ _IN_THE_QUEUE = Q(due_at__isnull=False)
 # only those that came less than a day before it, so none starves.
 _HEAD_START_OF_DOUBT = timedelta(days=1)
 _HEAD_START_OF_A_FLAG = timedelta(days=36_500)
+# A sign-off's cases come in their turns: after every flag, and before all else.
+_FIRST_TURN = datetime(1990, 1, 1, tzinfo=UTC)
 
 
 class CaseQuerySet(models.QuerySet["Case"]):
@@ -80,7 +83,7 @@ class CaseQuerySet(models.QuerySet["Case"]):
 
 
 class Case(models.Model):
-    """A claim, video or question. Every change that could alter its verdict raises `revision`."""
+    """A claim, video, question or item. Every change that could alter its verdict raises `revision`."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="cases", db_index=False)
     external_id = models.CharField("the sender's id", max_length=MAX_NAME_LENGTH)
@@ -119,6 +122,9 @@ class Case(models.Model):
     is_overruled = models.BooleanField(default=False)
     first_review = models.ForeignKey("Review", models.DO_NOTHING, null=True, related_name="+", db_index=False)
 
+    sign_off = models.BigIntegerField(null=True, help_text="The latest that it is in, until it changes.")
+    turn = models.PositiveIntegerField(null=True, help_text="While that sign-off waits for its review.")
+
     assignee = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", db_index=False)
     lease_holder = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", db_index=False)
     lease_expires_at = models.DateTimeField(null=True)
@@ -132,6 +138,7 @@ class Case(models.Model):
 
     # Long values come last, since SQLite reads through a row to reach a column.
     answer_type = models.CharField(max_length=16, default="auto")
+    signed_verdict = models.TextField(null=True)  # noqa: DJ001 - empty is signed as having none
     edits = JSONTextField(default=dict, help_text="The fields of an `aggregation.cases.Edits`.")
     search_text = models.TextField(blank=True, help_text="The id and text, folded: SQLite only folds ASCII.")
     text = models.TextField(blank=True)
@@ -152,7 +159,9 @@ class Case(models.Model):
         "has_failed",
     )
     REVIEW_FIELDS: ClassVar[tuple[str, ...]] = ("review", "review_verdict", "seen_verdict", "is_overruled")
+    SIGN_OFF_FIELDS: ClassVar[tuple[str, ...]] = ("sign_off", "signed_verdict", "doubts")
     STANDING_FIELDS: ClassVar[tuple[str, ...]] = (
+        "turn",
         "status",
         "final_verdict",
         "is_for_a_lead",
@@ -179,6 +188,8 @@ class Case(models.Model):
             models.Index(fields=["project"], condition=Q(is_for_a_lead=True), name="case_for_a_lead"),
             models.Index(fields=["project"], condition=Q(is_audited=True), name="case_audited"),
             models.Index(fields=["project", "id"], condition=LABELLED, name="case_labelled"),
+            models.Index(fields=["sign_off"], condition=Q(sign_off__isnull=False), name="case_in_a_sign_off"),
+            models.Index(fields=["project", "turn"], condition=Q(turn__isnull=False), name="case_called"),
             # These keys are null in most rows, so partial indexes cost ingestion nothing.
             *(
                 models.Index(
@@ -224,8 +235,13 @@ class Case(models.Model):
 
     @property
     def is_blind(self) -> bool:
-        """While it is audited, reviewers see neither the machine's verdict nor an earlier decision."""
-        return Hold.AUDIT in self.holds
+        """In an audit or a sign-off, reviewers see neither the machine's verdict nor an earlier decision."""
+        return Hold.AUDIT in self.holds or Hold.SIGN_OFF in self.holds
+
+    @property
+    def is_signed(self) -> bool:
+        """Its final verdict is a sign-off's, and no person's."""
+        return self.signed_verdict is not None and not self.review_id
 
     @property
     def is_leased(self) -> bool:
@@ -243,6 +259,8 @@ class Case(models.Model):
         """The final verdict, not shortened."""
         if self.review:
             return self.review.verdict or None
+        if self.is_signed:
+            return self.signed_verdict or None
         result = self.latest_result.data if self.latest_result else None
         return result["verdict"] if result else None
 
@@ -268,6 +286,11 @@ class Case(models.Model):
         self.review_verdict = shorten(review.verdict, MAX_NAME_LENGTH)
         self.seen_verdict = shorten(review.seen_verdict or "", MAX_NAME_LENGTH)
 
+    def leave_sign_off(self) -> None:
+        """What was signed, or is being signed, is another case than this has become."""
+        self.sign_off = self.signed_verdict = None
+        self.lift(Hold.SIGN_OFF)
+
     def hand_back(self) -> None:
         """Its assignee will not decide it. A lead asked for a review, so it stays in the queue for anyone."""
         self.assignee = None
@@ -278,6 +301,9 @@ class Case(models.Model):
     def update_standing(self) -> None:
         """The one place where status and the place in the queue are worked out. The caller saves `STANDING_FIELDS`."""
         self.final_verdict = self.review_verdict if self.review_id else self.verdict
+        if self.is_signed:
+            self.final_verdict, self.doubts = shorten(self.signed_verdict or "", MAX_NAME_LENGTH), ()
+        self.turn = self.turn if Hold.SIGN_OFF in self.holds else None
         self.status = self._status()
         self.is_for_a_lead = Hold.ESCALATED in self.holds or Hold.DISAGREEMENT in self.holds
         self.queued_at = (self.queued_at or timezone.now()) if self.review_reasons else None
@@ -287,6 +313,8 @@ class Case(models.Model):
             # Audits are served in order of arrival, so that those done so far are a random sample too.
             doubt = 1.0 if self.is_blind else self.doubt
             self.due_at = self.queued_at - _HEAD_START_OF_DOUBT * doubt - _HEAD_START_OF_A_FLAG * is_flagged
+            if self.turn is not None and not is_flagged:
+                self.due_at = _FIRST_TURN + timedelta(seconds=self.turn)
 
     def _status(self) -> Status:
         if self.is_pending:
@@ -295,7 +323,7 @@ class Case(models.Model):
             return Status.NEEDS_REVIEW
         if self.review_id:
             return Status.REVIEWED
-        return Status.FAILED if self.has_failed else Status.DECIDED
+        return Status.FAILED if self.has_failed and not self.is_signed else Status.DECIDED
 
 
 class KindManager(models.Manager["Case"]):

@@ -55,6 +55,8 @@ class EventKind(models.TextChoices):
     COUNTED_AGAIN = "counted_again"
     MERGED = "merged"
     SEPARATED = "separated"
+    SIGNED = "signed"
+    UNDECIDABLE = "undecidable"
 
 
 class Event(AppendOnly):

@@ -22,6 +22,7 @@ class JobKind(models.TextChoices):
 
 # Those that the `judges` queue runs, since only its workers have the models and the keys.
 JUDGES_JOBS = (JobKind.INDEX, JobKind.TRY_PANEL, JobKind.RUN_PANEL)
+    SIGN_OFF = "sign_off"
 
 
 class JobStatus(models.TextChoices):

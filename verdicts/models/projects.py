@@ -39,6 +39,8 @@ class Project(models.Model):
         blank=True, help_text="Why clearing has stopped, while audits contradict the budget."
     )
     alarmed_at = models.DateTimeField(null=True, blank=True, help_text="When the last alarm was raised.")
+    # Copied from its sign-offs, since every page and every lease asks.
+    open_sign_off = models.BigIntegerField(null=True, blank=True)
     seen_labels = JSONTextField(default=list, blank=True, help_text="Its own labels, as each first arrived.")
 
     objects = LivingProjects()

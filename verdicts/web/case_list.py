@@ -120,6 +120,6 @@ def _known_total(filters: dict[str, Any], stats: Stats) -> int | None:
             return stats.total
         case [("status", status)]:
             return stats.statuses[status]
-        case [("flag", flag)] if not stats.flags[Hold.AUDIT]:
+        case [("flag", flag)] if not (stats.flags[Hold.AUDIT] or stats.flags[Hold.SIGN_OFF]):
             return stats.flags.get(flag)
     return None

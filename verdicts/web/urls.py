@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from verdicts.web import accounts, case_list, case_page, projects, single_sign_on
+from verdicts.web import accounts, case_list, case_page, projects, sign_offs, single_sign_on
 from verdicts.web.browsing import views as browsing
 from verdicts.web.importing import views as importing
 from verdicts.web.judging import library, running
@@ -95,6 +95,11 @@ in_a_project: list[URLPattern | URLResolver] = [
     path("quality/adopt/", learning.adopt, name="adopt-model"),
     path("quality/dismiss/", learning.dismiss, name="dismiss-model"),
     path("quality/roll-back/", learning.go_back, name="roll-back-model"),
+    path("sign-offs/", sign_offs.sign_offs, name="sign-offs"),
+    path("sign-offs/<int:pk>/", sign_offs.sign_off, name="sign-off"),
+    path("sign-offs/<int:pk>/record.<slug:extension>", sign_offs.download, name="download-sign-off"),
+    path("sign-offs/<int:pk>/abandon/", sign_offs.stop, name="abandon-sign-off"),
+    path("sign-offs/<int:pk>/cases/<int:case>/undecidable/", sign_offs.give_up, name="undecidable"),
     path("cases/new/", new_case.new_case, name="new-case"),
     path("queue/", queue.queue_page, name="queue"),
     path("cases/<int:pk>/", include(of_a_case)),

@@ -33,6 +33,7 @@ FLAG_MEANINGS: dict[str, str] = {
     Hold.SECOND_REVIEW: "The policy asks for a second opinion. The first stays hidden until then.",
     Hold.DISAGREEMENT: "The two reviewers disagree, so a lead decides.",
     Hold.ESCALATED: "A reviewer asked for a lead to decide.",
+    Hold.SIGN_OFF: "The sign-off needs your own verdict. The machine's is hidden until you have decided.",
     Hold.AUDIT: "It was drawn at random, to measure the machine. Its verdict is hidden until you have decided.",
 }
 

@@ -137,6 +137,8 @@ def _line(selection: Selection, case: Case, past: _Past, policies: _Policies) ->
         "reviews": [_review(review, case, revisions[review.result_id]) for review in past.reviews],
         "events": [_event(event) for event in past.events],
     }
+    if case.signed_verdict is not None:
+        history["signed_verdict"] = case.signed_verdict
     if selection.project.alarmed_at:
         history["alarm"] = {"at": selection.project.alarmed_at, "reason": selection.project.alarm}
     sent = case_to_json(value_of(selection.project, case, (value for _, value in current)))
@@ -155,6 +157,7 @@ def _withhold(
     sealed = {"reviews": [fields for review, fields in written if keep_first_reviews or review not in unseen]}
     if sight.hides_verdict(case):
         sealed |= {"results": history["results"], "events": history["events"], "gold": line.pop("gold", None)}
+        sealed["signed_verdict"] = history.pop("signed_verdict", None)
         events = [event for event in history["events"] if not sight.hides_event(case, event["kind"])]
         history |= {"final_verdict": None, "results": [], "reviews": [], "events": events}
         history["sealed"] = seal(sealed)

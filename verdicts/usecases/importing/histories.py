@@ -32,6 +32,7 @@ _DETAILS: dict[str, dict[str, tuple[type, ...]]] = {
     EventKind.LEFT_OUT: {"key": _TEXT},
     EventKind.COUNTED_AGAIN: {"key": _TEXT},
     EventKind.MERGED: {"answer": _TEXT, "into": _TEXT},
+    EventKind.SIGNED: {"verdict": _TEXT_OR_NULL, "error_bound": (float,)},
     EventKind.SEPARATED: {"answer": _TEXT},
 }
 
@@ -67,6 +68,7 @@ def check_history(case: values.Case, history: History, *, as_lead: bool) -> Expo
         for place, event in enumerate(history.events):
             with _under(f"events[{place}]"):
                 _check_event(case.kind, event)
+        _check_verdicts("signed_verdict", filter(None, [history.signed_verdict]), case.kind)
         if history.gold and case.gold is None:
             _check_verdicts("gold", [history.gold], case.kind)
             case = replace(case, gold=history.gold)

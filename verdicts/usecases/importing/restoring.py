@@ -34,6 +34,7 @@ _SAVED = (
     "is_audited",
     "first_review",
     "assignee",
+    "signed_verdict",
     *Case.RESULT_FIELDS,
     *Case.REVIEW_FIELDS,
     *Case.STANDING_FIELDS,
@@ -70,7 +71,9 @@ def _restore(project: Project, new: list[Exported], policies: FilePolicies, by: 
     members = {str(user): user for user in reviewers(project)}
     for case, history in restored:
         case.created_at, case.queued_at = history.created_at, history.queued_at
-        case.holds = tuple(history.holds)
+        case.holds, case.signed_verdict = tuple(history.holds), history.signed_verdict
+        # A sign-off that was still open stays behind, in its own project.
+        case.lift(Hold.SIGN_OFF)
         case.judged_at = max(
             (event.at for event in history.events if _changes_judgments(event)), default=None
         )

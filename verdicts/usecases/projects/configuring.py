@@ -56,6 +56,7 @@ def lock_project(project: Project) -> None:
     """Wait for other transactions that add to the project."""
     locked = Project.with_deleted.select_for_update(no_key=True).get(pk=project.pk)
     project.alarm, project.alarmed_at = locked.alarm, locked.alarmed_at
+    project.open_sign_off = locked.open_sign_off
 
 
 @transaction.atomic

@@ -1,6 +1,6 @@
 """Who may not see what, so that audits and second reviews are made unswayed.
 
-While a case is audited, its verdict is hidden from every person, and from a key that has taken up its audit. Any
+While an audit or a sign-off waits for a case, its verdict is hidden from every person, and from a key that has taken up its audit. Any
 other key is a pipeline, and gets every result. The command line, where the viewer is None, sees everything.
 
 Pages, the API and exports show what `Sight` hands them: copies from which the hidden values are gone.
@@ -18,11 +18,11 @@ from aggregation.result import Result
 from verdicts.models import Auditor, Case, EventKind, Hold, Review, Stage, User
 from verdicts.usecases.people.access import Action, may
 
-UNDER_AUDIT = Q(is_audited=True, holds__has=Hold.AUDIT)
+UNDER_AUDIT = Q(is_audited=True, holds__has=Hold.AUDIT) | Q(turn__isnull=False)
 
 # What is left of a result for an auditor: only what describes the judgments. A new field is hidden until it is here.
 _OUTLINE = ("kind", "excluded", "answer_type", "segments", "indicators", "recommendations")
-_OF_THE_VERDICT = (*Case.RESULT_FIELDS, *Case.REVIEW_FIELDS, "final_verdict", "gold")
+_OF_THE_VERDICT = (*Case.RESULT_FIELDS, *Case.REVIEW_FIELDS, "final_verdict", "signed_verdict", "gold")
 _TELLING_NOTHING = ("decided_revision", "has_failed")
 
 Row = TypeVar("Row", bound=Model)
@@ -49,7 +49,9 @@ class Sight:
 
     @cached_property
     def _audits(self) -> set[int]:
-        waiting = Auditor.objects.filter(user=self.viewer, case__holds__has=Hold.AUDIT)
+        waiting = Auditor.objects.filter(
+            Q(case__holds__has=Hold.AUDIT) | Q(case__turn__isnull=False), user=self.viewer
+        )
         return set(waiting.values_list("case", flat=True))
 
     def hides_verdict(self, case: Case) -> bool:
@@ -89,8 +91,8 @@ class Sight:
         return cast(Result, kept | {"verdict": None, "winner": None, "breakdown": answers})
 
     def hides_event(self, case: Case, kind: str) -> bool:
-        """A reopening names the machine's verdicts."""
-        return kind == EventKind.REOPENED and self.hides_verdict(case)
+        """These name the machine's verdicts."""
+        return kind in (EventKind.REOPENED, EventKind.SIGNED) and self.hides_verdict(case)
 
     def shown_review(self, case: Case, review: Review) -> Review:
         """Whether it overrules, and the flags that it answers, would tell what the machine said."""

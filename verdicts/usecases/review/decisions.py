@@ -1,5 +1,7 @@
 """A person decides a case."""
 
+from django.db import transaction
+
 from aggregation.answers.sameness import counted_as, plainly_same, read_verdict, same_verdict
 from aggregation.errors import InvalidInput
 from aggregation.labels import Kind
@@ -11,6 +13,7 @@ from verdicts.usecases.learning.budget_alarm import watch_changed
 from verdicts.usecases.people.access import Action, may
 from verdicts.usecases.review.blindness import enlist
 from verdicts.usecases.review.stages import stage_for
+from verdicts.usecases.signing.advancing import advance
 from verdicts.usecases.store.events import read_text
 from verdicts.usecases.store.locked_update import changing, refuse_if_held
 from verdicts.usecases.store.seen_labels import note_labels
@@ -61,10 +64,13 @@ def review_case(
             rating=rating,
             note=note,
         )
-        note_labels(case.project, [review.verdict])
         enlist(case, by)
         _apply(case, review)
         watch_changed(case.project, [case])
+    # These lock the project, which is never done while a case is locked.
+    note_labels(case.project, [review.verdict])
+    if case.sign_off and case.project.open_sign_off:
+        transaction.on_commit(lambda: advance(case.project), robust=True)
     return case
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Exists, Max, OuterRef, Q
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from verdicts.models import Case, EventKind, Facet, Hold, OpenPage, Project, Skip, Status, User
@@ -14,6 +14,7 @@ from verdicts.usecases.people.access import Action, may
 from verdicts.usecases.projects.stats import counts_of
 from verdicts.usecases.review.blindness import enlist
 from verdicts.usecases.review.stages import reviews_by
+from verdicts.usecases.signing.advancing import advance
 from verdicts.usecases.store.case_values import BATCH_CASES
 from verdicts.usecases.store.events import record, required_text
 from verdicts.usecases.store.locked_update import changing, changing_all, locked, refuse_if_held
@@ -35,6 +36,7 @@ class QueueState:
     for_a_second_reviewer: int
     assigned_to_others: int
     skipped: int
+    left_to_a_sign_off: int
     pending: int
 
 
@@ -49,25 +51,38 @@ def _obstacles(project: Project, user: User) -> dict[str, Q]:
         "assigned_to_others": Q(assignee__isnull=False, is_for_a_lead=False) & ~Q(assignee=user),
         "skipped": Q(pk__in=user.skips.values("case")),
     }
+    if project.open_sign_off:
+        found["left_to_a_sign_off"] = Q(sign_off__isnull=False, sign_off=project.open_sign_off, holds=())
     if may(user, Action.MANAGE, project):
         del found["for_a_lead"]
     return found
 
 
-@transaction.atomic
 def lease_next(*, project: Project, user: User) -> Case | None:
     """The case that the reviewer already holds, or else the most urgent that is open to them.
 
-    People's flags come first, then the reviewer's own assignments, then the rest by `Case.due_at`.
+    People's flags come first, then a sign-off's cases, the reviewer's own assignments, and the rest by `Case.due_at`.
     """
-    open_to_user = project.cases.waiting().filter(*(~each for each in _obstacles(project, user).values()))
-    ordered = open_to_user.select_for_update(skip_locked=True, no_key=True).order_by("due_at", "pk")
+    if project.open_sign_off and not _open_to(user, project).filter(turn__isnull=False).exists():
+        advance(project, is_wanted=True)
+    return _lease_first(project, user)
+
+
+def _open_to(user: User, project: Project) -> QuerySet[Case]:
+    return project.cases.waiting().filter(*(~each for each in _obstacles(project, user).values()))
+
+
+@transaction.atomic
+def _lease_first(project: Project, user: User) -> Case | None:
+    ordered = (
+        _open_to(user, project).select_for_update(skip_locked=True, no_key=True).order_by("due_at", "pk")
+    )
     # Mostly the reviewer has no case of their own, which one plain query can tell.
     has_own = Case.objects.filter(Q(lease_holder=user) | Q(assignee=user)).exists()
     case = ordered.filter(lease_holder=user, lease_expires_at__gt=timezone.now()).first() if has_own else None
     if case is None:
         case = ordered.first()
-        if case and has_own and Hold.FLAGGED not in case.holds:
+        if case and has_own and Hold.FLAGGED not in case.holds and case.turn is None:
             case = ordered.filter(assignee=user).first() or case
     if case:
         _lease(case, user)
@@ -76,7 +91,7 @@ def lease_next(*, project: Project, user: User) -> Case | None:
 
 def queue_state(*, project: Project, user: User) -> QueueState:
     """Only the few cases with an obstacle are read. The rest of the queue is known from the running counts."""
-    counts = {"for_a_lead": 0}
+    counts = {"for_a_lead": 0, "left_to_a_sign_off": 0}
     blocked: set[int] = set()
     for name, obstacle in _obstacles(project, user).items():
         rows = set(project.cases.waiting().filter(obstacle).values_list("pk", flat=True)) - blocked

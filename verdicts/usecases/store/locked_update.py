@@ -27,6 +27,7 @@ _SAVED = (
     "lease_expires_at",
     "first_review",
     *Case.REVIEW_FIELDS,
+    *Case.SIGN_OFF_FIELDS,
     *Case.STANDING_FIELDS,
 )
 
@@ -42,7 +43,7 @@ def changing_all(cases: QuerySet[Case]) -> Iterator[list[Case]]:
 def _changing(cases: CaseQuerySet) -> Iterator[list[Case]]:
     with transaction.atomic():
         fresh = list(cases.locked())
-        before = {case.pk: (case.status, case.review_id) for case in fresh}
+        before = {case.pk: _news(case) for case in fresh}
         with keeping_counts(lambda: fresh):
             yield fresh
             now = timezone.now()
@@ -51,7 +52,11 @@ def _changing(cases: CaseQuerySet) -> Iterator[list[Case]]:
                 case.updated_at, case.is_rerun = now, False
                 case.update_standing()
             update_rows(fresh, _SAVED)
-            announce([case for case in fresh if (case.status, case.review_id) != before[case.pk]])
+            announce([case for case in fresh if _news(case) != before[case.pk]])
+
+
+def _news(case: Case) -> object:
+    return case.status, case.review_id, case.final_verdict
 
 
 @contextmanager

@@ -113,6 +113,9 @@ class CaseUpdate:
         judgments_differ = bool(counts[Effect.ADDED] or counts[Effect.REPLACED])
         # Another text leaves the result as it is, but a reviewer who read the old one has to look again.
         is_reworded = any(previous[name] or self.case.was_reviewed for name in previous.keys() & WORDING)
+        has_lost_its_gold = "gold" in previous and not self.case.gold
+        if judgments_differ or is_reworded or has_lost_its_gold or "answer_type" in previous:
+            self.case.leave_sign_off()
         if is_new or judgments_differ or previous.keys() & _AFFECT_THE_RESULT or is_reworded:
             self.case.revision = revision
             # Where the sender has given the judgments after all, the judge finds nothing to do and hands it on.

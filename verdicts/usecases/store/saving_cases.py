@@ -51,7 +51,10 @@ def _save_cases(project: Project, cases: list[Case], now: datetime) -> None:
         case.search_text = fold("\n".join((case.external_id, case.text, *case.fields.values())))
         case.updated_at, case.is_rerun = now, False
         case.update_standing()
-    update_rows([case for case in cases if case.pk], (*_SAVED, "first_review", *Case.REVIEW_FIELDS))
+    update_rows(
+        [case for case in cases if case.pk],
+        (*_SAVED, "first_review", *Case.REVIEW_FIELDS, *Case.SIGN_OFF_FIELDS),
+    )
     if new := {case.external_id: case for case in cases if not case.pk}:
         for case in new.values():
             case.created_at = now

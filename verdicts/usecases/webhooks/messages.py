@@ -84,11 +84,10 @@ def _addresses(webhook: Webhook) -> dict[str, str]:
 
 def _standing(case: Case, review: Review | None) -> dict[str, Any]:
     result = case.latest_result.data if case.latest_result else None
-    machine = result["verdict"] if result else None
     return {
         "status": case.status,
         "revision": case.revision,
-        "final_verdict": _bounded((review.verdict or None) if review else machine),
+        "final_verdict": _bounded((review.verdict or None) if review else case.full_verdict),
         "review_reasons": case.review_reasons,
         "review": _review(review) if review else None,
         "result": {name: _bounded(result.get(name)) for name in _RESULT_FIELDS} if result else None,

@@ -9,7 +9,7 @@ from aggregation.result import Result
 from verdicts.models import EventKind, Stage
 from verdicts.usecases.review.history import RESULT, REVIEW, HistoryEntry
 from verdicts.web.presenters import markup
-from verdicts.web.wording import counted, words
+from verdicts.web.wording import counted, precise_percent, words
 
 _STAGES = {Stage.FIRST: "First review", Stage.SECOND: "Second review", Stage.LEAD: "Lead’s decision"}
 
@@ -26,6 +26,10 @@ def sentence(entry: HistoryEntry, result: Result | None, kind: str) -> str:
         return _review(entry, result, kind)
     if entry.kind == EventKind.RECEIVED:
         return _received(entry, Kind(kind).spec.noun)
+    if entry.kind == EventKind.SIGNED:
+        verdict = markup.verdict(as_written(result, details["verdict"]), kind)
+        told = "<b>Signed off</b> as {}, in a batch with at most {} wrong"
+        return format_html(told, verdict, precise_percent(details["error_bound"]))
     if entry.kind == EventKind.REOPENED:
         was, now = (markup.verdict(details.get(name), kind) for name in ("was", "now"))
         return format_html("<b>Reopened</b> when the machine’s verdict changed from {} to {}", was, now)
@@ -83,6 +87,8 @@ def _event(entry: HistoryEntry, noun: str) -> str:
             return format_html(told, detail("answer"), detail("into"))
         case EventKind.SEPARATED:
             return format_html("Answer “<bdi>{}</bdi>” <b>separated</b> again", detail("answer"))
+        case EventKind.UNDECIDABLE:
+            return _bold("Given up as undecidable")
         case EventKind.UPLOADED:
             return _bold("Media uploaded")
     return _bold("Comment" if entry.kind == EventKind.COMMENTED else words(entry.kind))

@@ -63,13 +63,15 @@ def _button(*, moves_on: bool) -> Callable[[Callable[[Visit, Case, Draft], str]]
             # A refused form is shown at this address, so its links lead here, as does signing in again.
             if request.method == "GET":
                 return redirect(address)
-            draft = Draft.read(request.POST)
+            draft, was_signing = Draft.read(request.POST), visit.project.open_sign_off
             try:
                 messages.success(request, act(visit, case, draft), extra_tags=_receipt(visit, whole=moves_on))
             except (InvalidInput, PermissionDenied) as error:
                 if isinstance(error, InvalidInput) and error.problems[0].path == _LOOKALIKE:
                     draft = replace(draft, told=draft.answer.strip())
                 return show_case(visit, visit.case(pk), draft, _refusal(error), _status(error))
+            if was_signing and not visit.project.open_sign_off:
+                return redirect("sign-off", visit.project.slug, was_signing)
             return next_case(visit) if moves_on and IN_QUEUE in request.GET else redirect(address)
 
         return require_http_methods(["GET", "POST"])(in_project(Action.REVIEW)(_keeping_the_note(view)))

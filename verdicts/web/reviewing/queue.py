@@ -19,6 +19,7 @@ _OBSTACLES = {
     "for_a_second_reviewer": ("hidden", "awaiting another reviewer", "You gave the first review."),
     "assigned_to_others": ("person", "assigned to others", "They are kept for those people."),
     "skipped": ("skip", "skipped by you", "They are offered to everyone else."),
+    "left_to_a_sign_off": ("reviewed", "left to the sign-off", "It asks for as many of them as it needs."),
     "pending": ("clock", "still being aggregated", "The doubtful ones will join the queue."),
 }
 

@@ -1,0 +1,56 @@
+"""A sign-off in words that need no knowledge of the desk."""
+
+from math import ceil
+from typing import Any
+
+from aggregation.signing.progress import Role
+from verdicts.models import SignOff
+from verdicts.usecases.signing.record import SECONDS_A_REVIEW, Record
+from verdicts.web.presenters.plots import Line, Plot
+
+_ROLES = {
+    Role.STARTER: "Picked at random, to teach the machine",
+    Role.TEACHING: "Doubtful, to teach the machine",
+    Role.SAMPLE: "The random sample",
+    Role.DOUBTFUL: "Doubtful, to mend more errors",
+    Role.OUT_OF_TURN: "Decided meanwhile for other reasons",
+}
+
+
+def present_record(record: Record) -> dict[str, Any]:
+    sign_off, forecast = record.sign_off, record.forecast
+    context = {
+        "record": record,
+        "sign_off": sign_off,
+        "limit": as_percent(sign_off.max_error),
+        "confidence": as_percent(sign_off.confidence),
+        "bound": as_percent(min(ceil(round(sign_off.error_bound * 1000, 6)) / 1000, 1 if sign_off.is_open or sign_off.reason else sign_off.max_error)),
+        "most_wrong": round(sign_off.error_bound * sign_off.cases),
+        "rows": [(told, record.reviews[role], record.errors.get(role, 0)) for role, told in _ROLES.items() if role in record.reviews],
+        "errors": sum(record.errors.values()),
+        "plot": _plot(sign_off),
+        "seconds": SECONDS_A_REVIEW,
+    }
+    if forecast:
+        context |= {"reviews_to_go": _range(forecast.reviews), "minutes_to_go": _range(forecast.minutes)}
+    return context
+
+
+def as_percent(share: float) -> str:
+    return f"{100 * share:g}%"
+
+
+def _range(ends: tuple[int, int]) -> str:
+    low, high = (f"{int(float(f'{end:.2g}')):,}" for end in ends)
+    return low if low == high else f"{low} to {high}"
+
+
+def _plot(sign_off: SignOff) -> Plot:
+    """Cut off at the top, since the bound starts near 100% and the last few points are what matters."""
+    most, top = max(sign_off.reviewed, 2), min(round(sign_off.max_error * 6, 4), 1.0)
+    points = [(reviewed / most, min(bound, top)) for reviewed, bound in sign_off.curve]
+    limit = Line(f"The limit of {as_percent(sign_off.max_error)}", [(0, sign_off.max_error), (1, sign_off.max_error)], "guide")
+    table = [["Reviews", "May be wrong"], *([f"{reviewed:,}", f"{bound:.1%}"] for reviewed, bound in sign_off.curve)]
+    ticks = [(100 * count / most, f"{count:,}") for count in (0, most // 2, most)]
+    lines = [Line("The most that may be wrong", points), limit]
+    return Plot("bound", "The bound", "Reviews", f"Shown up to {as_percent(top)}", lines, table, top, ticks)
