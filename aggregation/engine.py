@@ -36,6 +36,14 @@ def check_gold(case: Case, policy: Policy) -> Case:
     return case
 
 
+def gold_as_a_verdict(case: Case, policy: Policy) -> str:
+    """Gold is read leniently. Where the judges have given it, this is how a verdict spells it."""
+    result, gold = aggregate_case(case, policy), case.gold or ""
+    return (
+        (result["correct"] and result["verdict"]) or case.kind.spec.labels_under(policy).named(gold) or gold
+    )
+
+
 def _plain_vote(case: Case, policy: Policy, edits: Edits) -> Result:
     spec = case.kind.spec
     result = spec.aggregate(case, policy.model_copy(update={"strategy": spec.default_strategy}), edits)

@@ -1,5 +1,7 @@
 """What the pages and the API both need in order to answer a request."""
 
+from collections.abc import Iterator
+
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
 from django.db.models import QuerySet
@@ -10,7 +12,7 @@ from django.utils.http import content_disposition_header
 
 from verdicts.models import Case, Project, User
 from verdicts.site.storage import LACK_OF_ROOM
-from verdicts.usecases.exporting import FORMATS, export_cases
+from verdicts.usecases.exporting import FORMATS, Format, export_cases
 
 OUTAGE_HEADERS = {"Retry-After": "5"}
 
@@ -40,6 +42,10 @@ def export_response(
     chunks = export_cases(
         project=project, cases=cases, format=format, pages=case_pages(project, request), by=by
     )
-    name = f"{project.slug}-{timezone.now():%Y-%m-%d}.{FORMATS[format].suffix}"
-    headers = {"Content-Disposition": content_disposition_header(True, name), "Cache-Control": "no-store"}
-    return StreamingHttpResponse(chunks, content_type=FORMATS[format].content_type, headers=headers)
+    return download_response(chunks, f"{project.slug}-{timezone.now():%Y-%m-%d}", FORMATS[format])
+
+
+def download_response(chunks: Iterator[bytes], name: str, format: Format) -> StreamingHttpResponse:
+    disposition = content_disposition_header(True, f"{name}.{format.suffix}")
+    headers = {"Content-Disposition": disposition, "Cache-Control": "no-store"}
+    return StreamingHttpResponse(chunks, content_type=format.content_type, headers=headers)

@@ -1,1 +1,1 @@
-"""Signing off a batch: what to review, and how many verdicts can still be wrong. docs/reference/sign-off.md argues it."""
+"""Signing off a batch: what to review, and how many verdicts can still be wrong. See docs/reference/sign-off.md."""

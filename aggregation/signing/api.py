@@ -1,13 +1,12 @@
 """`aggregation.sign_off`."""
 
-import secrets
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from aggregation.batches import read_batch
 from aggregation.cases import Case
 from aggregation.policy import Policy
-from aggregation.signing.progress import check_terms
+from aggregation.signing.progress import check_terms, new_seed
 
 if TYPE_CHECKING:
     from aggregation.signing.asking import SignOff
@@ -32,7 +31,7 @@ def sign_off(
 
     check_terms(max_error, confidence)
     batch, rules = read_batch(cases, policy)
-    lots = secrets.token_hex(16) if seed is None else str(seed)
+    lots = new_seed() if seed is None else str(seed)
     asking = Asking(batch, ask, rules, max_error=max_error, confidence=confidence, seed=lots)
     try:
         return asking.finish()

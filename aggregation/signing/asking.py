@@ -7,13 +7,14 @@ from typing import Literal, TypedDict
 
 from aggregation.answers.sameness import plainly_same, read_verdict
 from aggregation.cases import Case
+from aggregation.engine import gold_as_a_verdict
 from aggregation.errors import InvalidInput
 from aggregation.learning.model import Model
 from aggregation.own_labels import label_key
 from aggregation.parsing.fields import read_label
 from aggregation.policy import Policy
 from aggregation.signing import plan
-from aggregation.signing.bound import most_wrong
+from aggregation.signing.bound import is_within_the_limit, most_wrong
 from aggregation.signing.machine import Machine
 from aggregation.signing.progress import Finding, Progress, Role, Step, lot_of, risk_of
 
@@ -48,11 +49,7 @@ class Asking:
         self._machine, self._ask = Machine(cases, policy), ask
         self._max_error, self._confidence, self._seed = max_error, confidence, seed
         self._ids, self._labels = [case.id for case in cases], cases[0].kind.spec.labels_under(policy)
-        self.answers = {
-            case.id: self._machine.verdict_of_gold(case.id, case.gold)
-            for case in cases
-            if case.gold is not None
-        }
+        self.answers = {case.id: gold_as_a_verdict(case, policy) for case in cases if case.gold is not None}
         self._labelled = len(self.answers)
         # In the random order.
         self._uncalled = dict.fromkeys(
@@ -88,7 +85,7 @@ class Asking:
 
     def _is_over(self) -> bool:
         progress = self._progress()
-        return plan.cannot_be_signed(progress) or most_wrong(progress) <= progress.allowed
+        return plan.cannot_be_signed(progress) or is_within_the_limit(progress)
 
     def _calls(self) -> Iterator[tuple[str, Role, float]]:
         if self._is_over():

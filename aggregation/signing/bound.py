@@ -35,13 +35,16 @@ def sample_of(progress: Progress) -> Sample:
             if finding == Finding.OPEN:
                 break
             turns.append(turn)
-    findings = np.array([step.finding for step in steps], dtype=object)
-    is_open, places = findings == Finding.OPEN, np.array(turns, dtype=np.intp)
+    is_open, is_wrong, is_right = (
+        np.fromiter([step.finding is each for step in steps], np.bool_, len(steps))
+        for each in (Finding.OPEN, Finding.WRONG, Finding.RIGHT)
+    )
+    places = np.array(turns, dtype=np.intp)
     passed_over = int(is_open[: turns[-1] if turns else 0].sum())
     return Sample(
-        wrong=findings[places] != Finding.RIGHT,
+        wrong=~is_right[places],
         pools=progress.uncalled + len(steps) - places,
-        found=np.cumsum((findings == Finding.WRONG)[::-1])[::-1][places],
+        found=np.cumsum(is_wrong[::-1])[::-1][places],
         stakes=np.array([steps[turn].stake for turn in turns]),
         rest=progress.uncalled + int(is_open.sum()) - passed_over,
         uncovered=passed_over + progress.count(Finding.UNDECIDABLE),
@@ -51,10 +54,19 @@ def sample_of(progress: Progress) -> Sample:
 def most_wrong(progress: Progress) -> int:
     """At most so many of the batch's final verdicts are wrong, but for the risk."""
     sample = sample_of(progress)
+    return sample.uncovered + bisect_left(
+        range(1, sample.rest + 1), True, key=lambda errors: _is_refuted(errors, sample, progress.risk)
+    )
 
-    def is_refuted(errors: int) -> bool:
-        chances = (errors + sample.found) / sample.pools
-        gains = np.log1p(sample.stakes * (chances - sample.wrong))
-        return bool(gains.cumsum().max(initial=0) >= -log(progress.risk))
 
-    return sample.uncovered + bisect_left(range(1, sample.rest + 1), True, key=is_refuted)
+def is_within_the_limit(progress: Progress) -> bool:
+    """Whether `most_wrong` is at most what is allowed, by one test."""
+    sample = sample_of(progress)
+    room = progress.allowed - sample.uncovered
+    return room >= sample.rest or (room >= 0 and _is_refuted(room + 1, sample, progress.risk))
+
+
+def _is_refuted(errors: int, sample: Sample, risk: float) -> bool:
+    chances = (errors + sample.found) / sample.pools
+    gains = np.log1p(sample.stakes * (chances - sample.wrong))
+    return bool(gains.cumsum().max(initial=0) >= -log(risk))

@@ -52,12 +52,6 @@ class Machine:
     def result(self, model: Model | None, id_: str) -> Result:
         return aggregate_case(self._cases[id_], self._policy.model_copy(update={"model": model}))
 
-    def verdict_of_gold(self, id_: str, gold: str) -> str:
-        """A gold is spelled as a verdict would be, where the judges have given it."""
-        result = aggregate_case(replace(self._cases[id_], gold=gold), self._policy)
-        verdict = result["verdict"] if result["correct"] else None
-        return verdict or self.kind.spec.labels_under(self._policy).named(gold) or gold
-
     def _lesson(self, case: Case) -> Lesson | None:
         return lesson_of(Example(case), self._policy)
 

@@ -1,4 +1,4 @@
-"""What to review next, and about how much is left. All of it is guesswork that can cost reviews, but never the bound."""
+"""What to review next, and about how much is left. A bad guess here costs reviews, and never the bound."""
 
 from collections.abc import Sequence
 from math import log

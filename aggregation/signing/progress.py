@@ -1,5 +1,6 @@
 """How far a sign-off has come. Its bound and its next step depend on nothing else."""
 
+import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -12,7 +13,7 @@ from aggregation.learning.examples import draw
 from aggregation.text import quote
 
 # Of the risk that the attempts before have left.
-_SHARE_OF_AN_ATTEMPT = 0.9
+_SHARE_OF_AN_ATTEMPT = 0.8
 
 
 class Role(StrEnum):
@@ -61,7 +62,7 @@ class Progress:
         return floor(self.max_error * self.cases + 1e-9)
 
     def count(self, finding: Finding) -> int:
-        return sum(step.finding == finding for step in self.steps)
+        return [step.finding for step in self.steps].count(finding)
 
     def found_by(self, *roles: Role) -> list[bool]:
         """For each review in these roles, whether it found an error."""
@@ -72,6 +73,10 @@ class Progress:
 def risk_of(confidence: float, earlier_attempts: int = 0) -> float:
     """An attempt's part of the risk. The parts of all attempts add up to `1 - confidence`."""
     return (1 - confidence) * _SHARE_OF_AN_ATTEMPT * (1 - _SHARE_OF_AN_ATTEMPT) ** earlier_attempts
+
+
+def new_seed() -> str:
+    return secrets.token_hex(16)
 
 
 def lot_of(seed: str, case_id: str) -> float:

@@ -71,7 +71,7 @@ ALLOWED = {
     **each("panel try-panel run-panel stop-panel api-panel api-panel-trial api-panel-run", LEADS),
     **each("api-learning api-quality quality", READERS),
     "api-sign-offs": {"GET": READERS, "POST": LEADS},
-    "sign-offs": {"GET": READERS, "HEAD": READERS, "POST": LEADS},
+    "sign-offs": {"GET": READERS, "POST": LEADS},
     **each("api-sign-off api-signed-verdicts sign-off download-sign-off", READERS),
     **each("api-abandon-sign-off api-undecidable abandon-sign-off undecidable", LEADS),
     **each("api-fit api-adopt api-dismiss api-roll-back", LEADS),
@@ -113,7 +113,16 @@ def rows(project):
     invite(project=project, role="viewer", by=make_person("inviter"))
     upload = Upload.objects.create(project=project, by=member, name=SECRET, size=1, file=file, job=job)
     project.documents.create(digest="x", name=SECRET, file=file, size=1, by=member)
+    terms = {
+        "max_error": 0.05,
+        "confidence": 0.9,
+        "earlier_attempts": 0,
+        "first_cases": 1,
+        "cases": 1,
+        "labelled": 1,
+    }
     return {
+        "sign-offs": project.sign_offs.create(policy=project.policy, by=member, state="signed", **terms).pk,
         "cases": case.pk,
         "media": case.media.create(file=file, content_type="video/webm", size=len(SECRET)).pk,
         "members": member.memberships.get().pk,
@@ -127,12 +136,14 @@ def rows(project):
 
 
 def address(name, rows, slug="private"):
-    arguments, steps = {}, ROUTES[name].replace("export.", "export/").split("/")
+    arguments, steps = {}, ROUTES[name].replace(".<", "/<").split("/")
     for before, step in zip(["", *steps], steps, strict=False):
         if step.startswith("<"):
             kind, argument = step.strip("<>").split(":")
             arguments[argument] = (
-                rows[before] if kind == "int" else {"projects": slug, "export": "jsonl"}.get(before, "x")
+                rows[before]
+                if kind == "int"
+                else ({"projects": slug} | each("export record verdicts", "jsonl")).get(before, "x")
             )
     return reverse(name, kwargs=arguments)
 

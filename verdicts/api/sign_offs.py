@@ -25,7 +25,9 @@ from verdicts.usecases.signing.starting import abandon, give_up_on, start_sign_o
 class TermsSerializer(serializers.Serializer[None]):
     """Any other field, here or in the query, is one of the list's filters."""
 
-    max_error = serializers.FloatField(help_text="The share of the final verdicts that may be wrong, as in 0.05.")
+    max_error = serializers.FloatField(
+        help_text="The share of the final verdicts that may be wrong, as in 0.05."
+    )
     confidence = serializers.FloatField(default=0.9)
     filters = serializers.DictField(required=False, help_text="The list's filters, which pick the batch.")
 
@@ -40,7 +42,9 @@ class SignOffSerializer(serializers.Serializer[SignOff]):
     state = serializers.ChoiceField(SignOffState.choices)
     max_error = serializers.FloatField()
     confidence = serializers.FloatField()
-    error_bound = serializers.FloatField(help_text="At most this share of the batch's final verdicts is wrong.")
+    error_bound = serializers.FloatField(
+        help_text="At most this share of the batch's final verdicts is wrong."
+    )
     cases = serializers.IntegerField(help_text="In the batch now.")
     left = serializers.IntegerField(help_text="Changed or deleted meanwhile, and so no longer in the batch.")
     labelled = serializers.IntegerField(help_text="Had a decision or gold from the start.")
@@ -65,8 +69,12 @@ class ForecastSerializer(serializers.Serializer[Any]):
 
 
 class FindingsSerializer(serializers.Serializer[Record]):
-    reviews = serializers.DictField(child=serializers.IntegerField(), help_text="By why each case was called.")
-    errors = serializers.DictField(child=serializers.IntegerField(), help_text="Found and mended, by the same.")  # type: ignore[assignment]
+    reviews = serializers.DictField(
+        child=serializers.IntegerField(), help_text="By why each case was called."
+    )
+    errors = serializers.DictField(
+        child=serializers.IntegerField(), help_text="Found and mended, by the same."
+    )  # type: ignore[assignment]
     undecidable = serializers.IntegerField()
     reviewers = serializers.DictField(child=serializers.IntegerField())
     seed = serializers.CharField(allow_null=True, help_text="Null while it is open.")
@@ -74,7 +82,7 @@ class FindingsSerializer(serializers.Serializer[Record]):
     to_go = ForecastSerializer(source="forecast", allow_null=True)
 
 
-class RecordSerializer(SignOffSerializer, FindingsSerializer):  # type: ignore[misc]
+class RecordSerializer(SignOffSerializer, FindingsSerializer):
     """A sign-off, with what it has found."""
 
 
@@ -108,7 +116,9 @@ class SignOffsView(_View):
         beside = {name: each for name, each in self.body.items() if name not in TermsSerializer().fields}
         given = request.query_params.dict() | terms.pop("filters", {}) | beside
         filters = {name: each if isinstance(each, str) else json.dumps(each) for name, each in given.items()}
-        return self.answer(start_sign_off(project=self.project, filters=filters, by=self.user, **terms).pk, 201)
+        return self.answer(
+            start_sign_off(project=self.project, filters=filters, by=self.user, **terms).pk, 201
+        )
 
 
 class SignOffView(_View):

@@ -2,7 +2,7 @@
 
 import csv
 import sys
-from argparse import ArgumentParser
+from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
@@ -11,6 +11,7 @@ from django.core.management.base import CommandError
 from aggregation.errors import InvalidInput
 from aggregation.learning.model import parse_model
 from aggregation.policy import OTHER_CONDITIONS, Policy, parse_policy
+from aggregation.text import quote
 from verdicts.formats.json_text import decode_json
 from verdicts.management.base import open_input
 
@@ -59,3 +60,13 @@ def _read(path: str, parse: Callable[[object], Parsed]) -> Parsed:
             return parse(decode_json(file.read()))
         except InvalidInput as error:
             raise CommandError(f"{path}: {error}") from None
+
+
+def rate(written: str) -> float:
+    try:
+        share = float(written.removesuffix("%")) / (100 if written.endswith("%") else 1)
+    except ValueError:
+        share = 0
+    if not 0 < share < 1:
+        raise ArgumentTypeError(f"should be above 0 and under 1, as in 0.05 or 5%, not {quote(written)}")
+    return share

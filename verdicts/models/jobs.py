@@ -16,13 +16,13 @@ class JobKind(models.TextChoices):
     ASSESS = "assess"
     WEIGH = "weigh"
     INDEX = "index"
+    SIGN_OFF = "sign_off"
     TRY_PANEL = "try_panel"
     RUN_PANEL = "run_panel"
 
 
 # Those that the `judges` queue runs, since only its workers have the models and the keys.
 JUDGES_JOBS = (JobKind.INDEX, JobKind.TRY_PANEL, JobKind.RUN_PANEL)
-    SIGN_OFF = "sign_off"
 
 
 class JobStatus(models.TextChoices):

@@ -23,14 +23,18 @@ _OF_THE_LIST = ("sort", "page")
 
 
 class LimitForm(forms.Form):
-    limit = forms.FloatField(label="The most that may be wrong, in percent", initial=5, min_value=0.01, max_value=50)
+    limit = forms.FloatField(
+        label="The most that may be wrong, in percent", initial=5, min_value=0.01, max_value=50
+    )
 
 
 @form_page
 @in_project(Action.READ)
 def sign_offs(visit: Visit) -> HttpResponse:
     project, form = visit.project, LimitForm(posted(visit.request))
-    filters = {name: value for name, value in visit.request.GET.dict().items() if value and name not in _OF_THE_LIST}
+    filters = {
+        name: value for name, value in visit.request.GET.dict().items() if value and name not in _OF_THE_LIST
+    }
     if form.is_bound:
         open_project(slug=project.slug, user=visit.user, action=Action.MANAGE)
     if form.is_valid():
@@ -75,7 +79,9 @@ def download(visit: Visit, pk: int, extension: str) -> HttpResponseBase:
         raise Http404
     if extension in EXTENSIONS:
         return download_response(verdicts_file(found, extension, visit.user), name, FORMATS[extension])
-    page = render_to_string("signing/certificate.html", present_record(record_of(found)) | {"project": visit.project})
+    page = render_to_string(
+        "signing/certificate.html", present_record(record_of(found)) | {"project": visit.project}
+    )
     return HttpResponse(page, headers={"Content-Disposition": f'attachment; filename="{name}.html"'})
 
 

@@ -1,4 +1,4 @@
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
@@ -6,11 +6,10 @@ from django.core.management.base import CommandError
 
 from aggregation.explanations.estimates import advise_on, describe_budget
 from aggregation.learning.model import Model
-from aggregation.text import quote
 from aggregation.wording import amount
 from verdicts.management.base import DeskCommand
 from verdicts.management.labels import read_cases, read_examples
-from verdicts.management.policy_options import add_label_arguments, policy_from
+from verdicts.management.policy_options import add_label_arguments, policy_from, rate
 from verdicts.management.reading import add_reading_arguments
 from verdicts.site.tuning import tune_garbage_collector
 
@@ -24,7 +23,7 @@ class Command(DeskCommand):
         parser.add_argument(
             "--max-error",
             metavar="RATE",
-            type=_rate,
+            type=rate,
             help="the share of cleared cases that may be wrong, as in 0.05; it declares FILE a random sample",
         )
         parser.add_argument(
@@ -67,13 +66,3 @@ class Command(DeskCommand):
         if options["unlabelled"]:
             return fit_unlabelled(Grid(read_cases(options, policy, self.say, gold=False), policy))
         return fit(read_examples(options, policy, self.say), policy, max_error=options["max_error"]).model
-
-
-def _rate(written: str) -> float:
-    try:
-        rate = float(written.removesuffix("%")) / (100 if written.endswith("%") else 1)
-    except ValueError:
-        rate = 0
-    if not 0 < rate < 1:
-        raise ArgumentTypeError(f"should be above 0 and under 1, as in 0.05 or 5%, not {quote(written)}")
-    return rate

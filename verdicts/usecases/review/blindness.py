@@ -1,7 +1,7 @@
 """Who may not see what, so that audits and second reviews are made unswayed.
 
-While an audit or a sign-off waits for a case, its verdict is hidden from every person, and from a key that has taken up its audit. Any
-other key is a pipeline, and gets every result. The command line, where the viewer is None, sees everything.
+While an audit or a sign-off waits for a case, its verdict is hidden from every person, and from a key that has taken
+it up. Any other key is a pipeline, and gets every result. The command line, where the viewer is None, sees everything.
 
 Pages, the API and exports show what `Sight` hands them: copies from which the hidden values are gone.
 """

@@ -114,7 +114,7 @@ def _call(sign_off: SignOff, chosen: QuerySet[BatchCase], role: Role, stake: flo
     members = list(chosen)
     give_turns(sign_off, members, role, stake)
     update_rows(members, TURN_FIELDS)
-    turns = {member.case_id: member.turn for member in members}
+    turns = {member.case_id: member.turn for member in members if member.case_id}
     with changing_all(Case.objects.filter(pk__in=turns)) as cases:
         # One that has been decided just now is noted by the step that follows its review.
         for case in (case for case in cases if not case.review_id):

@@ -1,6 +1,7 @@
 """The end of a sign-off: its cases take their signed verdicts, or go back to the ordinary queue."""
 
 from collections import defaultdict
+from typing import Any
 
 from django.utils import timezone
 
@@ -31,7 +32,7 @@ def close(sign_off: SignOff, *, abandoned_because: str = "") -> None:
 def _sign_cases(sign_off: SignOff) -> None:
     members, last = sign_off.batch.filter(has_left=False).order_by("case"), 0
     while part := list(members.filter(case__gt=last)[:_AT_A_TIME]):
-        verdicts = {member.case_id: member.verdict for member in part}
+        verdicts = {member.case_id: member.verdict for member in part if member.case_id}
         alike = defaultdict(list)
         with changing_all(Case.objects.filter(pk__in=verdicts)) as cases:
             for case in cases:
@@ -39,6 +40,6 @@ def _sign_cases(sign_off: SignOff) -> None:
                 case.lift(Hold.REOPENED)
                 alike[case.signed_verdict].append(case)
             for verdict, group in alike.items():
-                details = {"sign_off": sign_off.pk, "error_bound": sign_off.error_bound}
+                details: dict[str, Any] = {"sign_off": sign_off.pk, "error_bound": sign_off.error_bound}
                 record(group, EventKind.SIGNED, by=sign_off.by, verdict=verdict or None, **details)
         last = part[-1].case_id or 0

@@ -1,13 +1,12 @@
 """What a lead does: start a sign-off, give up on one of its cases, or abandon it."""
 
-import secrets
 from collections.abc import Mapping
 
 from django.db import transaction
 from django.db.models import QuerySet
 
 from aggregation.errors import InvalidInput, Problem
-from aggregation.signing.progress import Finding, Role, check_terms, lot_of
+from aggregation.signing.progress import Finding, Role, check_terms, lot_of, new_seed
 from aggregation.wording import amount
 from verdicts.models import BatchCase, Case, EventKind, Hold, JobKind, Project, SignOff, SignOffState, User
 from verdicts.models.bulk import insert_rows
@@ -69,7 +68,7 @@ def start_sign_off(
         max_error=max_error,
         confidence=confidence,
         earlier_attempts=_earlier_attempts(project, cases),
-        seed=secrets.token_hex(16),
+        seed=new_seed(),
         first_cases=len(rows),
         cases=len(rows),
         labelled=sum(bool(review or gold) for *_, review, gold in rows),

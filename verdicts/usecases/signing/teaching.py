@@ -35,10 +35,10 @@ def run_sign_off_job(job: Job, progress: Progress) -> dict[str, Any]:
 
 def _teach(sign_off: SignOff) -> None:
     from aggregation.signing import plan
-    from aggregation.signing.bound import most_wrong
+    from aggregation.signing.bound import is_within_the_limit
 
     progress = progress_of(sign_off)
-    is_last = plan.has_learned_enough(progress) or most_wrong(progress) <= progress.allowed
+    is_last = plan.has_learned_enough(progress) or is_within_the_limit(progress)
     if (
         not (is_last or is_due_a_job(sign_off, progress))
         or (machine := _machine_of(sign_off, sign_off.seed)) is None

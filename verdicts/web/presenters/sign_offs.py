@@ -24,9 +24,18 @@ def present_record(record: Record) -> dict[str, Any]:
         "sign_off": sign_off,
         "limit": as_percent(sign_off.max_error),
         "confidence": as_percent(sign_off.confidence),
-        "bound": as_percent(min(ceil(round(sign_off.error_bound * 1000, 6)) / 1000, 1 if sign_off.is_open or sign_off.reason else sign_off.max_error)),
+        "bound": as_percent(
+            min(
+                ceil(round(sign_off.error_bound * 1000, 6)) / 1000,
+                1 if sign_off.is_open or sign_off.reason else sign_off.max_error,
+            )
+        ),
         "most_wrong": round(sign_off.error_bound * sign_off.cases),
-        "rows": [(told, record.reviews[role], record.errors.get(role, 0)) for role, told in _ROLES.items() if role in record.reviews],
+        "rows": [
+            (told, record.reviews[role], record.errors.get(role, 0))
+            for role, told in _ROLES.items()
+            if role in record.reviews
+        ],
         "errors": sum(record.errors.values()),
         "plot": _plot(sign_off),
         "seconds": SECONDS_A_REVIEW,
@@ -49,8 +58,15 @@ def _plot(sign_off: SignOff) -> Plot:
     """Cut off at the top, since the bound starts near 100% and the last few points are what matters."""
     most, top = max(sign_off.reviewed, 2), min(round(sign_off.max_error * 6, 4), 1.0)
     points = [(reviewed / most, min(bound, top)) for reviewed, bound in sign_off.curve]
-    limit = Line(f"The limit of {as_percent(sign_off.max_error)}", [(0, sign_off.max_error), (1, sign_off.max_error)], "guide")
-    table = [["Reviews", "May be wrong"], *([f"{reviewed:,}", f"{bound:.1%}"] for reviewed, bound in sign_off.curve)]
+    limit = Line(
+        f"The limit of {as_percent(sign_off.max_error)}",
+        [(0, sign_off.max_error), (1, sign_off.max_error)],
+        "guide",
+    )
+    table = [
+        ["Reviews", "May be wrong"],
+        *([f"{reviewed:,}", f"{bound:.1%}"] for reviewed, bound in sign_off.curve),
+    ]
     ticks = [(100 * count / most, f"{count:,}") for count in (0, most // 2, most)]
     lines = [Line("The most that may be wrong", points), limit]
     return Plot("bound", "The bound", "Reviews", f"Shown up to {as_percent(top)}", lines, table, top, ticks)
