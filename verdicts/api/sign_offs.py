@@ -91,7 +91,7 @@ class SignOffListSerializer(serializers.Serializer[Any]):
 
 
 class _View(ProjectView):
-    needs = {"GET": Action.READ, "POST": Action.MANAGE}
+    needs = {"GET": Action.READ}
 
     def sign_off(self, pk: int) -> SignOff:
         return found(self.project.sign_offs.filter(pk=pk), "There is no such sign-off.")
@@ -103,6 +103,8 @@ class _View(ProjectView):
 
 
 class SignOffsView(_View):
+    needs = {"GET": Action.READ, "POST": Action.MANAGE}
+
     @operation("list_sign_offs", {200: SignOffListSerializer})
     def get(self, request: Request, slug: str) -> Response:
         """The project's sign-offs, the newest first."""
