@@ -23,6 +23,7 @@ from aggregation.learning.evaluation import evaluate
 from aggregation.learning.examples import Example
 from aggregation.parsing import parse_case
 from aggregation.policy import Policy
+from verdicts.site.tuning import tune_garbage_collector
 
 RUNS = 3
 QUALITY_LABELS = 2_000
@@ -83,6 +84,7 @@ def main() -> None:
     examples = [
         Example(parse_case(case)) for case in islice(repeated(claims, QUALITY_LABELS), QUALITY_LABELS)
     ]
+    tune_garbage_collector()  # As the worker that measures them does.
     start = time.process_time()
     evaluate(examples, Policy())
     print(

@@ -124,7 +124,12 @@ def compare(name: str, panels: Sequence[Sequence[Case]], policy: Policy, crowd_k
 def dawid_skene(panels: Sequence[Sequence[Case]], python: str) -> tuple[float, float]:
     sent = (
         json.dumps(
-            [[case.id, vote.source, getattr(vote, "label", "")] for case in cases for vote in case.judgments]
+            [
+                [case.id, vote.source, label]
+                for case in cases
+                for vote in case.judgments
+                if (label := getattr(vote, "label", ""))
+            ]
         )
         for cases in panels
     )

@@ -16,7 +16,7 @@ from aggregation.learning.design import Column, Design, Vector
 PLAIN_VOTE = {"vote": 3.0}
 _MEANS = PLAIN_VOTE | {"unseen": -3.0}
 _SHARED_SPREADS = (0.3, 1.0, 3.0)
-_SOURCE_SPREADS = (0.0, 1.0, 3.0, 10.0, 30.0)
+_SOURCE_SPREADS = (0.0, 1.0, 3.0, 10.0)
 _FOLDS = 5
 # With fewer cases, cross-validation is mostly noise, and the tightest prior is used.
 _MIN_CASES = 20

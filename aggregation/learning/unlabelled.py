@@ -28,7 +28,7 @@ from aggregation.wording import amount
 MIN_SOURCES = 3
 MIN_CASES = 10
 # Each source starts with so many votes' worth of being like the rest.
-_PRIOR_VOTES = 4.0
+_PRIOR_VOTES = 10.0
 _MAX_ROUNDS = 100
 _SETTLED = 1e-4
 _IDENTICAL = 0.99
@@ -145,9 +145,8 @@ def _settle(
 
     backing: Vector = votes.sum(axis=1)
     chances = backing / np.maximum(np.bincount(row_case, backing), 1e-9)[row_case]
-    base = np.full(labels, 1 / choices)
+    base = _base_rates(row_case, row_label, backing) if labels > 1 else np.full(1, 1 / choices)
     knows, guesses = np.full((sources, 1), 0.5), np.full((sources, labels), 1 / choices)
-    unvoted = np.zeros(labels)
     for _ in range(_MAX_ROUNDS):
         right = np.asarray(cast @ chances).reshape(sources, labels)
         # These steps are cheap beside a pass over the votes, and save most of the passes.
@@ -160,17 +159,25 @@ def _settle(
             if labels > 1:
                 guesses = said - knew + _PRIOR_VOTES / labels
                 guesses /= guesses.sum(1, keepdims=True)
-        if labels > 1:
-            base = np.bincount(row_label, chances) + unvoted + 1
-            base /= base.sum()
         habits = _Habits(knows, guesses, base)
         before = chances
-        chances, unvoted = _posterior(
-            row_case, row_label, np.asarray(votes @ habits.weights(guesses).ravel()), base
-        )
+        chances = _posterior(row_case, row_label, np.asarray(votes @ habits.weights(guesses).ravel()), base)
         if np.abs(chances - before).mean() < _SETTLED:
             break
     return habits
+
+
+def _base_rates(row_case: Numbers, row_label: Numbers, backing: Vector) -> Vector:
+    """How often the plain vote gives each label.
+
+    These stay fixed. With few sources, a change in the base rates explains the votes as well as a lean in every source
+    does, and the two would drift off together.
+    """
+    most = np.zeros(row_case[-1] + 1)
+    np.maximum.at(most, row_case, backing)
+    leads = (backing >= most[row_case] - 1e-9) & (backing > 0)
+    counts = np.bincount(row_label, leads / np.maximum(np.bincount(row_case, leads), 1)[row_case]) + 1
+    return np.asarray(counts / counts.sum())
 
 
 def _say(grid: Grid, copies: list[list[int]]) -> Vector:
@@ -183,14 +190,10 @@ def _say(grid: Grid, copies: list[list[int]]) -> Vector:
     return np.asarray(1 / counts[which])
 
 
-def _posterior(
-    row_case: Numbers, row_label: Numbers, log_odds: Vector, base: Vector
-) -> tuple[Vector, Vector]:
-    """The chance that each row is right, and how often each label is right in a case where nobody gave it."""
+def _posterior(row_case: Numbers, row_label: Numbers, log_odds: Vector, base: Vector) -> Vector:
+    """The chance that each row is right. The `rest` are the labels that nobody gave."""
     largest = np.zeros(row_case[-1] + 1)
     np.maximum.at(largest, row_case, log_odds)
     odds = base[row_label] * np.exp(log_odds - largest[row_case])
     rest = np.maximum(1 - np.bincount(row_case, base[row_label]), 0) * np.exp(-largest)
-    whole = np.bincount(row_case, odds) + rest
-    unit = np.exp(-largest) / whole * (np.bincount(row_case) > 0)
-    return odds / whole[row_case], base * np.maximum(unit.sum() - np.bincount(row_label, unit[row_case]), 0)
+    return np.asarray(odds / (np.bincount(row_case, odds) + rest)[row_case])

@@ -12,7 +12,8 @@ from aggregation.learning.model import parse_model
 from aggregation.learning.unlabelled import fit_unlabelled
 from aggregation.parsing import parse_case
 from benchmarks.panels import SHAPES, accuracy, invent
-from tests.builders import store
+from tests.builders import make_project, store
+from tests.importing.files import exported, lines, run_import
 from tests.learning import worlds
 from tests.learning.commands import run
 from tests.learning.desk import change, work
@@ -156,6 +157,17 @@ def test_the_desk_proposes_it_and_a_lead_adopts_it_and_rolls_it_back(items, api,
     assert api.get(API + "learning/").json()["proposal"] is None
     api.post(API + "learning/roll-back/")
     assert Project.objects.get().policy.rules.strategy == "majority_vote"
+
+
+def test_its_model_survives_an_export_and_a_restore(items):
+    policy = weighed(worlds.items(100, skills=SKILLS))
+    change(items, strategy="reliability", model=policy.model.model_dump(mode="json"))
+    case, copy = store(items, item(j0="yes", j3="no", j4="no") | {"id": "a"}), make_project("copy", "item")
+
+    run_import(copy, lines(*exported(items)))
+
+    restored = copy.cases.get().latest_result
+    assert (restored.data, restored.policy.rules.model) == (case.latest_result.data, policy.model)
 
 
 def test_a_dismissed_model_stays_away_and_labels_bring_a_learned_one(items, api):
