@@ -10,6 +10,7 @@ from tests.judges.desk import let_time_pass, send, with_judge, work
 from tests.judges.endpoint import KEY, refuses, says, votes
 from tests.learning.desk import change
 from tests.pages.reading import case_url, text_of
+from tests.programs import in_threads
 from verdicts.models import Job, Project
 from verdicts.usecases.judging import panel_run
 from verdicts.usecases.judging.turns import do_some_judging
@@ -93,8 +94,7 @@ def test_a_trial_shows_votes_against_gold_with_an_estimate_and_stores_nothing(
 
 
 def test_a_run_adds_to_the_votes_and_nothing_is_paid_for_twice(api, thirty, servers, run):
-    run(TRIAL)
-    run(TRIAL)
+    api.post(TRIAL)
     api.post(RUN)
 
     done = run()
@@ -102,7 +102,7 @@ def test_a_run_adds_to_the_votes_and_nothing_is_paid_for_twice(api, thirty, serv
     assert (done["status"], done["done"], done["votes"], done["error_votes"]) == ("done", 30, 60, 0)
     assert cast(api, thirty[0]) == {"sent": "bad", "one/a": "good", "two/c": "good"}
     assert set(thirty.values_list("verdict", flat=True)) == {"good"}
-    assert (run()["votes"], asked(servers)) == (0, [30, 30])
+    assert (run()["votes"], run(TRIAL)["status"], asked(servers)) == (0, "done", [30, 30])
     assert api.get(PATH + "judge/panel/").json()["tokens"]["total"] == 60 * 110
 
 
@@ -229,6 +229,19 @@ def test_a_trial_never_shows_an_item_that_is_drawn_for_an_audit(api, items, thir
     assert "drawn for an audit" in run(TRIAL)["failure"]
 
 
+def test_a_trial_is_out_of_date_once_one_of_its_items_is_reworded(api, items, thirty, run):
+    assert run(TRIAL)["is_current"]
+    store(items, item("i-0", "bad", text="Another text"), replace=True)
+    assert not api.get(TRIAL).json()["is_current"]
+
+
+def test_two_leads_who_start_at_once_pay_once(transactional_db, items, thirty, servers):
+    lead = make_person("lead")
+    in_threads(lambda _: panel_run.start_run(project=Project.objects.get(), by=lead), 2)
+    in_threads(lambda _: work(), 2)
+    assert (asked(servers), set(thirty.values_list("judgment_count", flat=True))) == ([30, 30], {3})
+
+
 def test_a_deleted_item_leaves_nothing_in_a_trial(api, thirty, run):
     run(TRIAL)
     api.delete(url_of(thirty[0]))
@@ -253,7 +266,9 @@ def test_a_restored_project_has_the_votes_and_is_not_asked_about_again(
 def test_an_item_with_no_votes_waits_for_a_run(api, choose, servers, run, browser_as):
     urls = [send(api, PATH, {"id": n, "text": f"Bare {n}"})["url"] for n in "ab"]
     work()
-    page = text_of(browser_as().get(case_url(Project.objects.get().cases.first())))
+    browser = browser_as()
+    page = text_of(browser.get(case_url(Project.objects.get().cases.first())))
+    assert "2 items will have no votes until" in text_of(browser.get("/projects/items/"))
     assert (asked(servers), "It has no votes yet" in page, "Ask the panel" in page) == ([0, 0], True, True)
 
     api.post(urls[0] + "judge-again/")
@@ -338,13 +353,39 @@ def test_nothing_starts_without_items_or_labels(api, items, choose):
     ] == [(409, True)] * 2
 
 
+def test_the_page_says_what_is_lacking_and_how_a_run_stands(api, items, choose, servers, browser_as):
+    browser = browser_as()
+
+    def page():
+        return text_of(browser.get(PAGE))
+
+    assert "There are no items yet" in page()
+    store(items, item("a", "bad"))
+    servers[1].otherwise = lambda body: refuses(503, "Overloaded")
+    browser.post(SETTINGS + "run/")
+    work()
+    assert "It will try again" in page()
+    browser.post(SETTINGS + "stop/")
+    assert "stopped after 0 of 1 item" in page()
+    browser.post(SETTINGS + "run/")
+    outlast_the_retries()
+    assert "two/c did not answer" in page()
+    choose(compared_fields=["x", "y"], swapped_labels={"good": "bad"})
+    change(items, labels=["good", "poor"])
+    assert ("'bad' is not among the labels" in page(), browser.get(SETTINGS).status_code) == (True, 200)
+    change(items, labels=None)
+    assert ("needs labels" in page(), "needs labels" in text_of(browser.get(SETTINGS))) == (True, True)
+    api.put(PATH + "judge/", {"judge": None})
+    assert "has no panel" in page()
+
+
 def test_the_pages_save_a_comparison_show_no_secret_and_keep_a_reply_as_text(
     api, thirty, servers, browser_as
 ):
     browser = browser_as()
     form = {"judge": "rubric", "instruction": "One\r\ntwo", "models": ["one/b"], "max_tokens": 50}
     form |= {"first_field": "response", "second_field": "reference"}
-    assert "Say what the labels become" in text_of(browser.post(SETTINGS, form))
+    assert "Say which labels change places" in text_of(browser.post(SETTINGS, form))
     assert browser.post(SETTINGS, form | {"swap_0": "bad"})["Location"] == PAGE
     servers[0].otherwise = lambda body: votes("good", "<script>alert(1)</script>")
     browser.post(SETTINGS + "try/")

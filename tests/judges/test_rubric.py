@@ -140,6 +140,12 @@ def test_models_are_asked_at_once_each_with_its_own_endpoints_key(servers):
     assert [server.keys for server in servers] == [{f"{KEY}-ONE"}, {f"{KEY}-TWO"}]
 
 
+def test_an_address_that_cannot_be_read_costs_only_its_own_votes(servers, monkeypatch):
+    monkeypatch.setenv("VERDICTS_ENDPOINT_TWO_URL", "http://127.0.0.1:port/v1")
+    good, failed = ask(models=["one/a", "two/c"])
+    assert (good.label, "URL cannot be read" in failed.error) == ("good", True)
+
+
 def test_a_server_without_structured_output_or_a_system_role_is_asked_without_them(servers):
     servers[0].script = [
         refuses(400, "This response_format type is unavailable now"),
@@ -188,7 +194,7 @@ def test_an_item_that_lacks_a_compared_field_is_not_sent(servers):
 @pytest.mark.parametrize(
     ("swapped", "cause"),
     [
-        ({}, "say what the labels become"),
+        ({}, "which labels change places"),
         ({"A": "C"}, "'C' is not among"),
         ({"A": "B", "B": "tie"}, "with both"),
     ],

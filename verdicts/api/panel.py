@@ -70,7 +70,7 @@ class _WorkSerializer(serializers.Serializer[Any]):
 
 
 class TrialSerializer(_WorkSerializer):
-    is_current = serializers.BooleanField(help_text="False once the judge's settings or the labels change.")
+    is_current = serializers.BooleanField(help_text="False once the settings, labels or items change.")
     items = TriedItemSerializer(many=True)
     hidden = serializers.IntegerField(help_text="Items left out, since they are now drawn for an audit.")
     scores = TrialScoreSerializer(many=True)

@@ -73,6 +73,8 @@ class Endpoint:
     def __init__(self, url: str, model: str, key: str, *, timeout: str, retries: int, omit: str = "") -> None:
         try:
             address, seconds = urlsplit(url), float(timeout)
+            # Only reading the port checks it.
+            _ = address.port
         except ValueError:
             raise JudgeError(
                 "The endpoint's URL cannot be read, or VERDICTS_JUDGE_TIMEOUT is no number."

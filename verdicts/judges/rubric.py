@@ -121,7 +121,7 @@ def check_complete(settings: JudgeSettings) -> None:
     if not settings.models:
         raise InvalidInput.at("models", "choose at least one model")
     if settings.compared_fields and not settings.swapped_labels:
-        raise InvalidInput.at("swapped_labels", "say what the labels become when the fields are swapped")
+        raise InvalidInput.at("swapped_labels", "say which labels change places when the fields do")
     if settings.swapped_labels and not settings.compared_fields:
         raise InvalidInput.at("compared_fields", "name the two fields that are swapped")
 

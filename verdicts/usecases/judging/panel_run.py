@@ -32,16 +32,13 @@ def start_run(*, project: Project, by: User) -> Job:
     digest, last = ready_digest(project), last_job(project, JobKind.RUN_PANEL)
     if last and not last.is_over and last.arguments["rubric"] == digest:
         return last
-    answers: dict[str, Any] = {}
-    for job in filter(None, (last, last_job(project, JobKind.TRY_PANEL))):
-        answers |= job.arguments["answers"]
     project.jobs.filter(kind=JobKind.RUN_PANEL).delete()
     return start_job(
         project=project,
         kind=JobKind.RUN_PANEL,
         by=by,
         rubric=digest,
-        answers=answers,
+        answers=last.arguments["answers"] if last else {},
         after=0,
         until=project.cases.aggregate(last=Max("pk"))["last"],
         items=project.cases.count(),
@@ -93,10 +90,9 @@ def _ask(
     job: Job, rubric: Rubric, wanted: dict[Case, list[Ballot]], progress: Progress, *, is_last: bool
 ) -> Count:
     state, notebook = job.arguments, notebook_of(job, progress)
-    for answers in Judging.objects.filter(case__in=wanted).values_list("answers", flat=True):
-        notebook.answers.update(answers)
+    ballots = [ballot for own in wanted.values() for ballot in own]
+    notebook.answers.update(_got_elsewhere(job.project, list(wanted), ballots))
     try:
-        ballots = (ballot for own in wanted.values() for ballot in own)
         count = ask_the_panel(job.project, ballots, notebook, state["given_up"])
     except JudgeError as error:
         raise InvalidInput.at("", str(error)) from None
@@ -110,6 +106,14 @@ def _ask(
         causes = " ".join(f"{model}: {cause}" for model, cause in state["given_up"].items())
         raise InvalidInput.at("", f"It was stopped because no model answers. {causes}")
     return count
+
+
+def _got_elsewhere(project: Project, cases: list[Case], ballots: list[Ballot]) -> dict[str, Any]:
+    """The replies of the trial, and those that an item got on its own while it waited for the rest."""
+    notebooks = list(Judging.objects.filter(case__in=cases).values_list("answers", flat=True))
+    if trial := last_job(project, JobKind.TRY_PANEL):
+        notebooks.append(trial.arguments["answers"])
+    return {each.request: got[each.request] for got in notebooks for each in ballots if each.request in got}
 
 
 def _store(job: Job, wanted: dict[Case, list[Ballot]], count: Count) -> None:

@@ -11,7 +11,7 @@ from aggregation.labels import Labels
 from aggregation.own_labels import label_key
 from verdicts.models import Case, Job, JobKind, JobStatus, Project
 from verdicts.usecases.judging.choosing import project_rubric
-from verdicts.usecases.judging.panel_trial import awaits_audit
+from verdicts.usecases.judging.panel_trial import awaits_audit, wording_of
 from verdicts.usecases.work.jobs import last_job
 
 
@@ -87,7 +87,7 @@ class Score:
 class Trial:
     job: Job
     state: State
-    # Whether the rubric is still the one that was tried.
+    # Whether the rubric and the items are still as they were tried.
     is_current: bool
     items: list[TriedItem] = field(default_factory=list)
     # How many of its items are left out because they have since been drawn for an audit.
@@ -136,6 +136,7 @@ def last_trial(project: Project) -> Trial | None:
         return Trial(job, _state(job), is_current)
     tried, labels = job.outcome["votes"], project.labels
     cases = list(project.cases.filter(external_id__in=tried).order_by("pk"))
+    is_current &= all(job.outcome["wording"][case.external_id] == wording_of(case) for case in cases)
     items = [
         _item(case, tried[case.external_id], labels) for case in cases if not awaits_audit(case, project)
     ]

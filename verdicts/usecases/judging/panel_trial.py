@@ -1,13 +1,15 @@
 """Trying a project's rubric on ten items. Nothing is stored on them."""
 
+import json
 from dataclasses import asdict
 from typing import Any
 
 from django.db import transaction
 
+from aggregation import cases as values
 from aggregation.errors import InvalidInput
 from aggregation.parsing import judgment_to_json
-from verdicts.judges.base import JudgeError, Notebook
+from verdicts.judges.base import JudgeError, Notebook, name_for
 from verdicts.judges.trial import Survey, tokens_of
 from verdicts.models import Case, Job, JobKind, Project, User
 from verdicts.usecases.errors import Conflict
@@ -71,7 +73,7 @@ def run_trial_job(job: Job, progress: Progress) -> dict[str, Any]:
         "votes": {case.id: [judgment_to_json(count.vote(each)) for each in own] for case, own in picked},
         "tokens": {model: asdict(tokens_of(model, count)) for model in models},
         "estimate": {model: asdict(survey.estimate(model, count)) for model in models},
-        "items": survey.items,
+        "wording": {case.id: wording_of(case) for case, _ in picked},
     }
 
 
@@ -83,6 +85,10 @@ def _look_at_all(project: Project, survey: Survey, progress: Progress) -> None:
             is_labelled = bool(case.gold or case.review_verdict)
             survey.add(value, is_labelled=is_labelled, may_be_tried=not awaits_audit(case, project))
         last = batch[-1].pk
+
+
+def wording_of(case: Case | values.Case) -> str:
+    return name_for(json.dumps([case.text, case.fields or {}]))
 
 
 def awaits_audit(case: Case, project: Project) -> bool:

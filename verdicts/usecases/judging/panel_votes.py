@@ -13,6 +13,7 @@ from verdicts.judges.ballots import KEY_START, Ballot, with_votes
 from verdicts.judges.base import JUDGED_BY, Notebook
 from verdicts.judges.endpoint_reply import Completion
 from verdicts.judges.panel import Count
+from verdicts.judges.settings import RUBRIC
 from verdicts.judges.trial import Tokens
 from verdicts.models import Case, EventKind, Judging, Project, User, judgment_model
 from verdicts.usecases.judging.choosing import NEVER, loaded_judges
@@ -28,6 +29,10 @@ from verdicts.usecases.work.wake import wake_worker
 
 def waits_for_a_run(case: Case) -> bool:
     return case.judge_due_at == NEVER
+
+
+def count_waiting_for_a_run(project: Project) -> int:
+    return project.cases.with_the_judge().filter(judge_due_at=NEVER).count() if project.judge == RUBRIC else 0
 
 
 def with_panel_votes(project: Project, cases: Sequence[Case]) -> list[values.Case]:

@@ -71,9 +71,12 @@ class RubricForm(JudgeForm):
         becomes = dict(pairs) | {other: one for one, other in pairs}
         self._swaps = {f"swap_{place}": label for place, label in enumerate(rules.labels or ())}
         for name, label in self._swaps.items():
-            choices = [("", "Stays as it is"), *((each, each) for each in rules.labels or ())]
+            choices = [("", "Choose…"), *((each, each) for each in rules.labels or ())]
             self.fields[name] = forms.ChoiceField(
-                label=f"“{label}” becomes", choices=choices, required=False, initial=becomes.get(label)
+                label=f"“{label}” changes places with",
+                choices=choices,
+                required=False,
+                initial=becomes.get(label),
             )
         self.initial.update(zip(("first_field", "second_field"), saved.compared_fields, strict=False))
         newest = project.cases.order_by("-pk").values_list("fields", flat=True)[:_ITEMS_READ_FOR_FIELDS]
