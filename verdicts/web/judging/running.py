@@ -46,13 +46,13 @@ def panel(visit: Visit) -> HttpResponse:
 @button(Action.MANAGE, "panel")
 def try_it(visit: Visit) -> str:
     start_trial(project=visit.project, by=visit.user)
-    return "The panel is being tried. Nothing is stored on the items."
+    return "The trial has started. Nothing is stored on the items."
 
 
 @button(Action.MANAGE, "panel")
 def run(visit: Visit) -> str:
     start_run(project=visit.project, by=visit.user)
-    return "The panel is running. You can leave this page."
+    return "The run has started. You can leave this page."
 
 
 @button(Action.MANAGE, "panel")
