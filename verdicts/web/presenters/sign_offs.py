@@ -55,9 +55,15 @@ def _range(ends: tuple[int, int]) -> str:
 
 
 def _plot(sign_off: SignOff) -> Plot:
-    """Cut off at the top, since the bound starts near 100% and the last few points are what matters."""
-    most, top = max(sign_off.reviewed, 2), min(round(sign_off.max_error * 6, 4), 1.0)
-    points = [(reviewed / most, min(bound, top)) for reviewed, bound in sign_off.curve]
+    """From where the bound comes into view, since it starts near 100% and the last few points are what matters."""
+    top = min(round(sign_off.max_error * 6, 4), 1.0)
+    first = max((reviewed for reviewed, bound in sign_off.curve if bound > top), default=0)
+    width = max(sign_off.reviewed - first, 2)
+    points = [
+        ((reviewed - first) / width, min(bound, top))
+        for reviewed, bound in sign_off.curve
+        if reviewed >= first
+    ]
     limit = Line(
         f"The limit of {as_percent(sign_off.max_error)}",
         [(0, sign_off.max_error), (1, sign_off.max_error)],
@@ -67,6 +73,8 @@ def _plot(sign_off: SignOff) -> Plot:
         ["Reviews", "May be wrong"],
         *([f"{reviewed:,}", f"{bound:.1%}"] for reviewed, bound in sign_off.curve),
     ]
-    ticks = [(100 * count / most, f"{count:,}") for count in (0, most // 2, most)]
+    ticks = [(100 * count / width, f"{first + count:,}") for count in (0, width // 2, width)]
     lines = [Line("The most that may be wrong", points), limit]
-    return Plot("bound", "The bound", "Reviews", f"Shown up to {as_percent(top)}", lines, table, top, ticks)
+    return Plot(
+        "bound", "The bound", "Reviews", f"Shown once it is under {as_percent(top)}", lines, table, top, ticks
+    )
