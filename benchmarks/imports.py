@@ -20,7 +20,7 @@ MAX_MEGABYTES = 300
 JUDGMENTS_A_CASE = 10
 LABELS = ("entailment", "contradiction", "neutral")
 # ClaimReview holds reviewed claims only, so here it measures passing over the others.
-EXPORTS = ("jsonl", "csv", "xlsx", "claimreview")
+EXPORTS = ("jsonl", "csv", "xlsx", "parquet", "claimreview")
 
 
 def claims(count: int) -> Iterator[dict[str, Any]]:
@@ -44,6 +44,22 @@ def write_files(folder: Path, count: int) -> None:
         for case in claims(count):
             lines.write(json.dumps(case) + "\n")
             rows.writerows([case["id"], case["text"], *each.values()] for each in case["evidence"])
+
+
+def write_panel(path: Path, count: int) -> None:
+    chance = random.Random(0)
+    with path.open("w", newline="") as table:
+        rows = csv.writer(table)
+        rows.writerow(["id", "text", *(f"judge-{number}" for number in range(JUDGMENTS_A_CASE))])
+        for number in range(count):
+            votes = chance.choices(("correct", "incorrect"), (8, 2), k=JUDGMENTS_A_CASE)
+            rows.writerow([f"i-{number}", f"When did bridge {number} open?", *votes])
+
+
+def measure_panel(folder: Path, count: int) -> float:
+    write_panel(folder / "panel.csv", count)
+    arguments = ("import_cases", "panel.csv", "--judgment-columns", "judge-*")
+    return measure("import and aggregate items, a column per judge", folder, "panel", *arguments)
 
 
 def measure(title: str, folder: Path, desk: str, *arguments: str, out: str = os.devnull) -> float:
@@ -73,6 +89,7 @@ def main(count: int) -> int:
             measure(f"import and aggregate {suffix}", folder, suffix, "import_cases", f"in.{suffix}")
             for suffix in ("jsonl", "csv")
         ]
+        peaks.append(measure_panel(folder, count))
         peaks += [
             measure(f"export {each}", folder, "jsonl", "export_cases", "--format", each, out=f"out.{each}")
             for each in EXPORTS

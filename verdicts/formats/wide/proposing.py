@@ -90,7 +90,7 @@ def propose(headers: list[str], sample: Sequence[PlainRow], options: ReadOptions
     found = []
     for kind in [options.kind] if options.kind else Kind:
         named = names.fields_named(kind, {at: each.header for at, each in free.items()}, chosen.values())
-        rest = [each for place, each in free.items() if place not in named and each.counts]
+        rest = [each for place, each in free.items() if place not in named]
         if set(chosen.values()) & set(KINDS[kind].columns.voting) or _has_one_vote(kind, rest):
             continue
         judges, truths = _judges_and_truths(kind, rest, options)
@@ -127,6 +127,7 @@ def _judges_and_truths(
     open_ = [
         each
         for each in columns
+        if each.counts
         if names.may_be_the_truth(each.header)
         or not (names.names_no_judge(each.header) or fold(each.header) in known)
     ]
