@@ -92,6 +92,12 @@ def test_a_table_that_reads_as_questions_says_that_it_may_hold_a_panel():
     assert "--kind item --judgment-columns x,k --columns response=fields" in notes(content)[-1]
 
 
+def test_a_grade_is_one_label_however_it_was_saved():
+    content = "id;a;b;c;d\n1;2,0;2.000000000000000000e+00;２;2"
+    assert values("label", content, judgment_columns="a,b,c,d") == ["2"] * 4
+    assert "a: holds a spreadsheet's error" in problems("id,a\n1,#DIV/0!", judgment_columns="a")[0]
+
+
 def test_people_can_be_the_panel():
     content = "id,text,annotator_1,annotator_2\n1,A,x,k\n2,B,k,k"
     assert advised(content)["judgment_columns"] == "annotator_1,annotator_2"

@@ -16,6 +16,8 @@ _NOTHING = frozenset(
 )
 _FORCED_TEXT = re.compile(r'="([^"]*)"')
 _ROUNDED = re.compile(r"[0-9](?:[.,][0-9]+)?E\+[0-9]{2}")
+_SHEET_ERROR = re.compile(r"#(?:DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|ERROR!)")
+_SPELLED_GRADE = re.compile(r"-?(?:[０-９]{1,9}|[0-9]{1,9},0{1,2}|[0-9](?:\.[0-9]{1,20})?[eE][+-][0-9]{2})")
 WITH_A_COMMA = re.compile(r"[+-]?(?:[0-9]{1,40}|[1-9][0-9]{0,2}(?:\.[0-9]{3}){1,9}),[0-9]{1,40}")
 
 
@@ -45,5 +47,9 @@ def own_label_in(cell: Cell, listed: Set[str]) -> str | None:
     text = text_of(cell)
     if is_nothing(text) and text.lower() != "none" and label_key(text) not in listed:
         return None
-    # A spreadsheet with decimal commas saves the grade 2.0 so.
-    return text[:-2] if text.endswith(",0") and text[:-2].removeprefix("-").isdecimal() else text
+    if _SHEET_ERROR.fullmatch(text) and label_key(text) not in listed:
+        raise ValueError(f"holds a spreadsheet's error, {quote(text)}, and not a label")
+    # A grade can be typed in full-width digits, saved with a decimal comma, or written by numpy as 2.0e+00.
+    if _SPELLED_GRADE.fullmatch(text):
+        return format(Decimal(text.replace(",", ".")).normalize(), "f")
+    return text
