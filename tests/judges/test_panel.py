@@ -364,7 +364,7 @@ def test_the_page_says_what_is_lacking_and_how_a_run_stands(api, items, choose, 
     servers[1].otherwise = lambda body: refuses(503, "Overloaded")
     browser.post(SETTINGS + "run/")
     work()
-    assert "It will try again" in page()
+    assert ("It will try again" in page(), "read the text, “response” and" in page()) == (True, True)
     browser.post(SETTINGS + "stop/")
     assert "stopped after 0 of 1 item" in page()
     browser.post(SETTINGS + "run/")

@@ -118,7 +118,7 @@ def test_a_reply_that_does_not_count_is_an_error_vote_that_is_not_paid_for_again
     [vote] = ask()
 
     judged = with_votes(ITEM, [vote])
-    assert (vote.label, cause in vote.error.replace('"', "“", 1).replace('"', "”")) == ("", True)
+    assert (vote.label, cause in vote.error) == ("", True)
     assert (
         len(missing_ballots(judged, rubric())),
         len(missing_ballots(judged, rubric(max_tokens=9000))),
@@ -246,6 +246,11 @@ def test_judging_the_output_again_asks_only_for_what_failed(judge, servers, caps
         ("two/c", "good"),
     ]
     assert ([aggregate(case)["verdict"] for case in cases], len(servers[0].requests)) == (["good"] * 4, 4)
+
+
+def test_a_column_that_the_models_do_not_see_is_named(judge, capsys):
+    judge("item,response,run\nWhich?,Mars,7", "--columns", "response=fields", "--columns", "run=metadata")
+    assert "read the text and “response”. They do not see the metadata: “run”." in capsys.readouterr().err
 
 
 def test_a_table_is_tried_on_ten_items_with_an_estimate_for_all(judge, servers, capsys):

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -35,6 +36,7 @@ _CONTROL_TOKEN = re.compile(
     r"<(?=[|｜][^\s<>]{1,40}>|/?s>|(?:start|end)_of_turn>|[be]os>|\w{1,20}\|>|</?SYS>>)"
     r"|\[(?=/?(?:INST|SYSTEM_PROMPT)\])"
 )
+_NAMES_TOLD = 12
 _CODE_FENCE = re.compile(r"\A```(?:json)?|```\Z", re.IGNORECASE)
 
 
@@ -152,6 +154,22 @@ def item_as_data(case: Case, swapping: tuple[str, ...] = ()) -> str:
     fenced = (f"[begin {name}, mark {mark}]\n{text}\n[end, mark {mark}]" for name, text in parts)
     # A space of no width leaves such a token readable, as text.
     return _CONTROL_TOKEN.sub("\\g<0>\u200b", "\n\n".join((*fenced, _REMINDER)))
+
+
+def what_is_read(cases: Iterable[Case]) -> str:
+    """A column that was left in the metadata would otherwise have a panel judge, unnoticed, without it."""
+    read: dict[str, None] = {}
+    unread: dict[str, None] = {}
+    for case in cases:
+        read |= dict.fromkeys((*["the text"] * bool(case.text), *map(quoted, case.fields or ())))
+        unread |= dict.fromkeys(map(quoted, case.metadata or ()))
+    told = f"The models read {_some(list(read)) or 'nothing'}."
+    return f"{told} They do not see the metadata: {_some(list(unread))}." if unread else told
+
+
+def _some(names: list[str]) -> str:
+    more = [f"{len(names) - _NAMES_TOLD:,} more"] * (len(names) > _NAMES_TOLD)
+    return listing([*names[:_NAMES_TOLD], *more]) if names else ""
 
 
 def _as_json(text: str) -> str:

@@ -24,7 +24,7 @@ from verdicts.judges.base import Notebook
 from verdicts.judges.loaded_judges import LoadedJudges
 from verdicts.judges.named_endpoints import check_on_offer, roster_of
 from verdicts.judges.panel import FAILURES_TO_GIVE_UP, Count
-from verdicts.judges.rubric import Rubric, rubric_of
+from verdicts.judges.rubric import Rubric, rubric_of, what_is_read
 from verdicts.judges.settings import JUDGES, RUBRIC, JudgeSettings
 from verdicts.judges.trial import Survey, Tokens
 from verdicts.management.policy_options import add_label_arguments, policy_from
@@ -104,6 +104,7 @@ class PanelOnAFile:
         self.policy = policy_from(options)
         self.rubric, self.panel = _rubric(options, judges, self.policy), judges.panel
         self.write, self.say, self.outcome = write, say, _Outcome()
+        self._has_begun = False
 
     def judge(self, entries: Iterator[Entry]) -> None:
         """Every item is printed, whatever fails, so that judging the output again asks only for what is missing."""
@@ -175,6 +176,9 @@ class PanelOnAFile:
 
     def _judge(self, wanted: list[tuple[Case, list[Ballot]]]) -> Count:
         outcome, ballots = self.outcome, [ballot for _, own in wanted for ballot in own]
+        if wanted and not self._has_begun:
+            self._has_begun = True
+            self.say(what_is_read(case for case, _ in wanted))
         count = self.panel.ask(
             ballots, Notebook(), lambda model, reply: outcome.spent[model].add(reply), outcome.given_up
         )

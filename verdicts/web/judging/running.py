@@ -4,14 +4,18 @@ from django.http import Http404, HttpResponse
 from django.views.decorators.http import require_safe
 
 from aggregation.errors import InvalidInput
+from verdicts.judges.rubric import what_is_read
 from verdicts.judges.settings import RUBRIC, judges_of
 from verdicts.usecases.judging.choosing import judge_settings, project_rubric
 from verdicts.usecases.judging.panel_run import start_run, stop_run
 from verdicts.usecases.judging.panel_status import State, last_run, last_trial, tokens_spent
 from verdicts.usecases.judging.panel_trial import start_trial
 from verdicts.usecases.people.access import Action
+from verdicts.usecases.store.case_values import value_of
 from verdicts.web.access import Visit, in_project
 from verdicts.web.managing.forms import button, sentence
+
+_ITEMS_LOOKED_AT = 20
 
 
 @require_safe
@@ -25,10 +29,12 @@ def panel(visit: Visit) -> HttpResponse:
     except InvalidInput as error:
         obstacle = sentence(error.problems[0].message)
     trial, run = last_trial(project), last_run(project)
+    newest = project.cases.order_by("-pk").defer("search_text")[:_ITEMS_LOOKED_AT]
     context = {
         "settings": judge_settings(project),
         "obstacle": obstacle,
         "lacks_labels": not project.policy.rules.labels,
+        "reach": what_is_read(value_of(project, case, ()) for case in newest) if newest else "",
         "item_count": project.cases.count(),
         "trial": trial,
         "run": run,
