@@ -6,6 +6,7 @@ from aggregation.errors import InvalidInput
 from aggregation.labels import NLILabel, Verdict, VerdictLabel
 from aggregation.policy import Policy
 from aggregation.result import Result
+from aggregation.shares.api import rates
 from aggregation.signing.api import sign_off
 from aggregation.typed_api.claims import (
     AggregationStrategy,
@@ -38,5 +39,6 @@ __all__ = [
     "aggregate",
     "aggregate_results",
     "get_verdict_aggregation_service",
+    "rates",
     "sign_off",
 ]

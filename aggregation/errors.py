@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from numbers import Real
 from typing import Self, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -80,3 +81,8 @@ def _message(found: ErrorDetails) -> str:
         return f"should be an object, not {quote(found['input'])}"
     message = found["msg"].removeprefix("Input ")
     return f"{message}, not {quote(found['input'])}" if message.startswith("should") else message
+
+
+def check_share(name: str, share: object, usual: float) -> None:
+    if not isinstance(share, Real) or not 0 < float(share) < 1:
+        raise InvalidInput.at(name, f"should be above 0 and under 1, as in {usual}, not {quote(share)}")

@@ -5,12 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from math import floor
-from numbers import Real
 from typing import NamedTuple
 
-from aggregation.errors import InvalidInput
+from aggregation.errors import check_share
 from aggregation.learning.examples import draw
-from aggregation.text import quote
 
 # Of the risk that the attempts before have left.
 _SHARE_OF_AN_ATTEMPT = 0.8
@@ -85,6 +83,5 @@ def lot_of(seed: str, case_id: str) -> float:
 
 
 def check_terms(max_error: object, confidence: object) -> None:
-    for name, share, usual in (("max_error", max_error, 0.05), ("confidence", confidence, 0.9)):
-        if not isinstance(share, Real) or not 0 < float(share) < 1:
-            raise InvalidInput.at(name, f"should be above 0 and under 1, as in {usual}, not {quote(share)}")
+    check_share("max_error", max_error, 0.05)
+    check_share("confidence", confidence, 0.9)
