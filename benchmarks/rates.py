@@ -27,7 +27,9 @@ def report(name: str, whole: list[Row], samples: list[list[Row]]) -> None:
     groups: dict[object, list[bool]] = defaultdict(list)
     for row in whole:
         groups[row.group].append(row.truth == LABEL)
-    truth = {group: fmean(each) for group, each in groups.items()} | {None: fmean(row.truth == LABEL for row in whole)}
+    truth = {group: fmean(each) for group, each in groups.items()} | {
+        None: fmean(row.truth == LABEL for row in whole)
+    }
     overall, by_group, differences, widths, alone = [], [], [], [], []
     for run, rows in enumerate(samples):
         shares = Shares(rows, [LABEL], 0.9)
@@ -53,7 +55,9 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=300)
     parser.add_argument("--sign-offs", type=int, default=10)
     options = parser.parse_args()
-    cases, policy = read_batch(map(json.loads, (options.data / "items-trivia.jsonl").read_text().splitlines()), None)
+    cases, policy = read_batch(
+        map(json.loads, (options.data / "items-trivia.jsonl").read_text().splitlines()), None
+    )
     whole = []
     for case in cases:
         result, model = aggregate_case(case, policy), (case.metadata or {})["model"]
@@ -61,7 +65,10 @@ def main() -> None:
     for size in (50, 200):
         picks = (set(Random(run).sample(range(len(whole)), size)) for run in range(options.runs))
         samples = [
-            [row if place in picked else row._replace(truth=None, is_sampled=False) for place, row in enumerate(whole)]
+            [
+                row if place in picked else row._replace(truth=None, is_sampled=False)
+                for place, row in enumerate(whole)
+            ]
             for picked in picks
         ]
         report(f"{size} random labels", whole, samples)

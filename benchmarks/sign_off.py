@@ -7,10 +7,11 @@ import json
 from argparse import ArgumentParser
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
 from aggregation import sign_off
 from aggregation.batches import read_batch
-from tests.signing.piles import pile, wrong_share
+from benchmarks.piles import pile, wrong_share
 from verdicts.management.sign_off_replay import replay
 
 REAL = [
@@ -23,7 +24,7 @@ REAL = [
     ("videos-detectors", 0.05),
 ]
 AGREED = dict.fromkeys("abc", 1.0)
-INVENTED = {
+INVENTED: dict[str, dict[str, Any]] = {
     "All agree; 5.5% wrong": {"skills": AGREED, "fooled": 0.055},
     "All agree; 7% wrong": {"skills": AGREED, "fooled": 0.07},
     "All agree; 12% wrong": {"skills": AGREED, "fooled": 0.12},

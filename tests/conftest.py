@@ -8,6 +8,7 @@ from tests.programs import Desk
 from verdicts.models import Role
 from verdicts.usecases.operating import rates
 from verdicts.usecases.people.keys import create_key
+from verdicts.usecases.signing import starting, teaching
 
 
 def pytest_collection_modifyitems(config, items):
@@ -81,3 +82,10 @@ def desk(tmp_path):
     desk = Desk(tmp_path)
     yield desk
     desk.stop()
+
+
+@pytest.fixture
+def one_seed(monkeypatch):
+    """Sign-offs draw the same sample on every run."""
+    monkeypatch.setattr(starting, "new_seed", lambda: "seed")
+    teaching._machine_of.cache_clear()

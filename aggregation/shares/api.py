@@ -30,7 +30,10 @@ def rates(
 
 
 def shares_of(
-    cases: Iterable[Mapping[str, Any] | Case], by: str | None, confidence: float, policy: Policy | Mapping[str, Any] | None
+    cases: Iterable[Mapping[str, Any] | Case],
+    by: str | None,
+    confidence: float,
+    policy: Policy | Mapping[str, Any] | None,
 ) -> "Shares":
     from aggregation.shares.estimating import Shares  # Loads scipy.
 
@@ -43,7 +46,19 @@ def shares_of(
         result = aggregate_case(case, rules)
         verdict, truth = result["verdict"], case.gold
         if spec.has_answers:
-            verdict, truth = verdict and RIGHT, None if truth is None else RIGHT if result["correct"] else WRONG
-        rows.append(Row(group_of(case.metadata, by), verdict, result["confidence"], doubt_of(result), truth, truth is not None))
+            verdict, truth = (
+                verdict and RIGHT,
+                None if truth is None else RIGHT if result["correct"] else WRONG,
+            )
+        rows.append(
+            Row(
+                group_of(case.metadata, by),
+                verdict,
+                result["confidence"],
+                doubt_of(result),
+                truth,
+                truth is not None,
+            )
+        )
     rows, labels = (rows, [RIGHT]) if spec.has_answers else with_one_spelling(rows, spec.labels_under(rules))
     return Shares(rows, labels, confidence)

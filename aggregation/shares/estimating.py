@@ -39,20 +39,27 @@ class _Share(NamedTuple):
 
 class Shares:
     def __init__(self, rows: Sequence[Row], labels: Sequence[str], confidence: float) -> None:
-        self._rows, self._labels = rows, labels
+        self._rows, self._labels = rows, labels if rows else ()
         self._ends = (1 - confidence) / 2, (1 + confidence) / 2
-        self._verdicts, self._truths = (np.array([getattr(row, name) for row in rows], dtype=object) for name in ("verdict", "truth"))
+        self._verdicts, self._truths = (
+            np.array([getattr(row, name) for row in rows], dtype=object) for name in ("verdict", "truth")
+        )
         self._is_known = np.array([row.truth is not None for row in rows], dtype=bool)
         self._is_sampled = np.array([row.is_sampled for row in rows], dtype=bool)
         self._pools = np.array([row.pool for row in rows])
-        self._sureness = np.array([(row.confidence or 0.0, 1 - row.doubt) for row in rows]).reshape(-1, 2).clip(0, 1)
+        self._sureness = (
+            np.array([(row.confidence or 0.0, 1 - row.doubt) for row in rows]).reshape(-1, 2).clip(0, 1)
+        )
         members = defaultdict(list)
         for place, row in enumerate(rows):
             members[group_key(row.group)].append(place)
         if len(members) > MAX_GROUPS:
-            raise InvalidInput.at("by", f"has {len(members):,} different values, and the limit is {MAX_GROUPS}")
+            raise InvalidInput.at(
+                "by", f"has {len(members):,} different values, and the limit is {MAX_GROUPS}"
+            )
         self._groups: dict[Hashable, NDArray[np.intp]] = {
-            key: np.array(members[key]) for key in sorted(members, key=lambda key: _order(rows[members[key][0]].group))
+            key: np.array(members[key])
+            for key in sorted(members, key=lambda key: _order(rows[members[key][0]].group))
         }
 
     def rates(self) -> list[Rate]:
@@ -86,23 +93,31 @@ class Shares:
             chances, chance = self._predict(label), np.random.default_rng(0)
             one, other = (self._share(label, chances, self._groups[key], chance) for key in (first, second))
             low, high = np.quantile(one.draws - other.draws, self._ends)
-            estimate = None if one.estimate is None or other.estimate is None else one.estimate - other.estimate
+            estimate = (
+                None if one.estimate is None or other.estimate is None else one.estimate - other.estimate
+            )
             found.append({"label": label, **_interval(estimate, low - other.unsampled, high + one.unsampled)})
         return found
 
     def _predict(self, label: str) -> Vector:
         """Each case's chance of the label. A sampled case's comes from a fit that did not see it."""
         side = np.where(self._verdicts == label, 1.0, -1.0)[:, None]
-        features = np.hstack([np.ones_like(side), side, side * (self._sureness - self._sureness.mean(axis=0))])
+        features = np.hstack(
+            [np.ones_like(side), side, side * (self._sureness - self._sureness.mean(axis=0))]
+        )
         sample = np.flatnonzero(self._is_sampled)
         truths, folds = (self._truths[sample] == label).astype(float), np.arange(len(sample)) % _FOLDS
-        fits = np.array([_logistic(features[sample[folds != fold]], truths[folds != fold]) for fold in range(_FOLDS)])
+        fits = np.array(
+            [_logistic(features[sample[folds != fold]], truths[folds != fold]) for fold in range(_FOLDS)]
+        )
         by_fold = expit(features @ fits.T)
         chances: Vector = by_fold.mean(axis=1)
         chances[sample] = by_fold[sample, folds]
         return chances
 
-    def _share(self, label: str, chances: Vector, members: NDArray[np.intp], chance: np.random.Generator) -> _Share:
+    def _share(
+        self, label: str, chances: Vector, members: NDArray[np.intp], chance: np.random.Generator
+    ) -> _Share:
         is_known = self._is_known[members]
         total = float((self._truths[members[is_known]] == label).sum())
         draws, unsampled = np.full(_DRAWS, total), 0
@@ -116,7 +131,9 @@ class Shares:
             else:
                 total, unsampled = total + rest.sum(), unsampled + len(rest)
         has_grounds = is_known.all() or self._is_sampled[members].any()
-        return _Share(total / len(members) if has_grounds else None, draws / len(members), unsampled / len(members))
+        return _Share(
+            total / len(members) if has_grounds else None, draws / len(members), unsampled / len(members)
+        )
 
 
 def _mean_errors(errors: Vector, rest: Vector, chance: np.random.Generator) -> Vector:

@@ -55,7 +55,11 @@ class Difference(Interval):
 
 def group_of(metadata: Mapping[str, Any] | None, by: str | None) -> Group:
     value = (metadata or {}).get(by) if by else None
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":")) if isinstance(value, dict | list) else value
+    return (
+        json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+        if isinstance(value, dict | list)
+        else value
+    )
 
 
 def group_key(group: Group) -> str:

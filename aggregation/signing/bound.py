@@ -44,7 +44,7 @@ def sample_of(progress: Progress) -> Sample:
     return Sample(
         wrong=~is_right[places],
         pools=progress.uncalled + len(steps) - places,
-        found=np.cumsum(is_wrong[::-1])[::-1][places],
+        found=np.cumsum(is_wrong[::-1], dtype=np.intp)[::-1][places],
         stakes=np.array([steps[turn].stake for turn in turns]),
         rest=progress.uncalled + int(is_open.sum()) - passed_over,
         uncovered=passed_over + progress.count(Finding.UNDECIDABLE),

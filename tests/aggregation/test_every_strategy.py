@@ -94,7 +94,9 @@ def test_what_an_analyst_left_out_is_listed_and_leaves_every_denominator(desk):
 
 
 def test_a_source_weight_of_zero_leaves_the_source_out(desk):
-    result = desk.decide([desk.yes, desk.yes, desk.no | {"source": "spam"}], source_weights={"spam": 0})
+    result = desk.decide(
+        [desk.yes, desk.yes, desk.no | {"source": "spam", "key": "2"}], source_weights={"spam": 0}
+    )
 
     assert reasons(result) == {"2": "source_weight"}
     assert (result["verdict"], result["confidence"]) == (

@@ -74,6 +74,8 @@ ALLOWED = {
     "sign-offs": {"GET": READERS, "POST": LEADS},
     **each("api-sign-off api-signed-verdicts sign-off download-sign-off", READERS),
     **each("api-abandon-sign-off api-undecidable abandon-sign-off undecidable", LEADS),
+    **each("rates api-rates api-rate-difference", READERS),
+    **each("api-blind-check check-the-machine gold-is-random take-judges-strategy", LEADS),
     **each("api-fit api-adopt api-dismiss api-roll-back", LEADS),
     **each("fit-model adopt-model dismiss-model roll-back-model drop-judges", LEADS),
 }

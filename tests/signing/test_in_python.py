@@ -5,8 +5,8 @@ import pytest
 from django.core.management import call_command
 
 from aggregation import InvalidInput, sign_off
+from benchmarks.piles import pile, wrong_share
 from tests.learning import worlds
-from tests.signing.piles import pile, wrong_share
 
 PERFECT = dict.fromkeys("abc", 1.0)
 

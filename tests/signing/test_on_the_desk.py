@@ -6,13 +6,14 @@ import pytest
 from django.db import connection
 
 from aggregation.signing.progress import lot_of
+from benchmarks.piles import OTHER, wrong_share
 from tests.builders import make_person, make_project, store, url_of
 from tests.importing.files import exported, lines, run_import
 from tests.learning import worlds
 from tests.learning.desk import change, work
 from tests.pages.reading import case_url, text_of
 from tests.pages.reviewing import press, signed_in, start
-from tests.signing.piles import OTHER, pile, wrong_share
+from tests.signing.desk import CASES, TRUTH, begin, review
 from verdicts.models import Project, Role, SignOff
 from verdicts.usecases.operating.deleting import delete_case
 from verdicts.usecases.projects.configuring import aggregate_again
@@ -25,34 +26,15 @@ from verdicts.usecases.signing.advancing import advance
 from verdicts.usecases.store.case_counts import recount
 from verdicts.usecases.work.aggregating import decide_all
 
+pytestmark = pytest.mark.usefixtures("one_seed")
+
 API = "/api/v1/projects/items/"
-CASES, TRUTH = pile(200)
-
-
-@pytest.fixture(autouse=True)
-def one_seed(monkeypatch):
-    monkeypatch.setattr(starting, "new_seed", lambda: "seed")
-    teaching._machine_of.cache_clear()
 
 
 @pytest.fixture
 def lead(items):
     store(items, *CASES)
     return make_person("lead", items, Role.LEAD)
-
-
-def begin(project, by, max_error=0.15, **filters):
-    return starting.start_sign_off(project=project, max_error=max_error, filters=filters, by=by)
-
-
-def review(project, by, until=lambda sign_off: not sign_off.is_open, truth=TRUTH):
-    """Work the queue. A test's transaction never commits, so the step after each review is taken here."""
-    while not until(sign_off := project.sign_offs.latest("pk")):
-        work(project)
-        if case := lease_next(project=project, user=by):
-            review_case(case=case, by=by, verdict=truth[case.external_id], note="Looked it up")
-        advance(project)
-    return sign_off
 
 
 def is_sampling(sign_off):

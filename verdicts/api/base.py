@@ -60,7 +60,7 @@ class DeskView(APIView):
     ) -> dict[str, Any]:
         """The query's parameters. Unknown ones are ignored, but not one that looks like a slip for a known one."""
         known = [*shape().fields, *also]
-        for name in self.request.query_params.keys() - known:
+        for name in (name for name in self.request.query_params.keys() - known if "." not in name):
             if meant := get_close_matches(name, known, n=1, cutoff=0.8):
                 raise InvalidInput.at(clean_text(name), f"is not a parameter; did you mean '{meant[0]}'?")
         return self.checked(shape, self.request.query_params)

@@ -28,7 +28,7 @@ from verdicts.api.schema import operation
 from verdicts.models import Case, attach_results
 from verdicts.usecases.operating.deleting import delete_case
 from verdicts.usecases.people.access import Action
-from verdicts.usecases.projects.search import CaseFilter
+from verdicts.usecases.projects.search import CaseFilter, is_a_filter
 from verdicts.usecases.review.history import fill_in, history_of
 from verdicts.usecases.store.ingest import ingest
 
@@ -63,7 +63,10 @@ class CasesView(ProjectView):
 
     @operation("list_cases", {200: CasePageSerializer}, query=[*FILTERS, Paging])
     def get(self, request: Request, slug: str) -> Response:
-        """Cases in the order in which they first arrived. Following `next` never skips or repeats one."""
+        """Cases in the order in which they first arrived. Following `next` never skips or repeats one.
+
+        `metadata.FIELD=VALUE` filters by a field of the metadata.
+        """
         if "page" in request.query_params:
             raise InvalidInput.at("page", "is not a parameter; follow the link in `next`")
         paging = self.parameters(Paging, also=CaseFilter.base_filters)
@@ -123,7 +126,7 @@ class HistoryView(ProjectView):
 
 
 def filtered_cases(view: ProjectView) -> QuerySet[Case]:
-    if not view.request.query_params.keys() & CaseFilter.base_filters:
+    if not any(map(is_a_filter, view.request.query_params)):
         # Building the filters' form takes longer than the query.
         return view.project.cases.defer("search_text")
     search = CaseFilter(view.request.query_params, project=view.project, viewer=view.user)

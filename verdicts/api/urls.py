@@ -16,6 +16,7 @@ from verdicts.api import (
     media,
     panel,
     projects,
+    rates,
     reviewing,
     sign_offs,
     webhooks,
@@ -52,6 +53,7 @@ in_a_project: list[URLPattern | URLResolver] = [
     *judging.routes,
     *panel.routes,
     *learning.routes,
+    *rates.routes,
     *sign_offs.routes,
     *webhooks.routes,
 ]

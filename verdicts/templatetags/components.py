@@ -72,12 +72,12 @@ def csrf_token(context: template.Context) -> str:
 
 @register.simple_tag(takes_context=True)
 def post_button(
-    context: template.Context, label: str, route: str, *arguments: object, confirm: str = ""
+    context: template.Context, label: str, route: str, *arguments: object, confirm: str = "", style: str = ""
 ) -> str:
     """A form that is only a button. `confirm` is asked before it is sent."""
     attributes = flatatt({"action": reverse(route, args=arguments), "data-confirm": confirm or None})
-    layout = '<form method="post"{}>{}<button class="button">{}</button></form>'
-    return format_html(layout, attributes, csrf_token(context), label)
+    layout = '<form method="post"{}>{}<button class="{}">{}</button></form>'
+    return format_html(layout, attributes, csrf_token(context), f"button {style}".strip(), label)
 
 
 @register.inclusion_tag("components/bar.html")

@@ -72,6 +72,11 @@ def as_text(value: object) -> str:
 
 
 @register.filter
+def is_filterable(value: object) -> bool:
+    return isinstance(value, str | int) and 0 < len(str(value)) <= 40
+
+
+@register.filter
 def pairs(mapping: dict[str, Any] | None) -> list[tuple[str, Any]]:
     """In a template, `mapping.items` would find a sender's own key called "items" first."""
     return list((mapping or {}).items())

@@ -99,6 +99,7 @@ def render_list(visit: Visit, refusal: dict[str, Any] | None = None) -> HttpResp
         "formats": formats_of(visit.project),
         "bulk_limit": BULK_LIMIT,
         "verdict_choices": [(verdict, verdict_text(verdict, kind)) for verdict in visit.project.labels],
+        "verdict": visit.project.labels.named(query.get("verdict", "")),
         "rating_choices": [(word, word) for word in visit.project.policy.rules.ratings],
         "flag_choices": FLAG_CHOICES,
         "sort_choices": _SORT_CHOICES,

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_safe
 
 from verdicts.models import Status
 from verdicts.usecases.judging.panel_votes import count_waiting_for_a_run
+from verdicts.usecases.learning.assurance import is_unchecked
 from verdicts.usecases.learning.thresholds import budget_warning
 from verdicts.usecases.people.access import Action, projects_of
 from verdicts.usecases.projects.stats import project_stats, statuses_by_project
@@ -43,6 +44,7 @@ def overview(visit: Visit) -> HttpResponse:
     context = {
         "warning": budget_warning(project.policy.rules),
         "waiting_for_a_run": count_waiting_for_a_run(project),
+        "is_unchecked": stats.statuses[Status.DECIDED] and is_unchecked(project),
         "stats": stats,
         "statuses": figures.status_figures(stats),
         "verdicts": figures.verdict_figures(stats),

@@ -12,8 +12,9 @@ from verdicts.models import JobKind, SignOff
 from verdicts.models.cases import LABELLED
 from verdicts.usecases.exporting import FORMATS
 from verdicts.usecases.people.access import Action, open_project
+from verdicts.usecases.projects.search import find_cases
 from verdicts.usecases.signing.record import EXTENSIONS, record_of, verdicts_file
-from verdicts.usecases.signing.starting import abandon, batch_for, give_up_on, start_sign_off
+from verdicts.usecases.signing.starting import abandon, give_up_on, start_sign_off
 from verdicts.usecases.work.jobs import last_job
 from verdicts.web.access import Visit, in_project
 from verdicts.web.managing.forms import button, form_page, posted, refusals_on
@@ -43,7 +44,7 @@ def sign_offs(visit: Visit) -> HttpResponse:
             started = start_sign_off(project=project, max_error=max_error, filters=filters, by=visit.user)
             return redirect("sign-off", project.slug, started.pk)
     try:
-        batch, problem = batch_for(project, filters, visit.user), ""
+        batch, problem = find_cases(project, filters, visit.user), ""
     except InvalidInput as error:
         batch, problem = project.cases.none(), str(error)
     context = {

@@ -6,7 +6,7 @@ from verdicts.web.importing import views as importing
 from verdicts.web.judging import library, running
 from verdicts.web.judging import views as judging
 from verdicts.web.judgments import alternatives, edits, viewer
-from verdicts.web.learning import panel
+from verdicts.web.learning import panel, rates
 from verdicts.web.learning import views as learning
 from verdicts.web.managing import administration, deleting, keys, members, new_case, policy, versions
 from verdicts.web.managing import projects as project_settings
@@ -49,6 +49,7 @@ of_a_webhook = [
 ]
 in_the_settings: list[URLPattern | URLResolver] = [
     path("judge/", judging.judge, name="judge"),
+    path("judge/strategy/", judging.take_strategy, name="take-judges-strategy"),
     path("judge/panel/", running.panel, name="panel"),
     path("judge/try/", running.try_it, name="try-panel"),
     path("judge/run/", running.run, name="run-panel"),
@@ -95,6 +96,9 @@ in_a_project: list[URLPattern | URLResolver] = [
     path("quality/adopt/", learning.adopt, name="adopt-model"),
     path("quality/dismiss/", learning.dismiss, name="dismiss-model"),
     path("quality/roll-back/", learning.go_back, name="roll-back-model"),
+    path("quality/check/", learning.check, name="check-the-machine"),
+    path("quality/gold-is-random/", learning.trust_gold, name="gold-is-random"),
+    path("rates/", rates.rates, name="rates"),
     path("sign-offs/", sign_offs.sign_offs, name="sign-offs"),
     path("sign-offs/<int:pk>/", sign_offs.sign_off, name="sign-off"),
     path("sign-offs/<int:pk>/record.<slug:extension>", sign_offs.download, name="download-sign-off"),

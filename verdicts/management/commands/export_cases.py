@@ -9,6 +9,7 @@ from tqdm import tqdm
 from verdicts.http import case_pages, origin
 from verdicts.management.base import DeskCommand, project_named
 from verdicts.usecases.exporting import FORMATS, export_cases
+from verdicts.usecases.projects.search import find_cases
 
 
 class Command(DeskCommand):
@@ -17,6 +18,13 @@ class Command(DeskCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--project", metavar="SLUG", required=True)
         parser.add_argument("--format", choices=list(FORMATS), default="jsonl", help="default: %(default)s")
+        parser.add_argument(
+            "--filter",
+            metavar="NAME=VALUE",
+            action="append",
+            default=[],
+            help="one of the list's filters, as in metadata.model=small",
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
         project, format = project_named(options["project"]), options["format"]
@@ -24,9 +32,8 @@ class Command(DeskCommand):
             raise CommandError(f"{format} is not text; add `> cases.{format}` to write it to a file")
         if format != "jsonl" and not settings.PUBLIC_URL:
             self.say(f"PUBLIC_URL is not set, so links to cases start with {origin()}.")
-        chunks = export_cases(
-            project=project, cases=project.cases.all(), format=format, pages=case_pages(project), by=None
-        )
+        cases = find_cases(project, dict(each.partition("=")[::2] for each in options["filter"]), None)
+        chunks = export_cases(project=project, cases=cases, format=format, pages=case_pages(project), by=None)
         with tqdm(
             desc="Writing", unit="B", unit_scale=True, disable=sys.stdout.isatty() or None, leave=False
         ) as bar:

@@ -98,6 +98,16 @@ def set_judge(*, project: Project, settings: object) -> JudgeSettings:
     return chosen
 
 
+def proposed_strategy(project: Project) -> str | None:
+    """Most of a library's passages are beside the point, and in a plain vote they outvote the one that is not."""
+    is_a_plain_vote = project.policy.rules.strategy in (
+        "weighted_vote",
+        "majority_vote",
+        "confidence_threshold",
+    )
+    return "decisive_evidence" if project.judge == "nli" and is_a_plain_vote else None
+
+
 def _check_panel(project: Project, chosen: JudgeSettings) -> None:
     """The labels can be listed afterwards, so that nobody has to leave a half-written instruction."""
     check_complete(chosen)

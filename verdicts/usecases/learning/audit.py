@@ -1,12 +1,18 @@
 """The random audit: a share of all cases goes to a person, whatever the machine made of them."""
 
+from heapq import nsmallest
 from typing import Any
 
+from django.db import transaction
+
 from aggregation.learning.examples import draw
-from verdicts.models import Case, Hold, Job, Policy
+from verdicts.models import Case, Hold, Job, Policy, Project
+from verdicts.usecases.errors import Conflict
+from verdicts.usecases.projects.configuring import lock_project
 from verdicts.usecases.store.locked_update import changing_all
 from verdicts.usecases.work.heartbeat import Progress
 
+BLIND_CHECK = 30
 _AT_A_TIME = 5_000
 
 
@@ -36,3 +42,21 @@ def draw_stored_cases(job: Job, progress: Progress) -> dict[str, Any]:
                 draw_for_audit(case, project.policy)
         last, drawn = rows[-1][0], drawn + len(fresh)
     return {"drawn": drawn}
+
+
+def start_blind_check(*, project: Project) -> int:
+    """Audit a few more cases, once. They are the next that a larger audit rate would draw. Gives how many."""
+    ids = project.cases.filter(is_audited=False, judge_due_at=None).values_list("external_id", "pk")
+    drawn = nsmallest(BLIND_CHECK, ids.iterator(), key=lambda each: draw("audit", each[0]))
+    with transaction.atomic():
+        lock_project(project)
+        if project.cases.filter(is_audited=True, holds__has=Hold.AUDIT).exists():
+            raise Conflict.at("", "cases that were drawn at random are still waiting; review those first")
+        with changing_all(project.cases.filter(pk__in=[row for _, row in drawn], is_audited=False)) as cases:
+            for case in cases:
+                # With one time for all, the doubtful ones that were waiting already do not come first.
+                case.is_audited, case.queued_at = True, None
+                case.hold(Hold.AUDIT)
+    if not cases:
+        raise Conflict.at("", "there is no case left to check")
+    return len(cases)

@@ -37,6 +37,11 @@ def random_ones(project: Project) -> Q:
     return AUDITED | ~Q(gold="") if project.policy.rules.gold_is_random else AUDITED
 
 
+def is_all_labelled(project: Project) -> bool:
+    """Labels on every case need not have been picked at random."""
+    return not project.cases.filter(gold="", review=None).exists()
+
+
 def _judged_at() -> Coalesce:
     return Coalesce("judged_at", "created_at")
 

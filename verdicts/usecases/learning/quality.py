@@ -12,7 +12,13 @@ from aggregation.learning.examples import is_held_out
 from aggregation.learning.report import Report
 from aggregation.policy import LEARNED
 from verdicts.models import Case, Job, JobKind, JobStatus, Project
-from verdicts.usecases.learning.labels import count_labels, labelled, load_examples, random_ones
+from verdicts.usecases.learning.labels import (
+    count_labels,
+    is_all_labelled,
+    labelled,
+    load_examples,
+    random_ones,
+)
 from verdicts.usecases.review.blindness import UNDER_AUDIT
 from verdicts.usecases.work.heartbeat import Progress
 from verdicts.usecases.work.jobs import last_job, start_once
@@ -67,19 +73,21 @@ def is_outdated(job: Job, project: Project, fingerprint: Callable[[Project], str
 
 
 def _fingerprint(project: Project) -> str:
-    return "{count} {changed}".format(
-        **labelled(project).aggregate(count=Count("pk"), changed=Max("updated_at"))
+    return "{count} {changed} {is_all}".format(
+        is_all=is_all_labelled(project),
+        **labelled(project).aggregate(count=Count("pk"), changed=Max("updated_at")),
     )
 
 
 def run_evaluation_job(job: Job, progress: Progress) -> dict[str, Any]:
     project, cases = job.project, labelled(job.project)
     fingerprint, labels = _fingerprint(project), count_labels(project)
+    is_biased = labels.total > labels.random and not is_all_labelled(project)
     return {
         "version": project.policy.version,
         "labels": fingerprint,
-        "random": _report(project, cases.filter(random_ones(project))),
-        "all_labels": _report(project, cases) if labels.total > labels.random else None,
+        "random": _report(project, cases.filter(random_ones(project)) if is_biased else cases),
+        "all_labels": _report(project, cases) if is_biased else None,
     }
 
 

@@ -91,6 +91,15 @@ def set_policy(
     return policy
 
 
+@transaction.atomic
+def change_policy(*, project: Project, changes: dict[str, object], by: User) -> Policy:
+    """A few fields of whatever policy is then in force."""
+    lock_project(project)
+    return set_policy(
+        project=project, settings=project.own_policies.latest("version").settings | changes, by=by
+    )
+
+
 def _audits_more(rules: Rules, current: Rules) -> bool:
     needs_those_with_gold = rules.learning and current.gold_is_random and not rules.gold_is_random
     return needs_those_with_gold or rules.audit_share > current.audit_share

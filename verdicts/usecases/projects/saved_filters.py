@@ -24,7 +24,11 @@ def save_filter(*, project: Project, owner: User, name: str, parameters: Mapping
     name = required_text(name, "name", "say what to call these filters")
     if len(name) > _LONGEST_NAME:
         raise InvalidInput.at("name", f"can have at most {_LONGEST_NAME} characters")
-    known = {key: parameters[key] for key in (*CaseFilter.base_filters, "sort") if parameters.get(key)}
+    known = {
+        key: parameters[key]
+        for key in (*CaseFilter(parameters, project=project).filters, "sort")
+        if parameters.get(key)
+    }
     if not known or not CaseFilter(known, project=project).is_valid():
         raise InvalidInput.at("filters", "choose at least one, and remove any that is not valid")
     own = saved_filters_of(project=project, owner=owner)

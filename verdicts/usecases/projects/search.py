@@ -1,6 +1,7 @@
 """Finding cases. The API and the pages take the same filters."""
 
 import unicodedata
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any
 
@@ -9,12 +10,16 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from aggregation.answers import canonical
+from aggregation.errors import InvalidInput, Problem
 from aggregation.flags import OVER_BUDGET, Flag
 from aggregation.limits import MAX_NAME_LENGTH
-from aggregation.text import shorten
+from aggregation.text import clean_text, shorten
 from verdicts.models import Case, Hold, Project, Status, User, judgment_model
+from verdicts.models.metadata import HasMetadata
 from verdicts.models.trigrams import narrow
 from verdicts.usecases.review.blindness import hidden_from
+
+METADATA = "metadata."
 
 FLAG_CHOICES = [(flag.value, flag.replace("_", " ").capitalize()) for flag in Flag] + Hold.choices
 REASON_CHOICES = [*FLAG_CHOICES, (OVER_BUDGET, "Over budget")]
@@ -29,6 +34,10 @@ _STORABLE = [
 
 def fold(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold()
+
+
+def is_a_filter(name: str) -> bool:
+    return name in CaseFilter.base_filters or name.startswith(METADATA)
 
 
 def _is_yes(spelling: str) -> bool:
@@ -81,6 +90,8 @@ class CaseFilter(filters.FilterSet):  # type: ignore[misc]
     def __init__(self, data: Any = None, *, project: Project, viewer: User | None = None) -> None:
         super().__init__(data, queryset=project.cases.defer("search_text"))
         self.project, self.viewer = project, viewer
+        for name in (name for name in data or () if name.startswith(METADATA)):
+            self.filters[name] = filters.CharFilter(clean_text(name), method=self.by_metadata, strip=False)
 
     def filter_queryset(self, cases: QuerySet[Case]) -> QuerySet[Case]:
         """A case whose verdict is hidden from the viewer matches no filter that would tell of it."""
@@ -122,6 +133,20 @@ class CaseFilter(filters.FilterSet):  # type: ignore[misc]
         judgments = judgment_model(self.project.kind).objects.current()
         return cases.filter(Exists(judgments.filter(case=OuterRef("pk"), source=source)))
 
+    def by_metadata(self, cases: QuerySet[Case], name: str, value: str) -> QuerySet[Case]:
+        return cases.filter(HasMetadata(name.removeprefix(METADATA), value))
+
     def by_words(self, cases: QuerySet[Case], _: str, words: str) -> QuerySet[Case]:
         folded = set(fold(words).split())
         return narrow(cases, folded).filter(*(Q(search_text__contains=word) for word in folded))
+
+
+def find_cases(project: Project, asked: Mapping[str, str], by: User | None) -> QuerySet[Case]:
+    """Strictly: a filter that was passed over would give other cases than were meant."""
+    search = CaseFilter(asked, project=project, viewer=by)
+    problems = [Problem(name, "is not a filter of cases") for name in asked if name not in search.filters]
+    problems += [Problem(name, " ".join(errors)) for name, errors in search.form.errors.items()]
+    if problems:
+        raise InvalidInput(problems)
+    found: QuerySet[Case] = search.qs
+    return found

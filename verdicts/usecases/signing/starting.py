@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from django.db import transaction
 from django.db.models import QuerySet
 
-from aggregation.errors import InvalidInput, Problem
+from aggregation.errors import InvalidInput
 from aggregation.signing.progress import Finding, Role, check_terms, lot_of, new_seed
 from aggregation.wording import amount
 from verdicts.models import BatchCase, Case, EventKind, Hold, JobKind, Project, SignOff, SignOffState, User
 from verdicts.models.bulk import insert_rows
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.projects.configuring import lock_project
-from verdicts.usecases.projects.search import CaseFilter
+from verdicts.usecases.projects.search import find_cases
 from verdicts.usecases.signing.advancing import advance
 from verdicts.usecases.signing.closing import close
 from verdicts.usecases.store.events import record
@@ -21,17 +21,6 @@ from verdicts.usecases.work.jobs import start_once
 
 # A worker holds the whole batch in memory while it is taught.
 MAX_CASES, MAX_JUDGMENTS = 100_000, 1_500_000
-
-
-def batch_for(project: Project, filters: Mapping[str, str], by: User) -> QuerySet[Case]:
-    """A filter that was passed over would make it another batch than the lead meant."""
-    search = CaseFilter(filters, project=project, viewer=by)
-    problems = [Problem(name, "is not a filter of cases") for name in filters if name not in search.filters]
-    problems += [Problem(name, " ".join(errors)) for name, errors in search.form.errors.items()]
-    if problems:
-        raise InvalidInput(problems)
-    found: QuerySet[Case] = search.qs
-    return found
 
 
 @transaction.atomic
@@ -47,7 +36,7 @@ def start_sign_off(
     lock_project(project)
     if project.open_sign_off:
         raise Conflict.at("", "a sign-off is open already; finish it or abandon it first")
-    cases = project.cases.filter(pk__in=batch_for(project, filters or {}, by).values("pk"))
+    cases = project.cases.filter(pk__in=find_cases(project, filters or {}, by).values("pk"))
     if waiting := cases.with_the_judge().count():
         raise Conflict.at(
             "", f"the judge has yet to finish {amount(waiting, 'case')} of the batch; wait for it"

@@ -6,12 +6,14 @@ from django.shortcuts import redirect
 
 from verdicts.judges.settings import RUBRIC, judges_of
 from verdicts.usecases.judging.again import judge_again
-from verdicts.usecases.judging.choosing import offers_for, set_judge
+from verdicts.usecases.judging.choosing import offers_for, proposed_strategy, set_judge
 from verdicts.usecases.judging.working import retry_case
 from verdicts.usecases.people.access import Action
+from verdicts.usecases.projects.configuring import aggregate_again, change_policy
 from verdicts.web.access import Visit, in_project
 from verdicts.web.judging.forms import JudgeForm, RubricForm
 from verdicts.web.managing.forms import button, form_page, posted, refusals_on
+from verdicts.web.wording import words
 
 
 @form_page
@@ -28,8 +30,22 @@ def judge(visit: Visit) -> HttpResponse:
                 visit.request, "The judge is saved." if chosen else "This project has no judge now."
             )
             return redirect("panel" if chosen == RUBRIC else "judge", project.slug)
-    context = {"form": form, "offers": offers_for(project), "chosen": chosen, "has_rubric": has_rubric}
+    context = {
+        "form": form,
+        "offers": offers_for(project),
+        "chosen": chosen,
+        "has_rubric": has_rubric,
+        "strategy": proposed_strategy(project),
+    }
     return visit.render("judging/judge.html", context)
+
+
+@button(Action.MANAGE, "judge")
+def take_strategy(visit: Visit) -> str:
+    if strategy := proposed_strategy(visit.project):
+        change_policy(project=visit.project, changes={"strategy": strategy}, by=visit.user)
+        aggregate_again(project=visit.project)
+    return f"The strategy is {words(str(visit.project.policy.rules.strategy)).lower()}."
 
 
 @button(Action.REVIEW, "case", "pk")

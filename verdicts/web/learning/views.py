@@ -7,13 +7,16 @@ from aggregation.explanations.estimates import advise_on, describe_budget
 from aggregation.policy import FITTED, RELIABILITY
 from verdicts.models import Policy
 from verdicts.usecases.learning.adopting import MIN_LABELS, adopt_model, dismiss_model, roll_back
+from verdicts.usecases.learning.assurance import assurance_of
+from verdicts.usecases.learning.audit import start_blind_check
 from verdicts.usecases.learning.quality import quality_of
 from verdicts.usecases.learning.refitting import NEW_LABELS, start_fit
 from verdicts.usecases.learning.standing import standing_of
 from verdicts.usecases.people.access import Action
-from verdicts.usecases.projects.configuring import aggregate_again
+from verdicts.usecases.projects.configuring import aggregate_again, change_policy
 from verdicts.web.access import Visit, in_project
 from verdicts.web.managing.forms import button
+from verdicts.web.presenters.answer import answer_for
 from verdicts.web.presenters.learning import present_standing
 from verdicts.web.presenters.policy import describe_model
 from verdicts.web.presenters.quality import present_report
@@ -27,11 +30,14 @@ _button = button(Action.MANAGE, "quality")
 def quality(visit: Visit) -> HttpResponse:
     project, query = visit.project, visit.request.GET
     found, standing, rules = quality_of(project), standing_of(project), project.policy.rules
+    known = assurance_of(project)
     is_biased = query.get("labels") == "all" and found.all_labels is not None
     report = found.all_labels if is_biased else found.random
     offered = standing.proposal.model.budget if standing.proposal else None
     unlabelled = standing.proposal and standing.proposal.model.unlabelled
     context = {
+        "answer": answer_for(project, known, found, has_proposal=standing.proposal is not None),
+        "known": known,
         "quality": found,
         "standing": standing,
         "rules": rules,
@@ -50,6 +56,18 @@ def quality(visit: Visit) -> HttpResponse:
         **(present_report(report, query.get("strategy", "")) if report else {}),
     }
     return visit.render("learning/quality.html", context)
+
+
+@button(Action.MANAGE, "queue")
+def check(visit: Visit) -> str:
+    drawn = counted(start_blind_check(project=visit.project), "case")
+    return f"{drawn} drawn at random now wait for review, with the machine’s verdict hidden."
+
+
+@_button
+def trust_gold(visit: Visit) -> str:
+    change_policy(project=visit.project, changes={"gold_is_random": True}, by=visit.user)
+    return "The gold now counts as a random sample."
 
 
 @_button

@@ -8,6 +8,7 @@ from django.http import QueryDict
 from django.utils.dateformat import format as format_date
 
 from aggregation.labels import Kind
+from verdicts.usecases.projects.search import METADATA
 from verdicts.web.wording import words
 
 _LABELS = {
@@ -35,9 +36,10 @@ class Chip:
 
 
 def chips(query: QueryDict, cleaned: dict[str, Any], kind: str) -> list[Chip]:
+    fields = {name: name.removeprefix(METADATA) for name in cleaned if name.startswith(METADATA)}
     return [
         Chip(name, str(query[name]), label, _shown(name, cleaned[name], kind))
-        for name, label in _LABELS.items()
+        for name, label in (_LABELS | fields).items()
         if cleaned.get(name)
     ]
 

@@ -24,12 +24,7 @@ def present_record(record: Record) -> dict[str, Any]:
         "sign_off": sign_off,
         "limit": as_percent(sign_off.max_error),
         "confidence": as_percent(sign_off.confidence),
-        "bound": as_percent(
-            min(
-                ceil(round(sign_off.error_bound * 1000, 6)) / 1000,
-                1 if sign_off.is_open or sign_off.reason else sign_off.max_error,
-            )
-        ),
+        "bound": bound_of(sign_off),
         "most_wrong": round(sign_off.error_bound * sign_off.cases),
         "rows": [
             (told, record.reviews[role], record.errors.get(role, 0))
@@ -43,6 +38,14 @@ def present_record(record: Record) -> dict[str, Any]:
     if forecast:
         context |= {"reviews_to_go": _range(forecast.reviews), "minutes_to_go": _range(forecast.minutes)}
     return context
+
+
+def bound_of(sign_off: SignOff) -> str:
+    """Rounded up, though not past a limit that it is within."""
+    rounded = ceil(round(sign_off.error_bound * 1000, 6)) / 1000
+    return as_percent(
+        min(rounded, sign_off.max_error) if sign_off.error_bound <= sign_off.max_error else rounded
+    )
 
 
 def as_percent(share: float) -> str:

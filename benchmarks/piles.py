@@ -1,12 +1,15 @@
 """Seeded, invented items whose truth is known."""
 
 from random import Random
+from typing import Any
 
 SKILLS = {"sharp": 0.97, "fair": 0.75, "loose": 0.65}
 OTHER = {"yes": "no", "no": "yes"}
 
 
-def pile(count, *, seed=0, skills=SKILLS, fooled=0.0):
+def pile(
+    count: int, *, seed: int = 0, skills: dict[str, float] = SKILLS, fooled: float = 0.0
+) -> tuple[list[dict[str, Any]], dict[str, str]]:
     """The cases and their truth. On the share `fooled` of them, all the judges agree and are wrong."""
     chance, cases, truth = Random(seed), [], {}
     traps = set(chance.sample(range(count), round(fooled * count)))
@@ -23,5 +26,5 @@ def pile(count, *, seed=0, skills=SKILLS, fooled=0.0):
     return cases, truth
 
 
-def wrong_share(verdicts, truth):
+def wrong_share(verdicts: dict[str, str | None], truth: dict[str, str]) -> float:
     return sum(verdicts[id_] != label for id_, label in truth.items()) / len(truth)
