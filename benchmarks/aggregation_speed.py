@@ -48,6 +48,11 @@ def case_of(kind: Kind, size: int) -> dict[str, Any]:
             return {"label": chance.choice(list(NLILabel)).value, "confidence": chance.uniform(0.34, 1.0)}
         if kind is Kind.VIDEO:
             return {"score": chance.random(), "index": position // 4, "source": f"detector-{position % 4}"}
+        if kind is Kind.ITEM:
+            return {
+                "label": chance.choice(("good", "bad", "unclear")),
+                "confidence": chance.uniform(0.34, 1.0),
+            }
         # Distinct answers grow with the case: comparing them in pairs is the likely way to go quadratic.
         return {"text": f"Adding up.\nThe answer is {chance.randrange(size // 2)}.", "score": chance.random()}
 

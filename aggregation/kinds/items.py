@@ -7,6 +7,7 @@ A tie goes to the label that comes first, so the order of the votes never matter
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from itertools import accumulate
 from math import fsum
 from typing import Annotated, Any, NamedTuple, cast
@@ -60,6 +61,8 @@ STRATEGIES = Strategies[Callable[[Tally], Pick]]()
 
 _ABSTAINED = Objection(Reason.ABSTAINED, "It gives no label.")
 _LABELS_NAMED = 5
+# Every explanation names the same few.
+_quoted = lru_cache(maxsize=1024)(quoted)
 _GRADE = re.compile(r"-?[0-9]+")
 
 
@@ -258,15 +261,15 @@ def _steps(labels: Sequence[str], policy: Policy) -> dict[str, int]:
 def _explain(ruling: Ruling, policy: Policy, left_out: Mapping[str, int], factors: list[float] | None) -> str:
     tally = ruling.tally
     voted = sorted(tally.voted_for(), key=tally.count, reverse=True)
-    counts = [f"{tally.count(label)} for {quoted(label)}" for label in voted[:_LABELS_NAMED]]
+    counts = [f"{tally.count(label)} for {_quoted(label)}" for label in voted[:_LABELS_NAMED]]
     if others := voted[_LABELS_NAMED:]:
         counts.append(f"{sum(map(tally.count, others))} for {amount(len(others), 'other label')}")
     sides = [
-        f"{percent(tally.shares[label])} for {quoted(label)}"
+        f"{percent(tally.shares[label])} for {_quoted(label)}"
         for label in voted[: _LABELS_NAMED if ruling.conflict else 0]
     ]
     return paragraph(
-        headline(quoted(ruling.label), ruling)
+        headline(_quoted(ruling.label), ruling)
         if ruling.label
         else f"No label was chosen by {spoken(ruling.strategy)}.",
         f"Based on {amount(tally.counted, 'vote')}: {listing(counts)}." if counts else "",

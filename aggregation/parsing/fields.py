@@ -5,6 +5,7 @@ import math
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from decimal import Decimal
+from functools import lru_cache
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field, PlainValidator, WithJsonSchema
@@ -51,7 +52,14 @@ def _text_or_number(value: object) -> str:
 
 
 def read_label(value: object) -> str:
+    if type(value) is str and len(value) <= MAX_NAME_LENGTH:
+        return _text_as_a_label(value)
     return spell_label(read_name(str(value).lower() if isinstance(value, bool) else value))
+
+
+@lru_cache(maxsize=1024)
+def _text_as_a_label(text: str) -> str:
+    return spell_label(read_name(text))
 
 
 def read_fields(value: object) -> dict[str, str] | None:

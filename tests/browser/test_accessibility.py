@@ -9,9 +9,9 @@ from verdicts.models import Case
 
 OF_A_PROJECT = (
     "overview case-list queue new-case import settings members keys policy policy-versions webhooks quality "
-    "judges"
+    "judges rates sign-offs"
 )
-CASES = ("libraries-closing", "spliced-interview", "ran-out")
+CASES = ("libraries-closing", "spliced-interview", "ran-out", "roots")
 
 
 def serious_violations(page):

@@ -1,8 +1,6 @@
 """Writing updates to the database, in a fixed number of queries."""
 
-from collections.abc import Iterable
 from datetime import datetime
-from itertools import chain
 from operator import attrgetter
 from typing import cast
 
@@ -41,9 +39,10 @@ def save_updates(project: Project, updates: list[CaseUpdate]) -> None:
     _save_cases(project, [update.case for update in updates], now)
     _save_judgments(project, updates)
     if project.spec.own_labels:
-        votes = (held.value for update in updates for held in update.added)
-        labels = (vote.label for vote in cast(Iterable[Vote], votes) if not vote.error)
-        note_labels(project, chain(labels, (update.case.gold for update in updates)))
+        added = cast(list[Vote], [held.value for update in updates for held in update.added])
+        note_labels(
+            project, [vote.label for vote in added if not vote.error] + [each.case.gold for each in updates]
+        )
 
 
 def _save_cases(project: Project, cases: list[Case], now: datetime) -> None:
