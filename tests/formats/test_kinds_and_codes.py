@@ -95,10 +95,8 @@ def test_claims_in_the_shape_of_climate_fever_are_read():
             "column-per-model.csv",
             "--judgment-columns big_answer,mid_answer,small_answer ",
         ),
-        ("inspect-log.json", "an Inspect log.*Write a table"),
         ("promptfoo-wide.csv", "promptfoo's table.*a row of its own"),
         ("ragas-rows.csv", "Ragas.*'user_input=question'.*'reference=gold'"),
-        ("label-studio-export.json", "a Label Studio export.*as CSV"),
         ("key-per-model.jsonl", "--judgment-columns plain,stepwise "),
     ],
 )

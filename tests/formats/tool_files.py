@@ -34,5 +34,15 @@ def cases(source, prompts=None, **options):
     return [entry.case for entry in read]
 
 
+def notes(source, **options):
+    with open_cases(as_file(source), parse_read_options(options)) as file:
+        list(file)
+        return " ".join(file.notes)
+
+
+def votes(case):
+    return [(vote.source, vote.error or vote.label) for vote in case.judgments]
+
+
 def problems(source, prompts=None, **options):
     return [str(problem) for entry in entries(source, prompts, **options) for problem in entry.problems]

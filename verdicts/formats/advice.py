@@ -9,6 +9,7 @@ from verdicts.formats.options import DELIMITERS
 # What the Import page calls each option, and its values.
 LABELS = {
     "sheet": "Sheet",
+    "votes_from": "Votes to count",
     "source": "Name of this run",
     "label_numbers": "Numbers as labels",
     "label_order": "Order of unnamed scores",

@@ -70,6 +70,8 @@ class CaseFile(ABC):
     partial: bool = False
     # Each row is a case, with a column for each judge.
     is_wide: bool = False
+    # What the votes-from option can be, for another tool's file. The pass finds them.
+    vote_choices: Sequence[str] = ()
     # A table's headers as one name, and the fields that a person chose for its columns.
     mapping: tuple[str, dict[str, str]] | None = None
 

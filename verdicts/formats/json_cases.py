@@ -11,11 +11,11 @@ from verdicts.formats.carrying import Reading
 from verdicts.formats.cautions import Cautions
 from verdicts.formats.decoding import UTF_8, WESTERN, check_encoding, encoding_of, open_text
 from verdicts.formats.entries import PROBLEMS_FIELD, READING_FIELD, CaseFile, Entry, Rejects, on_line
-from verdicts.formats.json_records import BadLine, Record, is_json_lines, json_records
+from verdicts.formats.json_records import BadLine, Record, json_records
 from verdicts.formats.options import ReadOptions
 from verdicts.formats.recoding import recoded
 from verdicts.formats.runs import of_run
-from verdicts.formats.tools import recognise
+from verdicts.formats.tools import long_list_in, recognise
 from verdicts.formats.tools.converting import Given
 from verdicts.formats.unpacking import Content
 
@@ -26,29 +26,35 @@ _CARRIED = ("label_order", "label_numbers", "score_as", "scale", "source")
 
 class JsonCases(CaseFile):
     def __init__(
-        self, content: Content, encoding: str, start: str, options: ReadOptions, prompts: Content | None
+        self,
+        content: Content,
+        records: Iterator[Record],
+        format: str,
+        options: ReadOptions,
+        prompts: Content | None,
     ) -> None:
         self._content = content
         self._given = self._options = options
         self.partial = content.partial
         self.columns = []
         self.notes = []
-        self.format = "JSON Lines" if is_json_lines(start) else "JSON"
-        self.encoding = encoding if options.encoding else as_unicode(encoding)
-        records = records_in(content, self.encoding)
+        self.vote_choices: list[str] = []
+        self.format = format
+        self.encoding = None
         first: list[Record] = []
         for record in records:
             first.append(record)
             if not isinstance(record[1], InvalidInput) or len(first) == _LOOK_AHEAD:
                 break
         self._records: Iterator[Record] = chain(first, records)
-        if first and (tool := recognise(first[-1][1])):
+        if first and (tool := recognise(first[-1][1], to_be_judged=options.judge is not None)):
             self.format = tool.title
             asked = records_in(prompts, as_unicode(encoding_of(prompts, None))) if prompts else None
             if prompts and not tool.takes_prompts:
                 message = "can only be joined to OpenAI Batch output, which this file is not"
                 raise InvalidInput.at("prompts", message)
-            self._records = tool.convert(self._records, Given(asked, options, self.notes))
+            given = Given(asked, options, self.notes, self.vote_choices, self.partial)
+            self._records = tool.convert(self._records, given)
         elif prompts:
             self.notes.append("The prompts file was not needed.")
 
@@ -97,7 +103,8 @@ def as_unicode(found: str) -> str:
 def records_in(content: Content, encoding: str) -> Iterator[Record]:
     if encoding != UTF_8:
         check_encoding(content, encoding)
-    records = json_records(open_text(content, encoding, newline=None))
+    long_list = long_list_in(content.head(1_024).decode(encoding, "replace").lstrip("\ufeff"))
+    records = json_records(open_text(content, encoding, newline=None), long_list)
     return _before_the_cut(records, content) if content.partial else records
 
 

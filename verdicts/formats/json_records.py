@@ -2,9 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import TextIO, TypeAlias
+from typing import Any, TextIO, TypeAlias
 
 from aggregation.errors import InvalidInput
 from verdicts.formats.decoding import UTF_8, not_in
@@ -34,9 +34,14 @@ def is_json_lines(start: str) -> bool:
     return _JSON_LINES.match(start) is not None
 
 
-def json_records(file: TextIO) -> Iterator[Record]:
-    """A bad line of JSON Lines comes as its error, and the rest follow. Other JSON raises at its first error."""
+def json_records(file: TextIO, long_list: Sequence[str] = ()) -> Iterator[Record]:
+    """A bad line of JSON Lines comes as its error, and the rest follow. Other JSON raises at its first error.
+
+    With the path of a `long_list`, an object comes as far as that list, and then each of the list's items.
+    """
     head = file.read(_CHUNK)
+    if long_list:
+        return _Scanner(file, head).opened(long_list)
     if is_json_lines(head):
         whole = (head + file.readline(MAX_CASE_LENGTH)).removesuffix("\n").split("\n")
         return _lines(chain(whole, iter(lambda: file.readline(MAX_CASE_LENGTH + 1), "")))
@@ -85,15 +90,52 @@ class _Scanner:
             else:
                 yield self.line, self._value()
 
+    def opened(self, path: Sequence[str]) -> Iterator[Record]:
+        while mark := self._peek():
+            if mark != "{":
+                raise InvalidInput.at(
+                    "", "not valid JSON: more follows the end of the object", line=self.line
+                )
+            line, is_given = self.line, False
+            start: dict[str, Any] = {}
+            for item in self._inside(start, path):
+                if not is_given:
+                    yield line, start
+                is_given = True
+                yield item
+            if not is_given:
+                yield line, start
+
+    def _inside(self, kept: dict[str, Any], path: Sequence[str]) -> Iterator[Record]:
+        """The items at the path. Other lists can be as long, so they are dropped, and the rest goes to `kept`."""
+        self.at += 1
+        while self._peek() != "}":
+            if not isinstance(name := self._value(), str) or self._peek() != ":":
+                raise InvalidInput.at("", "not valid JSON: expecting a name and ':'", line=self.line)
+            self.at += 1
+            if (mark := self._peek()) == "[":
+                yield from (item for item in self._items() if [name] == [*path])
+            elif mark == "{" and name == path[0] and len(path) > 1:
+                kept[name] = {}
+                yield from self._inside(kept[name], path[1:])
+            else:
+                kept[name] = self._value()
+            self._pass_comma("}", "a value")
+        self.at += 1
+
     def _items(self) -> Iterator[Record]:
         self.at += 1
         while self._peek() != "]":
             yield self.line, self._value()
-            mark = self._peek()
-            if mark not in (",", "]"):
-                raise InvalidInput.at("", "not valid JSON: expecting ',' or ']' after a case", line=self.line)
-            self.at += mark == ","
+            self._pass_comma("]", "a case")
         self.at += 1
+
+    def _pass_comma(self, end: str, what: str) -> None:
+        if (mark := self._peek()) not in (",", end):
+            raise InvalidInput.at(
+                "", f"not valid JSON: expecting ',' or '{end}' after {what}", line=self.line
+            )
+        self.at += mark == ","
 
     def _peek(self) -> str:
         while not (found := _NOT_SPACE.search(self.buffer, self.at)):
@@ -112,6 +154,9 @@ class _Scanner:
                 if not (_may_be_cut_short(error) and self._read_more()):
                     raise json_error(error, line=first_line) from None
             else:
+                # A number can go on in the next chunk.
+                if isinstance(value, int | float) and len(self.buffer) - end < 3 and self._read_more():
+                    continue
                 _check_bytes(self.buffer[self.at : end], self.line)
                 self._advance(end)
                 return value
@@ -126,7 +171,8 @@ class _Scanner:
             raise too_long(self.line)
         # Doubling keeps the rereading of one long case linear.
         more = self.file.read(min(max(_CHUNK, held), MAX_CASE_LENGTH - held))
-        self.buffer, self.at = self.buffer[self.at :] + more, 0
+        if more:
+            self.buffer, self.at = self.buffer[self.at :] + more, 0
         return bool(more)
 
 

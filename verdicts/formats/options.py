@@ -104,6 +104,11 @@ class ReadOptions(BaseModel):
         description="What an lm-evaluation-harness target is: the answer, the place of a letter or of one of "
         "the document's choices, or no gold.",
     )
+    votes_from: _Clean | None = Field(
+        None,
+        description="Which of Inspect's scorers or promptfoo's assertions vote, with commas between, or which "
+        "control of a Label Studio export does.",
+    )
     decimal: Literal["point", "comma"] | None = Field(None, description="A table's decimal mark.")
     delimiter: Literal["comma", "semicolon", "tab", "pipe"] | None = Field(
         None, description="What separates a table's cells."

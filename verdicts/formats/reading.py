@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
 from typing import BinaryIO
 
 from aggregation.errors import InvalidInput
@@ -15,6 +16,8 @@ from verdicts.formats.options import ReadOptions, parse_read_options
 from verdicts.formats.parquet import ParquetRows
 from verdicts.formats.tables.delimited import read_delimited
 from verdicts.formats.tables.known_reading import Recall
+from verdicts.formats.tools.inspect_archive import inspect_archive
+from verdicts.formats.tools.unread import why_text_is_unread
 from verdicts.formats.unpacking import PARQUET, ZIP, Content, unpack
 
 __all__ = [
@@ -74,6 +77,11 @@ def _recognised(
     recall: Recall | None,
 ) -> CaseFile:
     if content.head(len(ZIP)) == ZIP:
+        if log := inspect_archive(content, stack, preview=preview):
+            content = replace(content, partial=log.partial)
+            return JsonCases(
+                content, log.records(), "Inspect log", options, unpack(prompts, stack) if prompts else None
+            )
         # openpyxl takes longer to load than most files take to read.
         from verdicts.formats.tables.workbooks import read_workbook
 
@@ -88,6 +96,8 @@ def _recognised(
         raise InvalidInput.at("", "the file is HTML or XML; save its table as XLSX or CSV")
     if _JSON.match(start):
         return _json(content, encoding, options, stack, recall, unpack(prompts, stack) if prompts else None)
+    if advice := why_text_is_unread(start):
+        raise InvalidInput.at("", advice)
     return table_cases(read_delimited(content, encoding, options), options, stack, recall)
 
 
@@ -108,7 +118,11 @@ def _json(
         stack,
         recall,
     )
-    return wide or JsonCases(content, encoding, start, options, prompts)
+    if wide:
+        return wide
+    cases = JsonCases(content, records_in(content, read_as), format, options, prompts)
+    cases.encoding = read_as
+    return cases
 
 
 def _parquet(rows: ParquetRows, options: ReadOptions, stack: ExitStack, recall: Recall | None) -> CaseFile:

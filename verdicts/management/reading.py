@@ -19,6 +19,7 @@ _VALUES = {name: "|".join(values) for name, values in CHOICES.items()} | {
     "label_order": "A,B,C",
     "columns": "HEADER=FIELD",
     "judgment_columns": "PATTERNS",
+    "votes_from": "NAMES",
     "label_numbers": "0=A,1=B",
 }
 

@@ -16,7 +16,8 @@ def known_shape(headers: Sequence[str]) -> str | None:
     if any(map(_OF_A_PROVIDER.match, headers)):
         return (
             "this looks like promptfoo's table, with a column for each provider and prompt. "
-            f"{_MELT}, and keep only the output in each cell, without its [PASS] or [FAIL] and the reason"
+            f"{_MELT}, and keep only the output in each cell, without its [PASS] or [FAIL] and the reason. "
+            "To count its assertions as votes, use promptfoo's JSON output, which is read as it is"
         )
     if names.keys() >= {"userinput", "response"}:
         gold = f", and {set_column(names['reference'], 'gold')}" if "reference" in names else ""
@@ -25,5 +26,8 @@ def known_shape(headers: Sequence[str]) -> str | None:
             f"input, {set_column(names['userinput'], 'question')}{gold}"
         )
     if names.keys() >= {"annotationid", "annotator"}:
-        return "this looks like Label Studio's table. Its label is in the column named after the labelling control"
+        return (
+            "this looks like Label Studio's table. Its JSON export is read as it is. In the table, the label is in "
+            "the column named after the labelling control"
+        )
     return None

@@ -22,10 +22,14 @@ class Given:
     prompts: Iterator[Record] | None
     options: ReadOptions
     notes: list[str]
+    # For the reader to fill, with what the votes-from option can be.
+    vote_choices: list[str]
+    # Only the start of the file is here, for a preview.
+    is_partial: bool
 
 
 def convert_each(
-    records: Iterator[Record], to_case: Callable[[object], Fields | None], *, id_field: str
+    records: Iterator[Record], to_case: Callable[[object], object], *, id_field: str
 ) -> Iterator[Record]:
     """`to_case` gives None for a record that adds nothing. Its problems get the record's line and id."""
     for line, record in records:
@@ -35,12 +39,15 @@ def convert_each(
         try:
             case = to_case(record)
         except InvalidInput as error:
-            name = dig(record, id_field)
-            known = str(name) if isinstance(name, str | int) else None
-            yield line, InvalidInput(replace(problem, line=line, case=known) for problem in error.problems)
+            yield line, placed(error, line, dig(record, id_field))
         else:
             if case is not None:
                 yield line, case
+
+
+def placed(error: InvalidInput, line: int, name: object) -> InvalidInput:
+    known = str(name) if isinstance(name, str | int) else None
+    return InvalidInput(replace(problem, line=line, case=known) for problem in error.problems)
 
 
 def dig(value: object, *steps: str | int) -> Any:

@@ -1,5 +1,6 @@
-"""Shapes of JSON that are known but not read, each with what to do instead."""
+"""Shapes that are known but not read, each with what to do instead."""
 
+import re
 from collections.abc import Callable
 
 from verdicts.formats.tools.converting import dig
@@ -27,19 +28,28 @@ _SHAPES: tuple[tuple[Callable[[object], bool], str], ...] = (
         "Scores without label names, such as a CrossEncoder's, also need the label-order option",
     ),
     (
-        lambda first: _has(first, "eval", "status") and dig(first, "eval", "task") is not None,
-        "the file is an Inspect log, which is not read as it is. Write a table with a row for each sample and "
-        "epoch, and the columns id, question (its input), gold (its target) and candidate (its output's text)",
+        lambda first: _has(first, "annotation_id", "annotator", "lead_time"),
+        "the file is Label Studio's JSON-MIN export, which does not say which of its keys are labels, or which "
+        "annotations were skipped. Export the project as JSON instead",
     ),
     (
-        lambda first: _has(first, "data") and (_has(first, "annotations") or _has(first, "predictions")),
-        "the file is a Label Studio export, which is not read as it is. Export the project as CSV instead, "
-        "which has a row for each annotation, and say which of its columns is the label",
+        lambda first: (
+            _has(first, "data", "completions") and dig(first, "completions", 0, "result") is not None
+        ),
+        "the file is an export of Label Studio before version 1. Rename each task's completions to annotations",
     ),
     (
-        lambda first: _has(first, "results") and (_has(first, "evalId") or _has(first, "shareableUrl")),
-        "the file is promptfoo's output, which is not read as it is. Write a table with a row for each of its "
-        "results, and the columns id (the test), question, candidate (the output) and source (the provider)",
+        lambda first: (
+            _has(first, "epoch", "input", "target") and (_has(first, "scores") or _has(first, "events"))
+        ),
+        "the file holds samples from an Inspect log, without the header that names their model. "
+        "Use the whole log, as .eval or JSON",
+    ),
+    (
+        lambda first: (
+            _has(first, "version", "results", "stats") and dig(first, "results", 0, "provider") is not None
+        ),
+        "the file is a summary from promptfoo's Node API. Save the list under its results as the whole file",
     ),
     (
         lambda first: _has(first, "user_input", "response") and not _has(first, "text"),
@@ -51,3 +61,10 @@ _SHAPES: tuple[tuple[Callable[[object], bool], str], ...] = (
 
 def why_unread(first: object) -> str | None:
     return next((advice for matches, advice in _SHAPES if matches(first)), None)
+
+
+def why_text_is_unread(start: str) -> str | None:
+    """For a file that is not JSON, before it is taken for a table."""
+    if re.match(r"evalId: .*\s+results:", start):
+        return "the file is promptfoo's output as YAML. Write it as JSON: promptfoo export eval ID -o results.json"
+    return None

@@ -49,6 +49,7 @@ class ImportPreview:
     samples: list[Sample] = field(default_factory=list)
     faults: list[Problem] = field(default_factory=list)
     sheets: list[str] = field(default_factory=list)
+    vote_choices: Sequence[str] = ()
     encoding: str | None = None
     # The report is of the file's start only.
     is_partial: bool = False
@@ -85,6 +86,8 @@ def _read(upload: Upload, by: User, preview: ImportPreview, columns: dict[str, s
     project = upload.project
     with open_upload(upload, preview=True, columns=columns) as file, open_staging() as staging:
         preview.columns, preview.is_partial, preview.encoding = file.columns, file.partial, file.encoding
+        # The pass fills this list, also if it then stops to ask.
+        preview.vote_choices = file.vote_choices
         preview.is_wide, as_lead = file.is_wide, may_restore(by, project)
         check = Check(
             file, project, staging, as_lead, upload.replace, None, policy_choice(upload), preview.labels

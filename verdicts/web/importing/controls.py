@@ -12,6 +12,7 @@ from aggregation.errors import InvalidInput
 from aggregation.labels import Kind
 from verdicts.formats.advice import CHOICES, LABELS
 from verdicts.formats.entries import OWN_FIELDS
+from verdicts.formats.options import split_list
 from verdicts.formats.reading import Column, ReadOptions, parse_read_options
 from verdicts.formats.wide.placing import wide_choices
 from verdicts.kinds import KINDS
@@ -37,12 +38,14 @@ class ReadingForm(forms.Form):
             {"delimiter", "encoding"} if preview.sheets else {"sheet"}
         )
         hidden |= set() if preview.is_wide else {"lists"}
+        hidden |= set() if preview.vote_choices else {"votes_from"}
         if preview.columns:
             hidden |= {"targets"}
-        elif not preview.faults:
+        elif preview.vote_choices or not preview.faults:
             hidden |= _FOR_TABLES
         choices = CHOICES | {
             "sheet": {name: name for name in preview.sheets},
+            "votes_from": {names: ", ".join(split_list(names)) for names in preview.vote_choices},
             "label_numbers": _numberings(kind),
         }
         for name, label in LABELS.items():
