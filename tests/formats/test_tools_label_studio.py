@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from aggregation.errors import InvalidInput
@@ -94,3 +96,19 @@ def test_a_judge_gets_the_tasks_that_have_no_votes(name, count):
     kind = "item" if name == SNAPSHOT else "claim"
     with open_cases(as_file(name), parse_read_options({}, to_be_judged=True, usual_kind=kind)) as file:
         assert len([entry.case.text for entry in file]) == count
+
+
+def test_a_control_with_an_unprintable_name_can_be_chosen():
+    [task] = with_only("quality")
+    task["annotations"][0]["result"][0]["from_name"] = " stars\ud800"
+    with open_cases(as_file([task]), parse_read_options({"votes_from": "stars\ufffd"})) as file:
+        assert [vote.label for entry in file for vote in entry.case.judgments] == ["4", "", ""]
+        assert file.vote_choices == ["stars\ufffd", "quality"]
+
+
+@pytest.mark.parametrize("number", [float, str])
+def test_numbers_that_a_script_wrote_again_give_the_same_votes(number):
+    tasks = json.loads(as_file(SNAPSHOT).read(), parse_int=number, parse_float=number)
+    assert [(case.id, case.judgments) for case in cases(tasks)] == [
+        (case.id, case.judgments) for case in cases(SNAPSHOT)
+    ]

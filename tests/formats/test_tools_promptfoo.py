@@ -36,6 +36,7 @@ def test_a_failed_grader_is_an_error_a_set_is_one_vote_and_no_weight_is_none():
     assert votes(read["echo", "Reply: Jupiter"]) == [(GRADER, "pass"), ("contains", "pass")]
     told = notes("promptfoo.json")
     assert all(words in told for words in ("can be outvoted", "weight of 0", "failed with no output"))
+    assert "promptfoo failed, although most of their votes pass: 2" in told
 
 
 def test_every_form_gives_the_same_items(results):

@@ -1,7 +1,7 @@
 """Label Studio's JSON export: an item for each task, with its annotations and predictions as votes."""
 
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from typing import Any
 
@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from aggregation.errors import InvalidInput, checked
 from aggregation.labels import Kind
+from aggregation.own_labels import spell_label
 from aggregation.parsing.keys import fitted
 from verdicts.formats.json_records import Record
 from verdicts.formats.tools.converting import Fields, Given, convert_each, extras, placed
@@ -39,7 +40,7 @@ class _Annotation(BaseModel):
         """By number, since only some exports have the address, and one person must not become two sources."""
         who = self.completed_by
         who = who.get("id") or who.get("email") if isinstance(who, dict) else who
-        return "annotator" if who is None else f"annotator {who}"
+        return "annotator" if who is None else f"annotator {spell_label(str(who))}"
 
 
 class _Prediction(BaseModel):
@@ -90,7 +91,7 @@ def _task(record: object) -> _Task:
 def _item(task: _Task, question: Question, remarks: Remarks, line: int) -> Fields | InvalidInput:
     data = dict(task.data)
     # The user's own id is the one that other files over the same items have.
-    own = data.pop("id") if type(data.get("id")) in (str, int) and data["id"] != "" else task.id
+    own = data.pop("id") if type(data.get("id")) in (str, int, float) and data["id"] != "" else task.id
     name = digest(task.data) if own is None else own
     texts = [key for key in (*_TEXT_NAMES, *sorted(data)) if isinstance(data.get(key), str)]
     # With no telling name, no text is the item's more than another.
@@ -138,6 +139,9 @@ def _from_models(predictions: list[_Prediction], question: Question) -> Iterator
         if (answer := question.answer_in(each.result or [])) is None:
             continue
         score = each.score if answer.score is None else answer.score
+        if isinstance(score, str):
+            with suppress(ValueError):
+                score = float(score)
         # A prediction's score can be on any scale, and it is that of the choices that were made.
         is_chance = type(score) in (int, float) and 0 < score <= 1 and question.choice is None
         yield {

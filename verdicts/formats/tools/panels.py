@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from aggregation.errors import InvalidInput
 from aggregation.labels import Kind
-from aggregation.text import quote
+from aggregation.text import clean_text, quote
 from aggregation.wording import listing
 from verdicts.formats.json_records import Record
 from verdicts.formats.options import join_list, split_list
@@ -45,7 +45,12 @@ def check_kind(given: Given, tool: str, kinds: Collection[Kind], advice: str = "
 
 def offer(given: Given, choices: Iterable[Iterable[str]]) -> None:
     """Each choice is one or more names, for a preview to list."""
-    given.vote_choices[:] = list(dict.fromkeys(filter(None, map(join_list, choices))))[:_MAX_OFFERED]
+    typed = (join_list(map(_as_typed, names)) for names in choices)
+    given.vote_choices[:] = list(dict.fromkeys(filter(None, typed)))[:_MAX_OFFERED]
+
+
+def _as_typed(name: str) -> str:
+    return clean_text(name).strip()
 
 
 def named(names: Iterable[str]) -> str:
@@ -60,10 +65,11 @@ def chosen_voters(given: Given, known: Collection[str], noun: str) -> list[str]:
         chosen = split_list(given.options.votes_from or "")
     except ValueError as error:
         raise InvalidInput.at("votes_from", str(error)) from None
-    if unknown := [name for name in chosen if name not in known]:
+    names = {_as_typed(name): name for name in known}
+    if unknown := [name for name in chosen if name not in names]:
         others = f"only {named(known)}; {CHOOSE}" if known else "nor any other"
         raise InvalidInput.at("", f"the file has no {noun} {quote(unknown[0])}, {others}")
-    return chosen
+    return [names[name] for name in chosen]
 
 
 def digest(*content: object) -> str:

@@ -102,7 +102,9 @@ def convert(records: Iterator[Record], given: Given) -> Iterator[Record]:
         voters = chosen_voters(given, sources, "assertion") or list(sources)
         if len(voters) > 1 and not given.options.votes_from:
             given.notes.append(_ALL_MUST_PASS)
-        yield from with_votes(_numbered(spool, voters), given, remarks, "Outputs with no assertion to count")
+        yield from with_votes(
+            _numbered(spool, voters, remarks), given, remarks, "Outputs with no assertion to count"
+        )
 
 
 def _results(records: Iterator[Record]) -> Iterator[Record]:
@@ -112,11 +114,16 @@ def _results(records: Iterator[Record]) -> Iterator[Record]:
         yield from ((line, each) for each in (inner if isinstance(inner, list) else ()))
 
 
-def _numbered(spool: Spool, voters: list[str]) -> Iterator[Record]:
+def _numbered(spool: Spool, voters: list[str], remarks: Remarks) -> Iterator[Record]:
     """A repeated test can give the same output again. Results are written as they finish, in no fixed order."""
     for group in spool.groups():
         for repeat, (line, (_, item)) in enumerate(sorted(group, key=lambda each: each[1][0]), 1):
             votes = [vote for vote in item["votes"] if vote["source"] in voters]
+            labels = [vote.get("label") for vote in votes]
+            if dig(item, "metadata", "passed_in_promptfoo") is False and labels.count("pass") > labels.count(
+                "fail"
+            ):
+                remarks.add("Outputs that promptfoo failed, although most of their votes pass", line)
             name = item["id"] + (f"/{repeat}" if repeat > 1 else "")
             yield line, item | {"id": fitted(name), "votes": votes}
 
