@@ -132,7 +132,7 @@ def test_characters_that_cannot_be_stored_are_replaced_everywhere():
     ("case", "path", "words"),
     [
         ([], "", "should be an object"),
-        ({"text": "alone"}, "", "evidence, frames or candidates"),
+        ({"text": "alone"}, "", "evidence, frames, candidates or votes"),
         ({"evidense": []}, "evidense", "did you mean 'evidence'"),
         ({"evidence": []}, "evidence", "is empty"),
         ({"evidence": "none"}, "evidence", "should be a list"),
@@ -190,7 +190,8 @@ def test_a_written_case_reads_back_the_same(case):
 )
 def test_null_is_the_same_as_leaving_a_field_out(name, shape):
     judgment = {} if name == "candidates" else {"label": "uncertain"}
-    with_nulls = dict.fromkeys(case_shape().model_fields) | {
+    # These two are an item's, and any other case keeps them in its metadata.
+    with_nulls = dict.fromkeys(case_shape().model_fields.keys() - {"fields", "votes"}) | {
         name: [dict.fromkeys(shape.model_fields) | judgment]
     }
     assert parse_case(with_nulls) == parse_case({name: [judgment]})

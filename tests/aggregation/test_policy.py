@@ -55,7 +55,8 @@ def test_a_strategy_that_the_kind_lacks_is_refused_with_the_kinds_own(name):
     message = problems({"strategy": name}, Kind.VIDEO)["strategy"]
 
     assert message.endswith(
-        "for videos; choose from majority_vote, weighted_vote, any_positive, unanimous, bayesian, learned"
+        "for videos; choose from majority_vote, weighted_vote, any_positive, unanimous, bayesian, learned, "
+        "reliability"
     )
 
 

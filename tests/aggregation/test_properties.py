@@ -27,6 +27,8 @@ def judgment(chance, kind, position):
     if kind is Kind.VIDEO:
         error = "timeout" if chance.random() < 0.1 else None
         return chance.choice((fake, real, unsure))(level, source=source, index=position, error=error)
+    if kind is Kind.ITEM:
+        return {"label": chance.choice((0, 1, 3, "")), "confidence": level, "source": source}
     return says(chance.choice(("1", "2", "3", None)), -2 if chance.random() < 0.03 else level, source=source)
 
 
@@ -39,6 +41,7 @@ def samples(kind, strategy):
             "min_confidence": chance.choice((None, 0, 0.6)),
             "source_weights": chance.choice(({}, {}, {"a": 0, "b": 0.1}, {"c": 3})),
             "half_life_days": chance.choice((None, 7)),
+            "ordered": strategy == "median" or (kind is Kind.ITEM and chance.random() < 0.3),
         }
         yield parse_case({"id": "c", kind.spec.list_name: judgments}), parse_policy(policy, kind)
 

@@ -91,13 +91,13 @@ def test_audits_that_contradict_the_budget_stop_the_clearing_and_warn(adopted, a
 
 
 def test_the_projects_accuracy_comes_from_random_labels_only(videos, api, browser_as):
-    store(videos, *worlds.videos(12))
+    store(videos, *worlds.videos(12), *worlds.without_gold(worlds.videos(1, prefix="bare")))
     assert api.get(API + "quality/").json()["is_measuring"]
     work(videos)
 
     quality, client = api.get(API + "quality/").json(), browser_as(videos, Role.VIEWER)
     assert (quality["random"], quality["all_labels"]["cases"]) == (None, 12)
-    assert "The accuracy is not known yet" in text_of(client.get(PAGE))
+    assert "Nobody knows yet how many" in text_of(client.get(PAGE))
     assert "This is not the project’s accuracy" in text_of(client.get(PAGE + "?labels=all"))
 
 

@@ -82,12 +82,13 @@ def _fingerprint(project: Project) -> str:
 def run_evaluation_job(job: Job, progress: Progress) -> dict[str, Any]:
     project, cases = job.project, labelled(job.project)
     fingerprint, labels = _fingerprint(project), count_labels(project)
-    is_biased = labels.total > labels.random and not is_all_labelled(project)
+    of_all = _report(project, cases) if labels.total > labels.random else None
     return {
         "version": project.policy.version,
         "labels": fingerprint,
-        "random": _report(project, cases.filter(random_ones(project)) if is_biased else cases),
-        "all_labels": _report(project, cases) if is_biased else None,
+        "random": (is_all_labelled(project) and of_all)
+        or _report(project, cases.filter(random_ones(project))),
+        "all_labels": of_all,
     }
 
 

@@ -31,7 +31,7 @@ def quality(visit: Visit) -> HttpResponse:
     project, query = visit.project, visit.request.GET
     found, standing, rules = quality_of(project), standing_of(project), project.policy.rules
     known = assurance_of(project)
-    is_biased = query.get("labels") == "all" and found.all_labels is not None
+    is_biased = query.get("labels") == "all" and found.all_labels not in (None, found.random)
     report = found.all_labels if is_biased else found.random
     offered = standing.proposal.model.budget if standing.proposal else None
     unlabelled = standing.proposal and standing.proposal.model.unlabelled
