@@ -4,24 +4,14 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain
 from typing import TextIO
 
 from aggregation.errors import InvalidInput
 from verdicts.formats.decoding import UTF_8, WESTERN, check_encoding, open_text
 from verdicts.formats.options import DELIMITERS, ReadOptions
 from verdicts.formats.tables.cells import Cell
-from verdicts.formats.tables.rows import (
-    HEADER_WITHIN,
-    MAX_COLUMNS,
-    MAX_ROW_LENGTH,
-    Row,
-    Table,
-    filled,
-    find_header,
-    row_too_long,
-    title_notes,
-)
+from verdicts.formats.tables.rows import MAX_COLUMNS, MAX_ROW_LENGTH, Row, Table, Top, filled, row_too_long
 from verdicts.formats.unpacking import Content
 
 _NAMES = {mark: name for name, mark in DELIMITERS.items()}
@@ -35,12 +25,11 @@ def read_delimited(content: Content, encoding: str, options: ReadOptions) -> Tab
     check_encoding(content, encoding)
     start = open_text(content, encoding, newline="").read(2**17)
     delimiter, top = _layout(start, options)
-    *above, header = top
     text = open_text(content, encoding, newline="")
-    rows = _rows(_Lines(text, header[0]), delimiter, len(header[1]), content.partial)
+    rows = _rows(_Lines(text, top.header[0]), delimiter, len(top.header[1]), content.partial)
     if (first := next(rows, None)) is None:
         raise InvalidInput.at("", "the file holds no cases")
-    notes = title_notes(above, header)
+    notes = top.notes()
     # Nearly any bytes decode as Windows-1252, so only a person can tell whether it is right.
     if encoding == WESTERN and not options.encoding:
         notes.append(f"The file was read as {WESTERN}. If letters look wrong, use the encoding option.")
@@ -54,12 +43,12 @@ def _in_words(delimiter: str, encoding: str) -> str:
     return f"{name} ({', '.join(details)})" if details else name
 
 
-def _layout(start: str, options: ReadOptions) -> tuple[str, list[Row]]:
-    """The delimiter that gives the likeliest header, and the rows down to that header."""
+def _layout(start: str, options: ReadOptions) -> tuple[str, Top]:
+    """The delimiter that gives the likeliest header, and the first rows under that delimiter."""
     first = start.partition("\n")[0].strip('\r" ')
     if options.judge and first.casefold() in ("claim", "question", "text"):
         # One column, of what is to be judged. A comma is then part of the text, with or without quotes.
-        return "\t", [(1, [first])]
+        return "\t", Top([(1, [first])], place=0, known=1)
     delimiters = list(_NAMES)
     if declared := _SEP_LINE.match(start):
         delimiters, start = [declared[1]], "\n" + start[declared.end() :]
@@ -67,20 +56,18 @@ def _layout(start: str, options: ReadOptions) -> tuple[str, list[Row]]:
         delimiters = [DELIMITERS[options.delimiter]]
     layouts = []
     for delimiter in delimiters:
-        if rows := list(islice(_loosely(start, delimiter), HEADER_WITHIN)):
-            place, known = find_header(rows, options)
-            width = len(rows[place][1])
-            regular = sum(len(cells) == width > 1 for _, cells in rows)
-            layouts.append(((known if known > 1 else 0, regular), delimiter, rows[: place + 1]))
+        if top := Top.of(_loosely(start, delimiter), options):
+            regular = sum(len(cells) == len(top.header[1]) > 1 for _, cells in top.rows)
+            layouts.append(((top.known if top.known > 1 else 0, regular), delimiter, top))
     if not layouts:
         raise InvalidInput.at("", "the file holds no cases")
     _, delimiter, top = max(layouts, key=lambda layout: layout[0])
-    if filled(top[-1][1]) < 2:
+    if filled(top.header[1]) < 2:
         raise InvalidInput.at(
             "",
             "the file is neither JSON nor a table: no header was found with names between commas, "
             "semicolons, tabs or pipes",
-            line=top[-1][0],
+            line=top.header[0],
         )
     return delimiter, top
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from itertools import islice
+from typing import NamedTuple, Self, TypeAlias
 
 from aggregation.errors import InvalidInput
 from aggregation.labels import NLILabel, frame_label, nli_label
@@ -18,8 +19,8 @@ _STANCES = {label.value for label in NLILabel}
 
 MAX_ROW_LENGTH = 4 * 2**20
 MAX_COLUMNS = 16_384
-HEADER_WITHIN = 100
 PREVIEW_ROWS = 20_000
+_HEADER_WITHIN = 100
 
 
 @dataclass
@@ -40,8 +41,33 @@ def row_too_long(line: int) -> InvalidInput:
     return InvalidInput.at("", f"{message}. Is a quote left open?", line=line)
 
 
-def find_header(rows: Sequence[Row], options: ReadOptions) -> tuple[int, int]:
-    """The header's place among a table's first rows, and how many of its names are known."""
+class Top(NamedTuple):
+    """A table's first rows, the header's place among them, and how many of its names are known."""
+
+    rows: list[Row]
+    place: int
+    known: int
+
+    @classmethod
+    def of(cls, table: Iterator[Row], options: ReadOptions) -> Self | None:
+        rows = list(islice(table, _HEADER_WITHIN))
+        return cls(rows, *_find_header(rows, options)) if rows else None
+
+    @property
+    def header(self) -> Row:
+        return self.rows[self.place]
+
+    def notes(self) -> list[str]:
+        """What is above the header is skipped, unless it looks like judgments that a sort has put there."""
+        for line, cells in self.rows[: self.place]:
+            is_wide = filled(cells) >= max(3, filled(self.header[1]) - 2)
+            if is_wide and any(nli_label(t) or frame_label(t) or t.startswith("0.") for t in map(str, cells)):
+                message = f"looks like a judgment, but is above the header on line {self.header[0]}"
+                raise InvalidInput.at("", f"{message}; move the header up", line=line)
+        return skipped(self.place, "title row")
+
+
+def _find_header(rows: Sequence[Row], options: ReadOptions) -> tuple[int, int]:
     known = KNOWN_HEADERS.union(map(fold, (*options.columns, *options.judgment_columns, *OWN_FIELDS)))
     names = [{fold(str(cell)) for cell in cells} & known for _, cells in rows]
     # Under a column for each judge, a row of stances has more known words than its header.
@@ -57,19 +83,6 @@ def find_header(rows: Sequence[Row], options: ReadOptions) -> tuple[int, int]:
     widths = [filled(cells) for _, cells in rows]
     place = next(place for place, width in enumerate(widths) if 2 * width > max(widths))
     return place, counts[place]
-
-
-def title_notes(above: Sequence[Row], header: Row) -> list[str]:
-    """What is above the header is skipped, unless it looks like judgments that a sort has put there."""
-    for line, cells in above:
-        texts = [str(cell) for cell in cells]
-        is_wide = filled(cells) >= max(3, filled(header[1]) - 2)
-        if is_wide and any(nli_label(text) or frame_label(text) or text.startswith("0.") for text in texts):
-            message = (
-                f"looks like a judgment, but is above the header on line {header[0]}; move the header up"
-            )
-            raise InvalidInput.at("", message, line=line)
-    return skipped(len(above), "title row")
 
 
 def skipped(count: int, what: str) -> list[str]:

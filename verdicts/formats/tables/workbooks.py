@@ -21,15 +21,7 @@ from aggregation.text import quote
 from aggregation.wording import listing
 from verdicts.formats.options import ReadOptions
 from verdicts.formats.tables.cells import Cell
-from verdicts.formats.tables.rows import (
-    HEADER_WITHIN,
-    PREVIEW_ROWS,
-    Row,
-    Table,
-    filled,
-    find_header,
-    title_notes,
-)
+from verdicts.formats.tables.rows import PREVIEW_ROWS, Row, Table, Top, filled
 from verdicts.formats.tables.sheet_cells import number, shown_as
 from verdicts.formats.tables.sheet_parts import SharedStrings, SheetRows, merge_parts, merged_down
 from verdicts.formats.unpacking import Content, check_size
@@ -49,18 +41,16 @@ def read_workbook(content: Content, options: ReadOptions, stack: ExitStack, *, p
         book = _Workbook(content, stack)
         name = _chosen_sheet(book, options)
         rows = book.rows(name, merges=True)
-        top = list(islice(rows, HEADER_WITHIN))
-    if not top:
+        top = Top.of(rows, options)
+    if top is None:
         raise InvalidInput.at("", f"the sheet {quote(name)} holds no cases")
-    place, _ = find_header(top, options)
-    notes = title_notes(top[:place], top[place])
+    notes = top.notes()
     if others := [quote(other) for other in book.sheets if other != name]:
         notes.append(f"Only the sheet {quote(name)} was read, not {listing(others)}.")
-    if preview:
-        top += islice(rows, PREVIEW_ROWS)
-    is_cut = len(top) >= HEADER_WITHIN + PREVIEW_ROWS
-    body = chain(top[place + 1 :], () if preview else rows)
-    return Table(f"XLSX (sheet {quote(name)})", top[place], body, notes, partial=is_cut)
+    previewed = list(islice(rows, PREVIEW_ROWS)) if preview else []
+    body = chain(top.rows[top.place + 1 :], previewed if preview else rows)
+    is_cut = len(previewed) == PREVIEW_ROWS
+    return Table(f"XLSX (sheet {quote(name)})", top.header, body, notes, partial=is_cut)
 
 
 def sheet_names(content: Content, stack: ExitStack) -> list[str]:
@@ -183,7 +173,7 @@ def _chosen_sheet(book: _Workbook, options: ReadOptions) -> str:
     names_seen = book.visible or list(book.sheets)
     if len(names_seen) == 1:
         return names_seen[0]
-    ranks = {name: _rank(list(islice(book.rows(name), HEADER_WITHIN)), options) for name in names_seen}
+    ranks = {name: _rank(Top.of(book.rows(name), options)) for name in names_seen}
     best = [name for name, rank in ranks.items() if rank == max(ranks.values())]
     if len(best) > 1 and ranks[best[0]]:
         names = listing(list(map(quote, best)))
@@ -193,11 +183,8 @@ def _chosen_sheet(book: _Workbook, options: ReadOptions) -> str:
     return best[0]
 
 
-def _rank(top: list[Row], options: ReadOptions) -> int:
+def _rank(top: Top | None) -> int:
     """2 for a sheet with rows under a known header, 1 for any other table, and 0 for the rest."""
-    if not top:
+    if top is None or top.place == len(top.rows) - 1 or filled(top.header[1]) < 2:
         return 0
-    place, known = find_header(top, options)
-    if place == len(top) - 1 or filled(top[place][1]) < 2:
-        return 0
-    return 2 if known >= 2 else 1
+    return 2 if top.known >= 2 else 1
