@@ -10,7 +10,7 @@ from celery import shared_task
 from django.db import InterfaceError, OperationalError
 
 from verdicts.models import JobKind
-from verdicts.usecases.importing.job import run_import_job
+from verdicts.usecases.importing.uploads import run_import_job
 from verdicts.usecases.judging.turns import do_some_judging
 from verdicts.usecases.learning.audit import draw_stored_cases
 from verdicts.usecases.learning.budget_alarm import watch_budget

@@ -16,8 +16,7 @@ from verdicts.formats import unpacking
 from verdicts.models import Job, Role, Upload
 from verdicts.tasks import run_jobs
 from verdicts.usecases.importing import checking, files
-from verdicts.usecases.importing.job import run_import_job
-from verdicts.usecases.importing.uploads import remove_old_uploads
+from verdicts.usecases.importing.uploads import remove_old_uploads, run_import_job
 from verdicts.usecases.projects.configuring import set_policy
 from verdicts.usecases.store.ingest import ingest
 from verdicts.usecases.work.jobs import run_next_job

@@ -15,14 +15,14 @@ from aggregation.policy import Policy, parse_policy
 from verdicts.formats.advice import with_controls
 from verdicts.formats.history import parse_history
 from verdicts.formats.reading import CaseFile, Entry, Rejects
-from verdicts.models import Project
+from verdicts.models import Case, Project
 from verdicts.usecases.importing.file_policies import FilePolicies, PolicyChoice
 from verdicts.usecases.importing.histories import Exported, check_history
 from verdicts.usecases.importing.label_lists import Census, LabelList
 from verdicts.usecases.importing.parts import as_addition, under_stored_id
 from verdicts.usecases.importing.report import Report
 from verdicts.usecases.importing.staging import Ready, Sent, Staging
-from verdicts.usecases.store.case_values import BATCH_CASES, BATCH_JUDGMENTS
+from verdicts.usecases.store.case_values import BATCH_CASES, in_batches
 from verdicts.usecases.store.ingest import load_updates, misfit
 from verdicts.usecases.store.resend_rules import CASE_FIELDS, CaseUpdate, Effect
 from verdicts.usecases.work.heartbeat import Progress
@@ -112,16 +112,14 @@ class Check:
         return exported
 
     def _updates(self) -> Iterator[list[CaseUpdate]]:
-        """A update for each id, in runs that can be held in memory and stored in a short transaction."""
+        """An update for each id, in runs that can be held in memory and stored in a short transaction."""
+        cases = self.project.cases.all() if self.project.pk else Case.objects.none()
         for weights in self.staging.ids(BATCH_CASES):
-            found = self.project.cases.filter(external_id__in=weights) if self.project.pk else None
-            if found is None:
-                yield from ([CaseUpdate.new(self.project, id_) for id_ in ids] for ids in _runs(weights))
-                continue
+            found = cases.filter(external_id__in=weights)
             for id_, count in found.values_list("external_id", "judgment_count"):
                 weights[id_] = max(weights[id_], count)
-            for ids in _runs(weights):
-                stored = load_updates(self.project, self.project.cases.filter(external_id__in=ids))
+            for ids in in_batches(weights, weights.__getitem__):
+                stored = load_updates(self.project, cases.filter(external_id__in=ids))
                 yield [stored.get(id_) or CaseUpdate.new(self.project, id_) for id_ in ids]
 
     def _compare(self, update: CaseUpdate) -> Ready | None:
@@ -196,15 +194,3 @@ class Check:
     @cached_property
     def _writer(self) -> Rejects | None:
         return self.file.rejects(self.rejects) if self.rejects else None
-
-
-def _runs(weights: dict[str, int]) -> Iterator[list[str]]:
-    run: list[str] = []
-    total = 0
-    for id_, weight in weights.items():
-        if run and total + weight > BATCH_JUDGMENTS:
-            yield run
-            run, total = [], 0
-        run.append(id_)
-        total += weight
-    yield run

@@ -117,22 +117,13 @@ def _update(project: Project, exported: Exported) -> CaseUpdate:
 
 
 def _restore_results(project: Project, restored: list[tuple[Case, History]], policies: FilePolicies) -> None:
-    stored = policies.rows(project, [past.policy for _, history in restored for past in history.results])
+    pasts = [(case, past) for case, history in restored for past in history.results]
+    stored = policies.rows(project, [past.policy for _, past in pasts])
     rows = []
-    for case, history in restored:
-        for past in history.results:
-            rows.append(
-                (
-                    case.pk,
-                    past.revision,
-                    stored[past.policy.version, past.policy.digest],
-                    past.engine_version,
-                    past.at,
-                    past.result,
-                    past.failure,
-                )
-            )
-            case.take_result(past.revision, past.result)
+    for case, past in pasts:
+        policy = stored[past.policy.version, past.policy.digest]
+        rows.append((case.pk, past.revision, policy, past.engine_version, past.at, past.result, past.failure))
+        case.take_result(past.revision, past.result)
     insert_rows(
         VerificationResult,
         ("case", "revision", "policy", "engine_version", "created_at", "data", "failure"),

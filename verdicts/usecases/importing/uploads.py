@@ -1,4 +1,4 @@
-"""An uploaded file, from its arrival to its removal."""
+"""An uploaded file, from its arrival through its import in the background to its removal."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -20,13 +20,16 @@ from aggregation.text import clean_text, shorten
 from verdicts.formats.reading import CaseFile, ReadOptions, open_cases, parse_read_options
 from verdicts.formats.tables.rejects import write_workbook
 from verdicts.formats.unpacking import check_size
-from verdicts.models import JobKind, Project, Upload, User
+from verdicts.models import Job, JobKind, Project, Upload, User
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.importing.file_policies import PolicyChoice
+from verdicts.usecases.importing.files import STEPS, import_file
 from verdicts.usecases.importing.label_lists import LabelList
 from verdicts.usecases.importing.mappings import last_mappings
+from verdicts.usecases.importing.report import Report
 from verdicts.usecases.people.access import Action, may
 from verdicts.usecases.store.new_files import NewFiles
+from verdicts.usecases.work.heartbeat import Progress
 from verdicts.usecases.work.jobs import start_job
 
 KEPT_FOR = timedelta(days=7)
@@ -73,6 +76,46 @@ def start_import(*, upload: Upload, by: User, skip_bad: bool = False) -> None:
         _forget_job(upload)
         upload.job = start_job(project=upload.project, kind=JobKind.IMPORT, by=by, skip_bad=skip_bad)
         upload.save()
+
+
+def run_import_job(job: Job, progress: Progress) -> dict[str, Any]:
+    upload = job.upload
+    if job.outcome:
+        # An earlier attempt was interrupted after its last step.
+        return dict(job.outcome)
+    progress(STEPS[0], 0)
+    # What an interrupted attempt stored would now be counted as unchanged, so its own count stands.
+    planned: dict[str, Any] | None = job.arguments.get("planned")
+
+    def keep_plan(report: Report) -> None:
+        if planned is None:
+            Job.objects.filter(pk=job.pk).update(arguments=job.arguments | {"planned": report.as_json()})
+
+    with TemporaryFile() as rejects:
+        with open_upload(upload) as file:
+            report = import_file(
+                file=file,
+                project=job.project,
+                by=job.by,
+                replace=upload.replace,
+                skip_bad=job.arguments["skip_bad"],
+                rejects=rejects,
+                policy=policy_choice(upload),
+                labels=label_list(upload),
+                before_storing=keep_plan,
+                progress=lambda step, done: progress(step, (STEPS.index(step) + done) / len(STEPS)),
+            )
+        if report.bad:
+            upload.rejects.save("rejects", File(rejects), save=False)
+    outcome = report.as_json()
+    if planned and not report.refused and planned["bad"] == report.bad:
+        outcome = planned
+    with transaction.atomic():
+        if not report.refused:
+            remove_files(upload, "file", "prompts")
+        upload.save(update_fields=["file", "prompts", "rejects"])
+        Job.objects.filter(pk=job.pk).update(outcome=outcome)
+    return outcome
 
 
 def discard_upload(*, upload: Upload) -> None:

@@ -1,8 +1,8 @@
 """Stored cases as the values that `aggregation` works on."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from operator import itemgetter
-from typing import cast
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from operator import attrgetter, itemgetter
+from typing import TypeVar, cast
 
 from aggregation import cases as values
 from aggregation.labels import Kind
@@ -10,6 +10,8 @@ from verdicts.models import Case, Project, judgment_model
 
 BATCH_CASES = 500
 BATCH_JUDGMENTS = 10_000
+_C = TypeVar("_C")
+_judgment_count = attrgetter("judgment_count")
 
 
 def load_values(project: Project, cases: Sequence[Case]) -> list[values.Case]:
@@ -38,16 +40,16 @@ def value_of(project: Project, case: Case, judgments: Iterable[values.Judgment])
     )
 
 
-def in_batches(cases: Iterable[Case]) -> Iterator[list[Case]]:
+def in_batches(cases: Iterable[_C], weight: Callable[[_C], int] = _judgment_count) -> Iterator[list[_C]]:
     """Runs of cases whose judgments can be held in memory together. A case that is too big for that goes alone."""
-    batch: list[Case] = []
+    batch: list[_C] = []
     judgments = 0
     for case in cases:
-        if batch and (judgments + case.judgment_count > BATCH_JUDGMENTS or len(batch) == BATCH_CASES):
+        if batch and (judgments + weight(case) > BATCH_JUDGMENTS or len(batch) == BATCH_CASES):
             yield batch
             batch, judgments = [], 0
         batch.append(case)
-        judgments += case.judgment_count
+        judgments += weight(case)
     if batch:
         yield batch
 
