@@ -22,8 +22,8 @@ from aggregation.learning.prediction import predict
 from aggregation.learning.reliability import weigh_votes
 from aggregation.learning.signals import Signal, peaks_of, read_vote, relative
 from aggregation.limits import MAX_NAME_LENGTH
+from aggregation.parsing.case import NEEDS_A_LABEL, JudgmentInput
 from aggregation.parsing.fields import Fraction, Moment, Text, TextOrNumber
-from aggregation.parsing.judgments import NEEDS_A_LABEL, JudgmentInput
 from aggregation.parsing.scores import LabelOrder, read_label, read_scores, top_score
 from aggregation.policy import LEARNED, RELIABILITY, Policy
 from aggregation.result import Exclusion, Reason, Result

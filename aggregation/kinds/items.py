@@ -33,9 +33,8 @@ from aggregation.learning.prediction import predict
 from aggregation.learning.reliability import weigh_votes
 from aggregation.learning.signals import NO_ANSWER, Signal, read_vote, relative
 from aggregation.own_labels import in_order, label_key, own_labels
-from aggregation.parsing.case import CaseInput
+from aggregation.parsing.case import CaseInput, JudgmentInput
 from aggregation.parsing.fields import Fraction, Label, Text, read_fields
-from aggregation.parsing.judgments import JudgmentInput
 from aggregation.parsing.scores import LabelOrder
 from aggregation.policy import BAYESIAN, LEARNED, RELIABILITY, Policy
 from aggregation.result import Exclusion, Reason, Result

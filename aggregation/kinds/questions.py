@@ -18,8 +18,8 @@ from aggregation.kinds.question_strategies import STRATEGIES, Ballot, Choice, Po
 from aggregation.kinds.spec import KindSpec, Side
 from aggregation.labels import Labels
 from aggregation.learning.signals import NO_ANSWER, Signal
+from aggregation.parsing.case import JudgmentInput
 from aggregation.parsing.fields import Count, Moment, Name, Number, Text, TextOrNumber
-from aggregation.parsing.judgments import JudgmentInput
 from aggregation.parsing.scores import LabelOrder
 from aggregation.policy import Policy
 from aggregation.result import Member, Reason, Result, Share

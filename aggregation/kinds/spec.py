@@ -10,8 +10,7 @@ from aggregation.errors import InvalidInput
 from aggregation.flags import Flag
 from aggregation.labels import Labels
 from aggregation.learning.signals import Signal
-from aggregation.parsing.case import CaseInput
-from aggregation.parsing.judgments import JudgmentInput
+from aggregation.parsing.case import CaseInput, JudgmentInput
 from aggregation.policy import Policy
 from aggregation.result import Result
 

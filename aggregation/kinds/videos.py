@@ -23,8 +23,8 @@ from aggregation.learning.model import Model
 from aggregation.learning.prediction import predict
 from aggregation.learning.reliability import weigh_votes
 from aggregation.learning.signals import Signal, read_vote, relative
+from aggregation.parsing.case import JudgmentInput
 from aggregation.parsing.fields import Count, Fraction, Seconds, Text, TextOrNumber, Texts
-from aggregation.parsing.judgments import JudgmentInput
 from aggregation.parsing.scores import LabelOrder, advice_if_numbered
 from aggregation.policy import BAYESIAN, LEARNED, RELIABILITY, Policy
 from aggregation.result import Exclusion, Reason, Result

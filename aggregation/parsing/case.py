@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
@@ -15,7 +16,6 @@ from aggregation.errors import MAX_PROBLEMS, InvalidInput, Problem, problems_in
 from aggregation.labels import Kind
 from aggregation.limits import MAX_JUDGMENTS
 from aggregation.parsing.fields import Name, Text, TextOrNumber, read_name
-from aggregation.parsing.judgments import NEEDS_A_LABEL
 from aggregation.parsing.keys import key_of
 from aggregation.parsing.metadata import gather_metadata
 from aggregation.parsing.scores import LabelOrder, advice_if_numbered, parse_label_order
@@ -25,7 +25,22 @@ from aggregation.wording import listing, with_article
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
+NEEDS_A_LABEL = "is required: evidence needs a label or scores"
 _OR_A_JUDGE = ", unless its project has a judge"
+
+
+class JudgmentInput(BaseModel, ABC):
+    # What every judgment has as it is sent. Each kind adds its own fields.
+    key: Name | None = Field(
+        None, description="Names the judgment within its case. By default its position, or a vote's source."
+    )
+    source: Name | None = Field(None, description="The detector, model or publisher.")
+    metadata: SkipValidation[dict[str, Any] | None] = Field(
+        None, description="Unknown fields are added here."
+    )
+
+    @abstractmethod
+    def to_value(self, key: str, metadata: dict[str, Any], order: LabelOrder | None) -> Judgment: ...
 
 
 class CaseInput(BaseModel):

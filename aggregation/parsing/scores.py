@@ -99,15 +99,12 @@ def _of_one_passage(scores: object) -> object:
     """Models answer a batch, so one passage's scores often come in a list of one, or as an array."""
     if callable(as_list := getattr(scores, "tolist", None)):
         scores = as_list()
-    if isinstance(scores, list | tuple) and scores and all(isinstance(row, list | tuple) for row in scores):
-        if len(scores) > 1:
-            raise _several_passages(len(scores))
-        return scores[0]
-    if isinstance(scores, list | tuple) and scores and _is_zero_shot(scores[0]):
-        if len(scores) > 1:
-            raise _several_passages(len(scores))
-        return scores[0]
-    return scores
+    if not isinstance(scores, list | tuple) or not scores:
+        return scores
+    is_batch = _is_zero_shot(scores[0]) or all(isinstance(row, list | tuple) for row in scores)
+    if is_batch and len(scores) > 1:
+        raise _several_passages(len(scores))
+    return scores[0] if is_batch else scores
 
 
 def _is_zero_shot(scores: object) -> TypeGuard[Mapping[str, Any]]:

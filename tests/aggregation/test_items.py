@@ -3,7 +3,8 @@ import random
 import pytest
 
 from aggregation import InvalidInput, aggregate
-from aggregation.parsing import case_to_json, parse_case
+from aggregation.parsing.case import parse_case
+from aggregation.parsing.writing import case_to_json
 from tests.aggregation.builders import reasons, shares
 from tests.cases import claim
 

@@ -7,7 +7,9 @@ from aggregation.errors import InvalidInput
 from aggregation.kinds.claims import EvidenceInput
 from aggregation.kinds.questions import CandidateInput
 from aggregation.kinds.videos import FrameInput
-from aggregation.parsing import case_shape, case_to_json, parse_case, parse_label_order
+from aggregation.parsing.case import case_shape, parse_case
+from aggregation.parsing.scores import parse_label_order
+from aggregation.parsing.writing import case_to_json
 from tests.builders import claim, question, video
 
 

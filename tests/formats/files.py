@@ -7,7 +7,8 @@ from pathlib import Path
 import xlsxwriter
 
 from aggregation import aggregate
-from aggregation.parsing import case_to_json, parse_case
+from aggregation.parsing.case import parse_case
+from aggregation.parsing.writing import case_to_json
 from verdicts.formats.reading import open_cases, parse_read_options
 
 TABLES = {

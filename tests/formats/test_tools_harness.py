@@ -2,7 +2,7 @@ import pytest
 
 from aggregation import aggregate
 from aggregation.errors import InvalidInput
-from aggregation.parsing import case_to_json
+from aggregation.parsing.writing import case_to_json
 from tests.formats.files import notes
 from tests.formats.tool_files import as_file, cases, problems, rows
 

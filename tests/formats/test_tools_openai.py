@@ -4,7 +4,7 @@ import pytest
 
 from aggregation import aggregate
 from aggregation.errors import InvalidInput
-from aggregation.parsing import case_to_json
+from aggregation.parsing.writing import case_to_json
 from tests.formats.tool_files import cases, entries, problems, rows
 
 INPUT, OUTPUT, ERRORS = (f"openai-batch-{part}.jsonl" for part in ("input", "output", "errors"))

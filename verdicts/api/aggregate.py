@@ -3,7 +3,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from aggregation.engine import aggregate_case, check_gold
-from aggregation.parsing import LabelOrder, case_shape, parse_case, parse_label_order
+from aggregation.parsing.case import case_shape, parse_case
+from aggregation.parsing.scores import LabelOrder, parse_label_order
 from aggregation.policy import Policy, parse_policy
 from verdicts.api.base import DeskView
 from verdicts.api.case_serializers import CaseResult

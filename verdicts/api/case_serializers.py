@@ -9,7 +9,8 @@ from rest_framework import serializers
 
 from aggregation import result
 from aggregation.labels import Kind
-from aggregation.parsing import judgment_to_json, list_names
+from aggregation.parsing.case import list_names
+from aggregation.parsing.writing import judgment_to_json
 from verdicts.api.base import address
 from verdicts.models import Case, EventKind, Judging, Review, Status
 from verdicts.usecases.review.history import RESULT, REVIEW, fill_in, history_of

@@ -13,7 +13,8 @@ from rest_framework.response import Response
 from aggregation import cases as values
 from aggregation.errors import MAX_PROBLEMS, InvalidInput, Problem
 from aggregation.limits import MAX_REQUEST_CASES
-from aggregation.parsing import ForAJudge, LabelOrder, case_shape, parse_case
+from aggregation.parsing.case import ForAJudge, case_shape, parse_case
+from aggregation.parsing.scores import LabelOrder
 from verdicts.api.aggregate import ReadingOptions
 from verdicts.api.base import ProjectView
 from verdicts.api.case_serializers import (

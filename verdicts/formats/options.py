@@ -19,8 +19,9 @@ from pydantic import (
 from aggregation.errors import InvalidInput, checked
 from aggregation.labels import Kind, frame_label, nli_label
 from aggregation.own_labels import label_key
-from aggregation.parsing import ForAJudge, LabelOrder, parse_label_order
+from aggregation.parsing.case import ForAJudge
 from aggregation.parsing.fields import Label
+from aggregation.parsing.scores import LabelOrder, parse_label_order
 from aggregation.policy import MAX_LABELS
 from aggregation.text import clean_text, quote
 from verdicts.formats.json_text import decode_json

@@ -15,7 +15,7 @@ from tabulate import tabulate
 from aggregation.cases import Case
 from aggregation.engine import check_gold
 from aggregation.errors import InvalidInput, Problem, checked
-from aggregation.parsing import case_to_json
+from aggregation.parsing.writing import case_to_json
 from aggregation.policy import Policy
 from aggregation.wording import amount, with_article
 from verdicts.formats.reading import Entry

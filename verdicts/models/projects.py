@@ -9,7 +9,7 @@ from aggregation.kinds.spec import KindSpec
 from aggregation.labels import Kind, Labels
 from aggregation.limits import MAX_NAME_LENGTH
 from aggregation.own_labels import in_order, label_key
-from aggregation.parsing import ForAJudge
+from aggregation.parsing.case import ForAJudge
 from verdicts.kinds import KINDS
 from verdicts.kinds.desk_kind import DeskKind
 from verdicts.models.append_only import AppendOnly

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple, TypeAlias
 from aggregation.cases import Case, Judgment
 from aggregation.errors import InvalidInput, Problem
 from aggregation.labels import Kind
-from aggregation.parsing import LabelOrder, case_around, parse_judgment
+from aggregation.parsing.case import case_around, parse_judgment
 from aggregation.parsing.keys import key_of
+from aggregation.parsing.scores import LabelOrder
 from aggregation.text import quote
 from verdicts.formats.tables.cells import Cell, text_of
 from verdicts.formats.wide.plain_values import as_cell

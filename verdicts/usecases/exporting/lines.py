@@ -9,7 +9,7 @@ from operator import itemgetter
 from typing import Any, TypeVar
 
 from aggregation import cases as values
-from aggregation.parsing import case_to_json, judgment_to_json
+from aggregation.parsing.writing import case_to_json, judgment_to_json
 from verdicts.formats.history import FORMAT, digest_of, seal
 from verdicts.models import (
     Case,

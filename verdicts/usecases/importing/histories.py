@@ -13,7 +13,7 @@ from aggregation.errors import InvalidInput
 from aggregation.flags import REVIEW_REASONS, Flag
 from aggregation.labels import Kind
 from aggregation.limits import MAX_JUDGMENTS
-from aggregation.parsing import ForAJudge, parse_case
+from aggregation.parsing.case import ForAJudge, parse_case
 from aggregation.parsing.metadata import storable
 from aggregation.policy import parse_policy
 from aggregation.result import Reason, Result

@@ -8,7 +8,7 @@ from django.db import transaction
 
 from aggregation import cases as values
 from aggregation.errors import InvalidInput
-from aggregation.parsing import judgment_to_json
+from aggregation.parsing.writing import judgment_to_json
 from verdicts.judges.base import JudgeError, Notebook, name_for
 from verdicts.judges.trial import Survey, tokens_of
 from verdicts.models import Case, Job, JobKind, Project, User

@@ -8,7 +8,7 @@ from typing import Any
 
 from django.db.models import F
 
-from aggregation.parsing import judgment_to_json
+from aggregation.parsing.writing import judgment_to_json
 from verdicts.models import Case, Event, Review, VerificationResult, judgment_model
 from verdicts.usecases.review.blindness import Sight
 
