@@ -1,7 +1,7 @@
 """Judging cases that are not on a desk."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
 from typing import cast
@@ -39,58 +39,50 @@ def read_citations(path: Path) -> Iterator[Citation]:
         yield Citation(text, path.name, digest, position, page)
 
 
-def judge_cases(
-    cases: Sequence[Case],
-    loaded_judges: LoadedJudges,
-    settings: JudgeSettings,
-    *,
-    library: FileLibrary | None,
-    folder: Path,
-) -> list[Case | JudgeError]:
-    """The passages of all the claims are batched together. A video's `media_url` is a path from `folder`."""
-    outcomes: list[Case | JudgeError] = []
-    for case in cases:
-        try:
-            judgments = (
-                _judgments(case, loaded_judges, settings, library, folder)
-                if case.is_unjudged
-                else case.judgments
+@dataclass(frozen=True)
+class OfflineJudge:
+    """A video's `media_url` is a path from `folder`."""
+
+    loaded: LoadedJudges
+    settings: JudgeSettings
+    library: FileLibrary | None
+    folder: Path
+
+    def judge(self, cases: Sequence[Case]) -> list[Case | JudgeError]:
+        """The passages of all the claims are batched together."""
+        outcomes: list[Case | JudgeError] = []
+        for case in cases:
+            try:
+                judgments = self._judgments(case) if case.is_unjudged else case.judgments
+                outcomes.append(replace(case, judgments=tuple(judgments)))
+            except JudgeError as error:
+                outcomes.append(error)
+        claims = {
+            place: each for place, each in enumerate(outcomes) if isinstance(each, Case) and each.is_unjudged
+        }
+        pairs = [(case.text or "", item) for case in claims.values() for item in case.unjudged_evidence]
+        filled = iter(self.loaded.nli.judge(pairs) if pairs else ())
+        for place, case in claims.items():
+            evidence = cast(Sequence[Evidence], case.judgments)
+            outcomes[place] = replace(
+                case, judgments=tuple(item if item.label else next(filled) for item in evidence)
             )
-            outcomes.append(replace(case, judgments=tuple(judgments)))
-        except JudgeError as error:
-            outcomes.append(error)
-    claims = {
-        place: each for place, each in enumerate(outcomes) if isinstance(each, Case) and each.is_unjudged
-    }
-    pairs = [(case.text or "", item) for case in claims.values() for item in case.unjudged_evidence]
-    filled = iter(loaded_judges.nli.judge(pairs) if pairs else ())
-    for place, case in claims.items():
-        evidence = cast(Sequence[Evidence], case.judgments)
-        outcomes[place] = replace(
-            case, judgments=tuple(item if item.label else next(filled) for item in evidence)
-        )
-    return outcomes
+        return outcomes
 
-
-def _judgments(
-    case: Case,
-    loaded_judges: LoadedJudges,
-    settings: JudgeSettings,
-    library: FileLibrary | None,
-    folder: Path,
-) -> Sequence[Judgment]:
-    judge = judge_for(case.kind, settings)
-    if "frames" in JUDGES[judge].options:
-        if not case.media_url or "://" in case.media_url:
-            raise JudgeError("Its media_url should be the path of a video file. Nothing is downloaded.")
-        return [frame for frame, _ in loaded_judges.frames(folder / case.media_url, settings, Notebook())]
-    if not case.text:
-        raise JudgeError(f"It has no text, so there is no {case.kind} to judge.")
-    if judge == "chat":
-        return loaded_judges.candidates(case, settings, Notebook())
-    loaded_judges.nli.check_claim(case.text)
-    if case.judgments:
-        return case.judgments
-    if library is None:
-        raise JudgeError("It has no evidence. Give documents to find some in, with --library.")
-    return library.evidence_for(case.text, settings)
+    def _judgments(self, case: Case) -> Sequence[Judgment]:
+        judge = judge_for(case.kind, self.settings)
+        if "frames" in JUDGES[judge].options:
+            if not case.media_url or "://" in case.media_url:
+                raise JudgeError("Its media_url should be the path of a video file. Nothing is downloaded.")
+            frames = self.loaded.frames(self.folder / case.media_url, self.settings, Notebook())
+            return [frame for frame, _ in frames]
+        if not case.text:
+            raise JudgeError(f"It has no text, so there is no {case.kind} to judge.")
+        if judge == "chat":
+            return self.loaded.candidates(case, self.settings, Notebook())
+        self.loaded.nli.check_claim(case.text)
+        if case.judgments:
+            return case.judgments
+        if self.library is None:
+            raise JudgeError("It has no evidence. Give documents to find some in, with --library.")
+        return self.library.evidence_for(case.text, self.settings)

@@ -1,6 +1,6 @@
 """Sampling frames evenly from a video file."""
 
-from collections.abc import Iterator
+from bisect import bisect_right
 from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -69,20 +69,13 @@ def _times(container: InputContainer, stream: VideoStream) -> list[int]:
     if len(times) > 1 and declared > found * (1.1 + 2 / len(times)) + 1:
         raise JudgeError(f"The video is cut short: it ends after {found:.1f} of its {declared:.1f} seconds.")
     # Even in time, and not in frames, where the frame rate varies.
-    return list(_evenly(times))
+    step = (times[-1] - times[0]) / max(len(times) - 1, 1)
+    return [times[bisect_right(times, times[0] + (number + 0.5) * step) - 1] for number in range(len(times))]
 
 
 def _only_duration(container: InputContainer) -> float:
     """With a sound track, the file's duration may be that one's."""
     return (container.duration or 0) / av.time_base if len(container.streams) == 1 else 0
-
-
-def _evenly(times: list[int]) -> Iterator[int]:
-    place, step = 0, (times[-1] - times[0]) / max(len(times) - 1, 1)
-    for number in range(len(times)):
-        while place + 1 < len(times) and times[place + 1] <= times[0] + (number + 0.5) * step:
-            place += 1
-        yield times[place]
 
 
 def _frame_at(container: InputContainer, stream: VideoStream, time: int, start: int) -> av.VideoFrame:

@@ -16,7 +16,7 @@ from aggregation.parsing.writing import case_to_json
 from verdicts.formats.reading import Entry
 from verdicts.judges.base import JudgeError, require
 from verdicts.judges.loaded_judges import LoadedJudges
-from verdicts.judges.offline import FileLibrary, judge_cases, read_citations
+from verdicts.judges.offline import FileLibrary, OfflineJudge, read_citations
 from verdicts.judges.settings import JUDGES, RUBRIC, JudgeSettings, Models, judge_for, variable_of
 from verdicts.management.base import DeskCommand
 from verdicts.management.panel_on_a_file import PanelOnAFile, add_panel_arguments, wants_a_panel
@@ -71,15 +71,16 @@ class Command(DeskCommand):
         self.settings = checked(
             JudgeSettings, given | {"judge": "classifier" if uses_classifier else "vision"}
         )
-        self.folder, self.bad, read = Path(options["file"]).parent, 0, 0
+        self.bad = read = 0
         try:
-            self.library = self._library(options["library"]) if options["library"] else None
+            library = self._library(options["library"]) if options["library"] else None
+            judge = OfflineJudge(self.loaded_judges, self.settings, library, Path(options["file"]).parent)
             with self._entries(options) as entries:
                 for first in entries:
                     is_batched = first.case is not None and judge_for(first.case.kind, self.settings) == "nli"
                     batch = [first, *islice(entries, _CLAIMS_AT_A_TIME - 1 if is_batched else 0)]
                     read += len(batch)
-                    self._judge(batch)
+                    self._judge(batch, judge)
         except JudgeError as error:
             raise CommandError(str(error)) from None
         if self.bad:
@@ -136,7 +137,7 @@ class Command(DeskCommand):
             self.loaded_judges, [citation for file in files for citation in read_citations(file)]
         )
 
-    def _judge(self, batch: list[Entry]) -> None:
+    def _judge(self, batch: list[Entry], judge: OfflineJudge) -> None:
         """A case that fails is printed as it came, so that judging the output again does only what is left."""
         cases = [entry.case for entry in batch if entry.case]
         for kind in {case.kind for case in cases if case.is_unjudged}:
@@ -146,9 +147,7 @@ class Command(DeskCommand):
                 )
             # Now, so that a judge that cannot be loaded is reported once and not for every case.
             getattr(self.loaded_judges, judge_for(kind, self.settings))
-        outcomes = iter(
-            judge_cases(cases, self.loaded_judges, self.settings, library=self.library, folder=self.folder)
-        )
+        outcomes = iter(judge.judge(cases))
         for entry in batch:
             problems, case = entry.problems, entry.case
             if case:
