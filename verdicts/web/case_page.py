@@ -2,6 +2,7 @@
 
 from http import HTTPStatus
 
+from django.core.cache import cache
 from django.http import HttpResponse
 from django.utils.module_loading import import_string
 from django.views.decorators.http import require_safe
@@ -13,6 +14,7 @@ from verdicts.models import Case, EventKind
 from verdicts.usecases.judging.again import can_be_judged_again
 from verdicts.usecases.judging.panel_votes import waits_for_a_run
 from verdicts.usecases.people.access import Action
+from verdicts.usecases.review.alternatives import alternatives_for
 from verdicts.usecases.review.history import fill_in, history_of
 from verdicts.web.access import Visit, in_project
 from verdicts.web.paging import page_of
@@ -80,3 +82,20 @@ def show_case(
 def _judge_button(case: Case, *, was_judged: bool) -> str:
     label = "Ask the panel" if case.project.judge == RUBRIC else "Judge again" if was_judged else ""
     return label if label and can_be_judged_again(case) else ""
+
+
+@require_safe
+@in_project(Action.READ)
+def alternatives(visit: Visit, pk: int) -> HttpResponse:
+    """The same for every reader, and seconds of work for the longest video, so it is kept for each revision."""
+    case = visit.case(pk)
+    if visit.sight.hides_verdict(case):
+        return HttpResponse(status=HTTPStatus.NO_CONTENT)
+    name = f"alternatives:{case.pk}:{case.created_at.timestamp()}:{case.revision}:{case.decided_revision}"
+    return HttpResponse(cache.get_or_set(name, lambda: _render_alternatives(visit, case), timeout=3600))
+
+
+def _render_alternatives(visit: Visit, case: Case) -> bytes:
+    found = alternatives_for(case=case)
+    context = {"alternatives": found, "differing": sum(each.differs for each in found)}
+    return visit.render("cases/alternatives.html", context).content

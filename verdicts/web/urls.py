@@ -1,19 +1,17 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from verdicts.web import accounts, case_list, case_page, projects, sign_offs, single_sign_on
+from verdicts.web import accounts, case_list, case_page, projects, sign_offs, single_sign_on, webhooks
 from verdicts.web.browsing import views as browsing
 from verdicts.web.importing import views as importing
 from verdicts.web.judging import library, running
 from verdicts.web.judging import views as judging
-from verdicts.web.judgments import alternatives, edits, viewer
+from verdicts.web.judgments import edits, viewer
 from verdicts.web.learning import panel, rates
 from verdicts.web.learning import views as learning
 from verdicts.web.managing import administration, deleting, keys, members, new_case, policy, versions
 from verdicts.web.managing import projects as project_settings
 from verdicts.web.reviewing import actions as reviewing
 from verdicts.web.reviewing import queue
-from verdicts.web.webhooks import actions as webhook_actions
-from verdicts.web.webhooks import pages as webhooks
 
 of_a_case = [
     path("", case_page.case_page, name="case"),
@@ -26,7 +24,7 @@ of_a_case = [
     path("flag/", reviewing.send_to_review, name="flag-case"),
     path("comment/", reviewing.comment, name="comment-on-case"),
     path("lease/", reviewing.lease, name="lease-case"),
-    path("alternatives/", alternatives.alternatives, name="case-alternatives"),
+    path("alternatives/", case_page.alternatives, name="case-alternatives"),
     path("leave-out/", edits.submit, {"shape": edits.LeaveOutForm}, name="case-leave-out"),
     path("count-again/", edits.submit, {"shape": edits.CountAgainForm}, name="case-count-again"),
     path("merge/", edits.submit, {"shape": edits.MergeForm}, name="case-merge"),
@@ -39,13 +37,13 @@ of_a_case = [
 of_a_webhook = [
     path("", webhooks.webhook, name="webhook"),
     path("deliveries/<int:number>/", webhooks.delivery, name="delivery"),
-    path("deliveries/<int:number>/resend/", webhook_actions.resend_one, name="resend-delivery"),
-    path("resend-failed/", webhook_actions.resend_failed, name="resend-failed"),
-    path("test/", webhook_actions.test, name="test-webhook"),
-    path("pause/", webhook_actions.pause, name="pause-webhook"),
-    path("resume/", webhook_actions.resume, name="resume-webhook"),
-    path("rotate/", webhook_actions.rotate, name="rotate-secret"),
-    path("delete/", webhook_actions.delete, name="delete-webhook"),
+    path("deliveries/<int:number>/resend/", webhooks.resend_one, name="resend-delivery"),
+    path("resend-failed/", webhooks.resend_failed, name="resend-failed"),
+    path("test/", webhooks.test, name="test-webhook"),
+    path("pause/", webhooks.pause, name="pause-webhook"),
+    path("resume/", webhooks.resume, name="resume-webhook"),
+    path("rotate/", webhooks.rotate, name="rotate-secret"),
+    path("delete/", webhooks.delete, name="delete-webhook"),
 ]
 in_the_settings: list[URLPattern | URLResolver] = [
     path("judge/", judging.judge, name="judge"),

@@ -69,8 +69,6 @@ def _keyed(purpose: str, value: object) -> bytes:
 
 
 def _summary(file: "UploadedFile[bytes]") -> tuple[str | None, str]:
-    digest = hashlib.sha256()
-    for chunk in file.chunks():
-        digest.update(chunk)
+    digest = hashlib.file_digest(file, "sha256")
     file.seek(0)
     return file.name, digest.hexdigest()

@@ -6,6 +6,7 @@ from typing import Any, cast
 from django.http import QueryDict
 
 from aggregation.answers import read_answers
+from aggregation.answers.sameness import counted_as
 from aggregation.answers.written import written_label
 from aggregation.cases import AnswerType
 from aggregation.cases import Candidate as CandidateValue
@@ -59,12 +60,8 @@ def present(case: Case, result: Result | None, query: QueryDict) -> dict[str, An
 def _merged_by_target(links: dict[str, str]) -> dict[str, list[str]]:
     """Each merged answer, under the one at the end of its chain of merges."""
     by_target: dict[str, list[str]] = {}
-    for answer, target in links.items():
-        seen = {answer}
-        while target in links and target not in seen:
-            seen.add(target)
-            target = links[target]
-        by_target.setdefault(target, []).append(answer)
+    for answer in links:
+        by_target.setdefault(counted_as(answer, links) or "", []).append(answer)
     return by_target
 
 
