@@ -4,6 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 from django.db.models import QuerySet
+from django.http import StreamingHttpResponse
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter
 from pydantic import RootModel
 from rest_framework import serializers
@@ -26,7 +28,9 @@ from verdicts.api.case_serializers import (
     ReceiptSerializer,
 )
 from verdicts.api.schema import operation
+from verdicts.http import export_response
 from verdicts.models import Case, attach_results
+from verdicts.usecases.exporting import FORMATS
 from verdicts.usecases.operating.deleting import delete_case
 from verdicts.usecases.people.access import Action
 from verdicts.usecases.projects.search import CaseFilter, is_a_filter
@@ -90,6 +94,20 @@ class CasesView(ProjectView):
             cases = _parse_all(sent, options.get("label_order"), self.project.for_its_judge)
             receipt = ingest(project=self.project, cases=cases, by=self.user, replace=options["replace"])
         return Response(ReceiptSerializer(receipt, context=self.context).data, 202)
+
+
+class ExportView(ProjectView):
+    needs = {"GET": Action.READ}
+
+    @operation(
+        "export_cases",
+        {(200, each.content_type.partition(";")[0]): OpenApiTypes.BINARY for each in FORMATS.values()},
+        query=[OpenApiParameter("extension", enum=list(FORMATS), location="path"), *FILTERS],
+    )
+    def get(self, request: Request, slug: str, extension: str) -> StreamingHttpResponse:
+        """Stream the cases that match the filters, with their results and reviews."""
+        self.parameters(serializers.Serializer, also=CaseFilter.base_filters)
+        return export_response(request, self.project, filtered_cases(self), extension, self.user)
 
 
 class CaseView(ProjectView):

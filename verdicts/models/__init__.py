@@ -6,9 +6,8 @@ from verdicts.models.jobs import Job, JobKind, JobStatus
 from verdicts.models.judging import Document, DocumentStatus, Judging, Passage, TokenCount
 from verdicts.models.judgments import Candidate, Evidence, Frame, Judgment, Vote, judgment_model
 from verdicts.models.media import Media
-from verdicts.models.open_pages import OpenPage
 from verdicts.models.projects import Policy, Project
-from verdicts.models.reviews import Auditor, Review, Skip, Stage
+from verdicts.models.reviews import Auditor, OpenPage, Review, Skip, Stage
 from verdicts.models.saved_filters import SavedFilter
 from verdicts.models.sign_offs import BatchCase, SignOff, SignOffState
 from verdicts.models.submissions import Submission

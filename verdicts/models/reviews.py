@@ -1,4 +1,4 @@
-"""People's decisions, and what they pass over."""
+"""People's decisions, and the cases that they pass over, audit or have open."""
 
 from django.db import models
 from django.utils import timezone
@@ -78,3 +78,19 @@ class Auditor(models.Model):
 
     def __str__(self) -> str:
         return f"case {self.case_id} audited by {self.user}"
+
+
+class OpenPage(models.Model):
+    """One showing of a case in one tab. The reviewer's lease is given back when the last of them has gone."""
+
+    case = models.ForeignKey(Case, models.CASCADE, related_name="open_pages", db_index=False)
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    name = models.CharField(max_length=32)
+    has_left = models.BooleanField(default=False)
+    expires_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["case", "user", "name"], name="one_page_per_name")]
+
+    def __str__(self) -> str:
+        return self.name
