@@ -122,21 +122,14 @@ def reviews_for_the_lead(case: Case, newest_first: Sequence[HistoryEntry]) -> li
 
 def last_look(case: Case, newest_first: Sequence[HistoryEntry]) -> LastLook | None:
     """The earliest review that still counts, so that whatever came after it can be marked."""
-    reviews = [entry for entry in newest_first if entry.kind == REVIEW]
-    if case.first_review_id or Hold.DISAGREEMENT in case.holds:
-        name, seen = (
-            "first review",
-            next((each for each in reviews if each.details["stage"] == Stage.FIRST), None),
-        )
-    else:
-        name, seen = (
-            "decision",
-            next((each for each in reviews if each.details["id"] == case.review_id), None),
-        )
+    is_first = bool(case.first_review_id or Hold.DISAGREEMENT in case.holds)
+    detail, wanted = ("stage", Stage.FIRST) if is_first else ("id", case.review_id)
+    reviews = (entry for entry in newest_first if entry.kind == REVIEW)
+    seen = next((each for each in reviews if each.details[detail] == wanted), None)
     if seen is None:
         return None
     changes = (entry for entry in newest_first if entry.kind in _CHANGES and entry.revision > seen.revision)
-    return LastLook(name, seen.revision, is_outdated=name == "first review" and any(changes))
+    return LastLook("first review" if is_first else "decision", seen.revision, is_first and any(changes))
 
 
 def _told(reason: str, case: Case, newest_first: Sequence[HistoryEntry]) -> list[ReviewReason]:
