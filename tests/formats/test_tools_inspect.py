@@ -9,7 +9,7 @@ import pytest
 
 from aggregation import aggregate
 from aggregation.errors import InvalidInput
-from aggregation.parsing import case_to_json
+from aggregation.parsing.writing import case_to_json
 from tests.formats.files import opened
 from tests.formats.tool_files import SAMPLES, cases, entries, notes, problems, rows, votes
 from verdicts.formats import json_records, unpacking
