@@ -60,7 +60,8 @@ STRATEGIES = Strategies[Callable[[Tally], Pick]]()
 
 _ABSTAINED = Objection(Reason.ABSTAINED, "It gives no label.")
 _LABELS_NAMED = 5
-# Every explanation names the same few.
+# Every item of a project has the same few labels.
+_in_order = lru_cache(maxsize=1024)(in_order)
 _quoted = lru_cache(maxsize=1024)(quoted)
 _GRADE = re.compile(r"-?[0-9]+")
 
@@ -171,18 +172,13 @@ def read_labels(votes: Sequence[Vote], policy: Policy) -> dict[str, str | None]:
 def count_votes(case: Case, policy: Policy, edits: Edits) -> Panel:
     votes = cast(Sequence[Vote], case.judgments)
     read, minimum = read_labels(votes, policy), policy.min_confidence
-    objections = [
-        aside
-        or (
-            _objection(vote, read[vote.label], minimum)
-            if vote.error or minimum or not read[vote.label]
-            else None
-        )
-        for vote, aside in zip(votes, set_aside(votes, policy, edits), strict=True)
-    ]
+    objections = set_aside(votes, policy, edits)
+    if minimum or not all(read.values()) or any(vote.error for vote in votes):
+        paired = zip(votes, objections, strict=True)
+        objections = [aside or _objection(vote, read[vote.label], minimum) for vote, aside in paired]
     counted, excluded = sift(votes, objections)
     cast_for = cast(list[str], [read[vote.label] for vote in counted])
-    labels = policy.labels or in_order(set(cast_for))
+    labels = policy.labels or _in_order(frozenset(cast_for))
     return Panel(labels, counted, cast_for, excluded, source_factors(counted, policy))
 
 

@@ -15,8 +15,8 @@ from tests.aggregation.builders import fake, real
 
 ROOT = Path(__file__).parents[2]
 NAMES = "|".join(Kind)
-# The typed Python API and a built-in judge are each made for one kind, and say which.
-OF_ONE_KIND = ("/kinds/", "/typed_api/", "/migrations/", "judges/settings.py", "judges/rubric.py")
+# The typed Python API, a built-in judge and the reader of a tool are each made for some kinds, and say which.
+OF_ONE_KIND = ("/kinds/", "/typed_api/", "/migrations/", "judges/settings.py", "judges/rubric.py", "/tools/")
 
 
 def test_shared_code_names_no_kind():
