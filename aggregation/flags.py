@@ -3,8 +3,9 @@
 from enum import StrEnum
 
 LOW_CONFIDENCE = 0.5
-# A reason for review that is no flag: the error budget does not clear the result.
+# The reasons for review that are no flags: a model does not clear the result, under an error budget or without one.
 OVER_BUDGET = "over_budget"
+RISKY = "risky"
 
 
 class Flag(StrEnum):
@@ -19,4 +20,4 @@ class Flag(StrEnum):
     GUESSED = "guessed"
 
 
-REVIEW_REASONS = (*(flag.value for flag in Flag), OVER_BUDGET)
+REVIEW_REASONS = (*(flag.value for flag in Flag), OVER_BUDGET, RISKY)

@@ -35,6 +35,7 @@ MAX_ALIASES = 1_000
 MAX_LABELS = 100
 MAX_PRIORS = 100
 MAX_RATINGS = 30
+MAX_REVIEWS_PER_DAY = 100_000
 MAX_TEMPLATE_LENGTH = 2_000
 MAX_WEIGHT = 1_000_000
 MAX_WEIGHTED_SOURCES = 10_000
@@ -48,8 +49,8 @@ _RAISED_BY = {
     Flag.SYNTHETIC_SEGMENT: "min_segment_frames",
 }
 OTHER_CONDITIONS = (
-    "Since its threshold was certified, the policy has changed which judgments count or which flags are always "
-    "reviewed. That calls for a new model."
+    "Since its threshold was certified, the policy has changed which judgments count, what errors cost or which flags "
+    "are always reviewed. That calls for a new model."
 )
 # The API adds these to a policy that it serves, and what it serves can be sent back.
 _READ_ONLY = frozenset({"version", "kind", "created_at", "created_by"})
@@ -62,6 +63,7 @@ Proportion: TypeAlias = Annotated[float, Field(strict=True, ge=0, le=1)]
 Count: TypeAlias = Annotated[int, Field(strict=True, ge=1, le=MAX_JUDGMENTS)]
 Weight: TypeAlias = Annotated[float, Field(strict=True, ge=0, le=MAX_WEIGHT)]
 Days: TypeAlias = Annotated[float, Field(strict=True, gt=0, le=1_000_000)]
+Cost: TypeAlias = Annotated[float, Field(strict=True, gt=0, le=MAX_WEIGHT)]
 Description: TypeAlias = Annotated[str, Field(strict=True, max_length=500), BeforeValidator(clean_if_text)]
 Template: TypeAlias = Annotated[
     str,
@@ -165,6 +167,22 @@ class Policy(BaseModel):
         description="The share of automatically cleared cases that may be wrong. It takes effect through "
         "the next model that is fitted.",
     )
+    max_risk: Weight = Field(
+        default=0.2,
+        description="With a learned model and no error budget, a case goes to review when its risk is above this. "
+        "The risk is the chance that its verdict is wrong, times the cost of that.",
+    )
+    error_costs: dict[Label, Cost] = Field(
+        default={},
+        max_length=MAX_LABELS,
+        description="The cost of getting a case wrong whose truth is that label. One that is not listed has 1. With "
+        "a learned model, the verdict and the queue minimise the expected cost.",
+    )
+    reviews_per_day: Annotated[int, Field(strict=True, ge=0, le=MAX_REVIEWS_PER_DAY)] | None = Field(
+        default=None,
+        description="How many reviews the desk can do in a day, audits included. The queue takes the riskiest "
+        "cases that fit, and the other doubtful ones are deferred. No limit by default.",
+    )
     always_review: tuple[Flag, ...] = Field(
         default=(),
         max_length=100,
@@ -252,12 +270,17 @@ class Policy(BaseModel):
         return self.strategy in FITTED and (self.model is None or self.model.strategy != self.strategy)
 
     @property
+    def has_probabilities(self) -> bool:
+        """Whether a learned model is in force, so that it decides what needs a person in place of the flags."""
+        return self.strategy == LEARNED and not self.lacks_a_model
+
+    @property
     def budget(self) -> Budget | None:
         """The error budget that is in force, if one is. A threshold holds only for the rule that was certified."""
         if self.model is None or self.strategy != LEARNED or (budget := self.model.budget) is None:
             return None
         if budget.conditions is None:
-            holds = not self.always_review
+            holds = not self.always_review and not self.costs(self.model.kind)
         else:
             holds = budget.conditions == self.clearing_conditions(self.model.kind)
         return (
@@ -268,7 +291,7 @@ class Policy(BaseModel):
 
     @property
     def reviewed_flags(self) -> tuple[Flag, ...]:
-        """Every flag that sends a case to review while no error budget is in force."""
+        """Every flag that sends a case to review while no learned model is in force."""
         return self._order_flags(
             (*self.review_flags, Flag.GUESSED) if self.review_guesses else self.review_flags
         )
@@ -276,6 +299,13 @@ class Policy(BaseModel):
     @property
     def audit_share(self) -> float:
         return self.audit_rate if self.learning else 0.0
+
+    def costs(self, kind: Kind) -> dict[str, float]:
+        """The error costs other than 1, by `label_key`."""
+        if not self.error_costs:
+            return {}
+        named = kind.spec.labels_under(self).named
+        return {label_key(named(name) or name): cost for name, cost in self.error_costs.items() if cost != 1}
 
     def clearing_conditions(self, kind: Kind) -> dict[str, Any]:
         """Every setting that, with a model and its threshold, decides which cases are cleared."""
@@ -287,6 +317,9 @@ class Policy(BaseModel):
             conditions["aliases"] = {a: b for a, b in self.aliases.items() if label_key(a) != label_key(b)}
         if self.min_confidence is None:
             conditions["min_confidence"] = kind.spec.min_confidence
+        if costs := self.costs(kind):
+            # Only if there are any, since stored budgets from before costs must still hold.
+            conditions["error_costs"] = costs
         return conditions | {"always_review": list(map(str, self.always_review))}
 
     def clears_like(self, other: "Policy", kind: Kind) -> bool:
@@ -315,6 +348,8 @@ class Policy(BaseModel):
         for name in () if kind.spec.has_answers else self.prior:
             if (labels := kind.spec.labels_under(self)).named(name) is None:
                 raise InvalidInput.at("prior", _not_among(name, "a verdict", labels))
+        if self.error_costs:
+            _check_costs(self, kind)
         if self.strategy is not None and self.min_confidence is not None:
             return self
         minimum = kind.spec.min_confidence if self.min_confidence is None else self.min_confidence
@@ -339,6 +374,18 @@ def parse_policy(data: object, kind: Kind | None = None) -> Policy:
     if problems:
         raise InvalidInput(problems)
     return policy if kind is None else _with_ratings_read(policy, kind).for_kind(kind)
+
+
+def _check_costs(policy: Policy, kind: Kind) -> None:
+    if kind.spec.has_answers:
+        raise InvalidInput.at("error_costs", f"are for labels: a {kind}'s verdict is its answer")
+    labels, seen = kind.spec.labels_under(policy), set()
+    for name in policy.error_costs:
+        if (label := labels.named(name)) is None:
+            raise InvalidInput.at("error_costs", _not_among(name, "a verdict", labels))
+        if label_key(label) in seen:
+            raise InvalidInput.at("error_costs", f"{quote(label)} is there twice")
+        seen.add(label_key(label))
 
 
 def _with_ratings_read(policy: Policy, kind: Kind) -> Policy:

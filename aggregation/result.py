@@ -123,6 +123,8 @@ class Result(TypedDict):
     mismatched: NotRequired[list[str]]
     # Under `learned`
     influences: NotRequired[list[Influence]]
+    # Under `learned` with `error_costs`: each other label's probability times its cost, added up
+    expected_cost: NotRequired[float]
     # Under `bayesian`: the 90% credible interval around the confidence
     interval: NotRequired[list[float]]
     # Videos

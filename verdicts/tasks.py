@@ -23,6 +23,7 @@ from verdicts.usecases.signing.advancing import advance_all
 from verdicts.usecases.signing.teaching import run_sign_off_job
 from verdicts.usecases.webhooks.sending import send_due
 from verdicts.usecases.work.aggregating import decide_batch
+from verdicts.usecases.work.capacity import share_out_places
 from verdicts.usecases.work.jobs import Handler, run_next_job
 from verdicts.usecases.work.wake import (
     AGGREGATE_PENDING,
@@ -67,6 +68,7 @@ def run_jobs() -> None:
 def refit_due() -> None:
     _take_a_turn(REFIT_DUE, start_due_fits)
     _take_a_turn(REFIT_DUE, advance_all)
+    _take_a_turn(REFIT_DUE, share_out_places)
 
 
 @shared_task(name=RUN_JUDGES)

@@ -24,8 +24,16 @@ def grounds(ruling: Ruling, policy: Policy) -> list[str]:
             said.append(
                 f"The model weighs sources by their agreement on {amount(found.cases, 'case')}{outvoted}."
             )
+        elif policy.model.calibration:
+            cases = amount(policy.model.labels, "labelled case")
+            said.append(f"The model is the plain vote, with probabilities learned from {cases}.")
         else:
+            outvoted *= estimate.likelier is None
             said.append(f"The model learned from {amount(policy.model.labels, 'labelled case')}{outvoted}.")
+        if estimate.likelier:
+            said.append(
+                f"{quoted(estimate.likelier)} is likelier, but missing {quoted(ruling.label or '')} costs more."
+            )
         said += [each["detail"] for each in estimate.influences if each["effect"] > 0][:_INFLUENCES_TOLD]
         if estimate.none_right > (estimate.probability or 0.0):
             noun = policy.model.kind.spec.noun
@@ -36,12 +44,22 @@ def grounds(ruling: Ruling, policy: Policy) -> list[str]:
 def budget_outcome(ruling: Ruling, policy: Policy) -> str:
     budget = policy.budget
     if budget is None:
-        return ""
+        return _risk_outcome(ruling, policy)
     name = f"{percent(budget.max_error)} error budget"
     if budget.threshold is None:
         return f"The {name} clears nothing yet."
-    verb = "reaches" if budget.clears(ruling.probability) else "does not reach"
+    if budget.max_cost is not None and ruling.cost is not None and ruling.cost > budget.max_cost:
+        return f"Its expected cost of {ruling.cost:.3g} is above the {budget.max_cost:.3g} that the {name} allows."
+    verb = "reaches" if budget.clears(ruling.probability, ruling.cost) else "does not reach"
     return f"It {verb} the probability of {percent(budget.threshold)} that the {name} asks for."
+
+
+def _risk_outcome(ruling: Ruling, policy: Policy) -> str:
+    if ruling.probability is None or not ruling.is_risky(policy):
+        return ""
+    if ruling.cost is None:
+        return f"The chance that it is wrong is above the {percent(policy.max_risk)} that the policy allows."
+    return f"Its expected cost of {ruling.cost:.3g} is above the {policy.max_risk:g} that the policy allows."
 
 
 def advise_on(found: Unlabelled) -> str:
@@ -61,10 +79,20 @@ def advise_on(found: Unlabelled) -> str:
 def describe_budget(budget: Budget) -> str:
     name = f"The {percent(budget.max_error)} error budget"
     if budget.threshold is None:
-        more = budget.labels_wanted
-        advice = f" About {more:,} more random labels would probably help." if more else ""
-        return f"{name} clears nothing. {budget.reason}{advice}"
+        return f"{name} clears nothing. {budget.reason}{_labels_wanted(budget)}"
+    cost = "" if budget.max_cost is None else f", up to an expected cost of {budget.max_cost:.3g}"
     return (
-        f"{name} clears cases from a probability of {percent(budget.threshold)}. Of {budget.labels:,} held-out "
-        f"random labels, {budget.cleared:,} reach it, and {was(budget.errors)} wrong."
+        f"{name} clears cases from a probability of {percent(budget.threshold)}{cost}. Of {budget.labels:,} "
+        f"random labels that tested it, {budget.cleared:,} reach it, and {was(budget.errors)} wrong."
     )
+
+
+def _labels_wanted(budget: Budget) -> str:
+    if not budget.labels_wanted:
+        return ""
+    least, most = budget.labels_wanted_range or (0, 0)
+    if least == most:
+        return f" About {budget.labels_wanted:,} more random labels would probably help."
+    if most is None:
+        return f" With luck, {least:,} more random labels would help, but it may be that no number is enough."
+    return f" Between {least:,} and {most:,} more random labels would probably help."

@@ -17,7 +17,6 @@ from aggregation.explanations.claims import explain_claim
 from aggregation.kinds.spec import KindSpec, Side
 from aggregation.labels import CLAIM_LABELS as LABELS
 from aggregation.labels import VOTE_OF, NLILabel
-from aggregation.learning.model import Model
 from aggregation.learning.prediction import predict
 from aggregation.learning.reliability import weigh_votes
 from aggregation.learning.signals import Signal, peaks_of, read_vote, relative
@@ -165,7 +164,7 @@ def _estimate(count: ScreenedEvidence, policy: Policy) -> Ruling:
     if not can_decide(weighed, policy):
         pick = NO_PICK
     elif name == LEARNED:
-        pick = predict(cast(Model, policy.model), claim_signals(count.counted, count.factors), tally)
+        pick = predict(policy, claim_signals(count.counted, count.factors), tally)
     elif name == RELIABILITY:
         pick = weigh_votes(
             policy, ((item, VOTES[item.label]) for item in count.counted), count.factors, tally

@@ -28,7 +28,6 @@ from aggregation.explanations.shared import (
 )
 from aggregation.kinds.spec import KindSpec, Side
 from aggregation.labels import Labels
-from aggregation.learning.model import Model
 from aggregation.learning.prediction import predict
 from aggregation.learning.reliability import weigh_votes
 from aggregation.learning.signals import NO_ANSWER, Signal, read_vote, relative
@@ -209,9 +208,7 @@ def _rule(panel: Panel, policy: Policy) -> Ruling:
     if not can_decide(tally, policy):
         pick = NO_PICK
     elif name == LEARNED:
-        pick = predict(
-            cast(Model, policy.model), _signals(panel, policy), tally, {each: each for each in panel.labels}
-        )
+        pick = predict(policy, _signals(panel, policy), tally, {each: each for each in panel.labels})
     elif name == RELIABILITY:
         votes = zip(panel.counted, panel.cast_for, strict=True)
         pick = weigh_votes(policy, votes, panel.factors, tally, {each: each for each in panel.labels})

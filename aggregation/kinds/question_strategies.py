@@ -11,7 +11,6 @@ from typing import NamedTuple, cast
 
 from aggregation.answers import Answer
 from aggregation.cases import Candidate
-from aggregation.learning.model import Model
 from aggregation.learning.prediction import predict
 from aggregation.learning.reliability import weigh_votes
 from aggregation.learning.signals import Signal, answer_signals
@@ -130,7 +129,7 @@ def learned(poll: Poll) -> Choice:
     tally = _tally(poll.ballots, poll.policy)
     if not tally.leaders:
         return _no_choice(tally, poll)
-    pick = predict(cast(Model, poll.policy.model), poll.signals(), tally, _spellings(poll))
+    pick = predict(poll.policy, poll.signals(), tally, _spellings(poll))
     return Choice(tally, pick, first_with(pick.label, poll.ballots))
 
 

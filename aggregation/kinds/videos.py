@@ -19,7 +19,6 @@ from aggregation.kinds.spec import KindSpec, Side
 from aggregation.kinds.video_segments import find_segments
 from aggregation.labels import VIDEO_LABELS as LABELS
 from aggregation.labels import Verdict, frame_label
-from aggregation.learning.model import Model
 from aggregation.learning.prediction import predict
 from aggregation.learning.reliability import weigh_votes
 from aggregation.learning.signals import Signal, read_vote, relative
@@ -170,7 +169,7 @@ def _rule(counted: Sequence[Frame], factors: list[float] | None, policy: Policy)
     if not can_decide(tally, policy):
         pick = NO_PICK
     elif name == LEARNED:
-        pick = predict(cast(Model, policy.model), video_signals(counted, factors), tally)
+        pick = predict(policy, video_signals(counted, factors), tally)
     elif name == RELIABILITY:
         pick = weigh_votes(policy, ((frame, str(frame.label)) for frame in counted), factors, tally)
     elif name == BAYESIAN:

@@ -8,6 +8,7 @@ from aggregation.cases import Case
 from aggregation.engine import aggregate_case
 from aggregation.kinds.spec import Side
 from aggregation.learning import metrics
+from aggregation.learning.capacity import one_day
 from aggregation.learning.examples import Example, usable
 from aggregation.learning.fitting import fit_folds, lesson_of
 from aggregation.learning.grid import Grid
@@ -60,7 +61,7 @@ def evaluate(
         if name != chosen and not any(result["counted"] for result in results):
             scoreless += [name] if any(result["error"] == "no_scores" for result in results) else []
             continue
-        scores.append(_strategy_score(name, cases, polls, results, names))
+        scores.append(_strategy_score(name, policy, cases, polls, results, names))
         if name == chosen and kind.spec.has_answers:
             outvoted = sorted(_outvoted(cases, polls, results), key=lambda each: -each["gold_votes"])
     return {
@@ -84,7 +85,9 @@ def score_policy(examples: Sequence[Example], policy: Policy) -> StrategyScore:
     policy = policy.for_kind(cases[0].kind)
     results = [aggregate_case(case, policy) for case in cases]
     polls = [case.kind.spec.sides(case, policy) for case in cases]
-    return _strategy_score(results[0]["strategy"], cases, polls, results, Spellings(cases, polls, policy))
+    return _strategy_score(
+        results[0]["strategy"], policy, cases, polls, results, Spellings(cases, polls, policy)
+    )
 
 
 def _results(examples: Sequence[Example], policy: Policy) -> list[Result]:
@@ -98,6 +101,7 @@ def _results(examples: Sequence[Example], policy: Policy) -> list[Result]:
 
 def _strategy_score(
     name: str,
+    policy: Policy,
     cases: Sequence[Case],
     polls: Sequence[Sequence[Side]],
     results: Sequence[Result],
@@ -106,9 +110,9 @@ def _strategy_score(
     has_labels = not cases[0].kind.spec.has_answers
     marks = [_mark(*each, names) for each in zip(cases, polls, results, strict=True)]
     bins = metrics.reliability(marks)
-    return {
+    score: StrategyScore = {
+        **cast(StrategyScore, metrics.score(marks, has_labels=has_labels)),
         "strategy": name,
-        **metrics.score(marks, has_labels=has_labels),
         "calibration_error": metrics.calibration_error(bins),
         "review": metrics.review_load(marks),
         "confusion": metrics.confusion(
@@ -117,6 +121,13 @@ def _strategy_score(
         "reliability": bins,
         "review_curve": metrics.review_curve(marks),
     }
+    if has_labels:
+        score["mistakes"] = metrics.mistakes(marks, list(score["confusion"]))
+    if costs := policy.costs(cases[0].kind):
+        score["cost"] = metrics.cost(marks, costs)
+    if policy.reviews_per_day is not None:
+        score["day"] = one_day(results, policy.reviews_per_day, policy.audit_share)
+    return score
 
 
 def _sides(marks: Sequence[Mark], names: Spellings) -> tuple[list[str], list[str]]:

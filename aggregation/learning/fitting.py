@@ -1,16 +1,16 @@
 """Fitting a model to labelled cases, and certifying its error budget on labels that it has not seen."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from aggregation.engine import aggregate_case
 from aggregation.errors import InvalidInput
 from aggregation.labels import Kind
-from aggregation.learning.budget import certify
+from aggregation.learning.allowance import Allowance
+from aggregation.learning.certifying import with_budget
 from aggregation.learning.design import Column, Lesson, Vector, build_design, choose_columns, make_lesson
-from aggregation.learning.examples import HELD_OUT_SHARE, Example, is_held_out, usable
+from aggregation.learning.examples import Example, is_held_out, usable
 from aggregation.learning.model import Model
 from aggregation.learning.softmax import PLAIN_VOTE, Spreads, fit_each, fit_weights
 from aggregation.policy import LEARNED, Policy
@@ -24,6 +24,7 @@ class Fitted:
     model: Model
     # The examples that the weights were not fitted on, random or not.
     held_out: list[Example]
+    allowance: Allowance | None = None
 
 
 def fit(
@@ -33,10 +34,12 @@ def fit(
     max_error: float | None = None,
     hold_out: bool = False,
     spreads: Spreads | None = None,
+    allowance: Allowance | None = None,
 ) -> Fitted:
     """A model for cases counted as `policy` counts them, or InvalidInput.
 
-    With `max_error` or `hold_out`, the labels that `is_held_out` names are kept from the weights.
+    With `max_error` or `hold_out`, the labels that `is_held_out` names are kept from the weights. An `allowance` is
+    for a fit that is one of a series: without one, its test takes all of the chance of a wrong certificate.
     """
     if max_error is not None and not 0 < max_error < 1:
         raise InvalidInput.at("max_error", f"should be above 0 and under 1, not {quote(max_error)}")
@@ -50,11 +53,8 @@ def fit(
         (held_out if withheld else taught).append(example)
     model = fit_model(kind, [each for example in taught if (each := lesson_of(example, policy))], spreads)
     if max_error is not None:
-        outcomes = _outcomes(held_out, policy.model_copy(update={"model": model}))
-        budget = certify(outcomes, max_error, share=HELD_OUT_SHARE)
-        budget = budget.model_copy(update={"conditions": policy.clearing_conditions(kind)})
-        model = model.model_copy(update={"budget": budget})
-    return Fitted(model, held_out)
+        model, allowance = with_budget(model, ordered, policy, max_error, allowance)
+    return Fitted(model, held_out, allowance)
 
 
 def lesson_of(example: Example, policy: Policy) -> Lesson | None:
@@ -97,13 +97,3 @@ def fit_folds(kind: Kind, lessons: Sequence[Lesson | None], folds: int) -> list[
     design, places = build_design(kind, usable_ones, columns), np.flatnonzero(list(map(bool, lessons)))
     weights = fit_each([design.only(places % folds != n) for n in range(folds)], columns)
     return [_as_model(kind, part, columns, each) for part, each in zip(parts, weights, strict=True)]
-
-
-def _outcomes(held_out: Iterable[Example], policy: Policy) -> list[tuple[float | None, bool]]:
-    """A case that is always reviewed is never cleared, so its being right must not speak for those that are."""
-    results = (aggregate_case(each.case, policy) for each in held_out if each.is_random)
-    withheld = set(policy.always_review)
-    return [
-        (None if withheld.intersection(result["flags"]) else result["probability"], result["correct"])
-        for result in results
-    ]

@@ -1,7 +1,7 @@
 """Measuring verdicts against the truth."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import accumulate, pairwise
 from math import fsum
 from statistics import fmean
@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from scipy.special import betaincinv
 
-from aggregation.learning.report import Bin, Load, Score
+from aggregation.learning.report import Bin, Cost, Load, Mistakes, Score
+from aggregation.own_labels import label_key
 
 BINS = 10
 _CURVE_POINTS = 50
@@ -60,6 +61,32 @@ def confusion(
 ) -> dict[str, dict[str, int]]:
     counts = Counter((mark.truth, mark.verdict) for mark in marks)
     return {truth: {verdict: counts[truth, verdict] for verdict in verdicts} for truth in truths}
+
+
+def mistakes(marks: Sequence[Mark], labels: Sequence[str]) -> list[Mistakes]:
+    wrong = [mark for mark in marks if not mark.correct]
+    cases = Counter(mark.truth for mark in marks)
+    missed = Counter((mark.truth, mark.needs_review) for mark in wrong)
+    raised = Counter((mark.verdict, mark.needs_review) for mark in wrong)
+    return [
+        {
+            "label": label,
+            "cases": cases[label],
+            "misses": missed[label, True] + missed[label, False],
+            "false_alarms": raised[label, True] + raised[label, False],
+            "cleared_misses": missed[label, False],
+            "cleared_false_alarms": raised[label, False],
+        }
+        for label in labels
+    ]
+
+
+def cost(marks: Sequence[Mark], costs: Mapping[str, float]) -> Cost:
+    paid = [(costs.get(label_key(mark.truth), 1.0), mark.needs_review) for mark in marks if not mark.correct]
+    return {
+        "verdicts": share(fsum(each for each, _ in paid), len(marks)),
+        "after_review": share(fsum(each for each, is_reviewed in paid if not is_reviewed), len(marks)),
+    }
 
 
 def reliability(marks: Sequence[Mark]) -> list[Bin]:

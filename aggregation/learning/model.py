@@ -1,5 +1,6 @@
 """A fitted model, as it is stored. One of any released format must load, and give the same results, for ever."""
 
+from math import exp, log
 from typing import Annotated, Literal, Self, TypeAlias
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, model_validator
@@ -30,6 +31,10 @@ def weight_names(kind: Kind) -> list[str]:
     return [*readings, *(f"{reading}:{verdict}" for reading in readings for verdict in kind.spec.labels)]
 
 
+def _is_absent(value: object) -> bool:
+    return value is None
+
+
 class Budget(BaseModel):
     """What random labels, on which the weights were not fitted, allow to be cleared without a person."""
 
@@ -39,13 +44,26 @@ class Budget(BaseModel):
     threshold: _Chance | None = Field(
         default=None, description="The probability from which a case is cleared. Null clears nothing."
     )
+    max_cost: float | None = Field(
+        default=None,
+        strict=True,
+        exclude_if=_is_absent,
+        description="With error costs, the highest expected cost that a cleared case may have as well.",
+    )
     labels: _Count = Field(default=0, description="How many labels there were to certify it.")
     cleared: _Count = Field(default=0, description="How many of those the threshold clears.")
     errors: _Count = Field(default=0, description="How many of the cleared ones were wrong.")
-    bound: _Chance | None = Field(default=None, description="The exact 90% upper bound on their error.")
+    bound: _Chance | None = Field(
+        default=None, description="The exact upper bound on their error, as the test found it."
+    )
     reason: _Text = Field(default="", description="Why nothing is cleared.")
     labels_wanted: _Count | None = Field(
         default=None, description="Roughly how many more random labels would help, if any would."
+    )
+    labels_wanted_range: tuple[_Count, _Count | None] | None = Field(
+        default=None,
+        exclude_if=_is_absent,
+        description="How many it would take with good luck and with bad. The second is null if none may be enough.",
     )
     conditions: dict[_Source, JsonValue] | None = Field(
         default=None,
@@ -53,8 +71,23 @@ class Budget(BaseModel):
         "nothing. If null, it is taken to hold wherever no flag is always reviewed.",
     )
 
-    def clears(self, probability: float | None) -> bool:
+    def clears(self, probability: float | None, cost: float | None = None) -> bool:
+        if self.max_cost is not None and (cost is None or cost > self.max_cost):
+            return False
         return probability is not None and self.threshold is not None and probability >= self.threshold
+
+
+class Calibration(BaseModel):
+    """A rising curve from what the weights give the likeliest verdict to its probability."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    slope: float = Field(strict=True, gt=0, le=20, description="The factor on the log-odds.")
+    shift: float = Field(strict=True, ge=-100, le=100, description="What is then added to them.")
+
+    def of(self, chance: float) -> float:
+        bounded = min(max(chance, 1e-9), 1 - 1e-9)
+        return 1 / (1 + exp(-self.slope * log(bounded / (1 - bounded)) - self.shift))
 
 
 class Unlabelled(BaseModel):
@@ -90,9 +123,12 @@ class Model(BaseModel):
         default={}, max_length=MAX_SOURCES, description="What is added to them for particular sources."
     )
     budget: Budget | None = Field(default=None, description="The error budget, if one was asked for.")
+    calibration: Calibration | None = Field(
+        default=None, exclude_if=_is_absent, description="Only in a model that is the plain vote."
+    )
     unlabelled: Unlabelled | None = Field(
         default=None,
-        exclude_if=lambda found: found is None,
+        exclude_if=_is_absent,
         description="Only in a model fitted without labels.",
     )
 
@@ -118,7 +154,7 @@ class Model(BaseModel):
 
     def weighs_like(self, other: "Model | None") -> bool:
         """Whether the two are one model, whatever has become of its budget."""
-        parts = {"voices", "weights", "sources", "unlabelled"}
+        parts = {"voices", "weights", "sources", "calibration", "unlabelled"}
         return other is not None and self.model_dump(include=parts) == other.model_dump(include=parts)
 
 

@@ -6,12 +6,13 @@ from functools import lru_cache
 from heapq import nsmallest
 from math import exp, fsum
 from operator import mul
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from aggregation.labels import Kind
 from aggregation.learning.model import Model
 from aggregation.learning.signals import NO_ANSWER, Signal, count_voices
 from aggregation.own_labels import label_key
+from aggregation.policy import Policy
 from aggregation.result import Influence
 from aggregation.voting.ruling import Estimate, Pick
 from aggregation.voting.tally import Tally, rounded
@@ -30,13 +31,23 @@ class Push(NamedTuple):
 
 
 def predict(
-    model: Model, signals: Iterable[Signal], tally: Tally, spellings: Mapping[str, str] | None = None
+    policy: Policy, signals: Iterable[Signal], tally: Tally, spellings: Mapping[str, str] | None = None
 ) -> Pick:
-    """The likeliest verdict. Ties are settled as in the plain vote. `spellings` are those of a question's answers."""
+    """The verdict with the least expected cost, which without costs is the likeliest.
+
+    Ties are settled as in the plain vote. `spellings` are those of a question's answers.
+    """
+    model = cast(Model, policy.model)
     pushes = _weigh(model, _with_known_labels(model, list(signals)))
-    chances = _chances(pushes)
-    label = max(tally.shares, key=chances.__getitem__)
-    tie = sum(chances[option] == chances[label] for option in tally.shares) > 1
+    # What it would cost to be wrong about each option, as far as that is likely.
+    stakes = chances = _chances(pushes)
+    likeliest = max(tally.shares, key=chances.__getitem__)
+    if model.calibration:
+        chances = _calibrated(chances, likeliest, model.calibration.of(chances[likeliest]))
+    if costs := policy.costs(model.kind):
+        stakes = {each: rounded(chance * costs.get(label_key(each), 1)) for each, chance in chances.items()}
+    label = max(tally.shares, key=stakes.__getitem__)
+    tie = sum(stakes[option] == stakes[label] for option in tally.shares) > 1
     if tie:
         label = model.kind.spec.on_a_tie or label
     rival = max((option for option in chances if option != label), key=chances.__getitem__)
@@ -49,8 +60,18 @@ def predict(
         probability=chances[label],
         influences=influences(pushes, label, rival, sides, model.kind),
         none_right=fsum(chance for option, chance in chances.items() if option not in tally.shares),
+        cost=rounded(fsum(stake for option, stake in stakes.items() if option != label)) if costs else None,
+        likelier=likeliest if costs and not tie and chances[likeliest] > chances[label] else None,
     )
     return Pick(label, chances[label], tally.shares[label], tie, estimate)
+
+
+def _calibrated(chances: dict[str, float], likeliest: str, chance: float) -> dict[str, float]:
+    """The other options share what is left as they did before."""
+    scale = (1 - chance) / max(1 - chances[likeliest], 1e-9)
+    return {
+        option: rounded(chance if option == likeliest else each * scale) for option, each in chances.items()
+    }
 
 
 def _with_known_labels(model: Model, signals: list[Signal]) -> list[Signal]:

@@ -1,5 +1,7 @@
 """The shape of an evaluation. It holds plain JSON values only."""
 
+from typing import NotRequired
+
 from typing_extensions import TypedDict
 
 from aggregation.result import KindName
@@ -36,18 +38,53 @@ class Load(TypedDict):
     error: float | None
 
 
+class Mistakes(TypedDict):
+    """Of the `cases` whose truth is this label, `misses` got another verdict. `false_alarms` got it wrongly."""
+
+    label: str
+    cases: int
+    misses: int
+    false_alarms: int
+    # Those of them that no person would see.
+    cleared_misses: int
+    cleared_false_alarms: int
+
+
+class Cost(TypedDict):
+    """The mean cost of a case under the policy's `error_costs`: of all verdicts, and once reviewed ones are right."""
+
+    verdicts: float
+    after_review: float
+
+
+class Day(TypedDict):
+    """The cases as one day's work under `reviews_per_day`. The rest are the cleared and the deferred together."""
+
+    reviews: int
+    audits: int
+    deferred: int
+    # By the model's probabilities, and by the gold. Null without a model, or if no case is left.
+    expected_error: float | None
+    error: float | None
+
+
 class StrategyScore(Score):
     """One strategy against the truth."""
 
     strategy: str
     calibration_error: float | None
-    # As the policy's flags, or its error budget, send cases to review.
+    # As the policy's flags, or its model, send cases to review.
     review: Load
     # By truth, then by verdict. For questions: by whether any candidate was right, then by whether the verdict was.
     confusion: dict[str, dict[str, int]]
     reliability: list[Bin]
     # Reviewing the least confident first.
     review_curve: list[Load]
+    # Where verdicts are labels.
+    mistakes: NotRequired[list[Mistakes]]
+    # If the policy has `error_costs`, and if it has `reviews_per_day`.
+    cost: NotRequired[Cost]
+    day: NotRequired[Day]
 
 
 class SourceScore(TypedDict):

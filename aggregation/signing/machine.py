@@ -26,7 +26,9 @@ class Machine:
         """`others` are labelled cases from outside the batch."""
         self.kind = cases[0].kind
         self._cases = {case.id: replace(case, gold=None) for case in cases}
-        self._policy = policy.model_copy(update={"strategy": LEARNED, "model": None}).for_kind(self.kind)
+        # A sign-off bounds the number of errors, so it gives the likeliest verdict whatever they cost.
+        likeliest: dict[str, object] = {"strategy": LEARNED, "model": None, "error_costs": {}}
+        self._policy = policy.model_copy(update=likeliest).for_kind(self.kind)
         read = {id_: one for id_, case in self._cases.items() if (one := self._lesson(case))}
         self._read = list(read)
         self._columns = choose_columns(self.kind, list(read.values()))

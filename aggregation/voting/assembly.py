@@ -1,7 +1,7 @@
 """Turning a ruling into a result: its flags, whether it needs review, and the fields that all kinds have."""
 
 from aggregation.cases import Case
-from aggregation.flags import LOW_CONFIDENCE, OVER_BUDGET, Flag
+from aggregation.flags import LOW_CONFIDENCE, OVER_BUDGET, RISKY, Flag
 from aggregation.policy import Policy
 from aggregation.result import Exclusion, Result, Share
 from aggregation.voting.ruling import Ruling
@@ -49,6 +49,8 @@ def assemble(
             result["interval"] = list(estimate.interval)
         else:
             result["influences"] = list(estimate.influences)
+        if estimate.cost is not None:
+            result["expected_cost"] = estimate.cost
     return result
 
 
@@ -102,11 +104,12 @@ def _flags(ruling: Ruling, policy: Policy, *, undecided: bool, hidden_segment: b
 
 
 def _review_reasons(flags: list[Flag], ruling: Ruling, policy: Policy) -> list[str]:
-    budget = policy.budget
-    if budget is None:
+    if not policy.has_probabilities:
         return [str(flag) for flag in flags if _sends_to_review(flag, ruling, policy)]
     reasons = [str(flag) for flag in flags if flag in policy.always_review]
-    return reasons if budget.clears(ruling.probability) else [*reasons, OVER_BUDGET]
+    if budget := policy.budget:
+        return reasons if budget.clears(ruling.probability, ruling.cost) else [*reasons, OVER_BUDGET]
+    return [*reasons, RISKY] if ruling.is_risky(policy) else reasons
 
 
 def _sends_to_review(flag: Flag, ruling: Ruling, policy: Policy) -> bool:

@@ -6,7 +6,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from aggregation.policy import BAYESIAN, LEARNED, RELIABILITY, Policy
 from aggregation.result import Basis, Failure, Influence
-from aggregation.voting.tally import Tally
+from aggregation.voting.tally import Tally, reaches
 
 
 class Estimate(NamedTuple):
@@ -16,6 +16,9 @@ class Estimate(NamedTuple):
     influences: Sequence[Influence] = ()
     # The probability that none of a question's answers is right.
     none_right: float = 0.0
+    # With error costs: the expected cost of the verdict, and the likelier one that they passed over.
+    cost: float | None = None
+    likelier: str | None = None
     interval: tuple[float, float] | None = None
     # What the confidence means, if not what it usually does under this strategy.
     basis: Basis | None = None
@@ -99,6 +102,16 @@ class Ruling:
     @property
     def probability(self) -> float | None:
         return self.pick.estimate.probability if self.pick.estimate else None
+
+    @property
+    def cost(self) -> float | None:
+        return self.pick.estimate.cost if self.pick.estimate else None
+
+    def is_risky(self, policy: Policy) -> bool:
+        """Its risk is the expected cost of clearing it, which without costs is the chance that it is wrong."""
+        if self.probability is None:
+            return True
+        return not reaches(policy.max_risk, 1 - self.probability if self.cost is None else self.cost)
 
 
 def can_decide(tally: Tally, policy: Policy) -> bool:

@@ -79,7 +79,7 @@ def test_a_model_from_before_the_alarm_cannot_start_the_clearing_again(adopted, 
     work(adopted)
     first = api.get(API + "policy/").json()
     api.post(API + "learning/adopt/", {"proposal": learning(api)["proposal"]["id"]})
-    store(adopted, *worlds.videos(100, seed=2, prefix="yet"))
+    store(adopted, *worlds.videos(150, seed=2, prefix="yet"))
     work(adopted)
     stale = learning(api)["proposal"]
     assert stale["budget"]["threshold"]

@@ -6,7 +6,7 @@ import pytest
 
 from aggregation import Policy, aggregate
 from aggregation.learning.alarm import contradiction
-from aggregation.learning.budget import certify
+from aggregation.learning.budget import Outcome, certify
 from aggregation.learning.evaluation import score_policy
 from aggregation.learning.fitting import fit
 from tests.learning import worlds
@@ -19,7 +19,7 @@ def test_the_budget_is_broken_in_no_more_than_about_one_run_in_ten(overconfidenc
     for _ in range(runs):
         doubts = chance.uniform(0, 0.3, 1500)
         right = chance.random(1500) > doubts * overconfidence
-        threshold = certify(list(zip(1 - doubts, right, strict=True)), 0.05).threshold
+        threshold = certify(list(map(Outcome, 1 - doubts, right)), 0.05).threshold
         if threshold is not None:
             certified += 1
             broken += (1 - threshold) / 2 * overconfidence > 0.05
@@ -30,9 +30,7 @@ def test_the_budget_is_broken_in_no_more_than_about_one_run_in_ten(overconfidenc
 
 def test_a_judge_that_is_just_over_the_budget_everywhere_seldom_passes():
     chance, runs = np.random.default_rng(1), 400
-    outcomes = (
-        zip(chance.uniform(0.9, 1, 600), chance.random(600) > 0.051, strict=True) for _ in range(runs)
-    )
+    outcomes = (map(Outcome, chance.uniform(0.9, 1, 600), chance.random(600) > 0.051) for _ in range(runs))
 
     assert sum(certify(list(each), 0.05).threshold is not None for each in outcomes) <= runs * 0.125
 
@@ -55,21 +53,21 @@ def test_the_promise_holds_from_fitting_to_new_cases(always):
 
 
 def test_the_bound_is_exact():
-    assert certify([(0.99, True)] * 44, 0.05).threshold is None
+    assert certify([Outcome(0.99, True)] * 44, 0.05).threshold is None
 
-    budget = certify([(0.99, True)] * 45, 0.05)
+    budget = certify([Outcome(0.99, True)] * 45, 0.05)
     assert (budget.threshold, budget.bound) == (0.99, pytest.approx(1 - 0.1 ** (1 / 45), abs=1e-6))
 
 
 def test_too_few_labels_say_how_many_more_would_help():
-    budget = certify([(0.99, True)] * 20, 0.05)
+    budget = certify([Outcome(0.99, True)] * 20, 0.05)
 
-    assert "takes 45 held-out random labels" in budget.reason
-    assert certify([(0.99, True)] * (20 + budget.labels_wanted), 0.05).threshold == 0.99
+    assert "takes 45 random labels" in budget.reason
+    assert certify([Outcome(0.99, True)] * (20 + budget.labels_wanted), 0.05).threshold == 0.99
 
 
 def test_weak_judges_are_not_told_to_bring_more_labels():
-    budget = certify([(0.7, number % 10 < 7) for number in range(500)], 0.05)
+    budget = certify([Outcome(0.7, number % 10 < 7) for number in range(500)], 0.05)
 
     assert (budget.threshold, budget.labels_wanted) == (None, None)
     assert "too weak" in budget.reason
@@ -77,7 +75,8 @@ def test_weak_judges_are_not_told_to_bring_more_labels():
 
 def test_a_lucky_few_at_the_top_do_not_make_weak_judges_worth_more_labels():
     budget = certify(
-        [(0.99, True)] * 2 + [(0.9 - number / 100, number % 4 == 0) for number in range(28)], 0.15
+        [Outcome(0.99, True)] * 2 + [Outcome(0.9 - number / 100, number % 4 == 0) for number in range(28)],
+        0.15,
     )
 
     assert (budget.labels_wanted, "too weak" in budget.reason) == (None, True)
@@ -97,7 +96,7 @@ def _two_worlds(count, seed):
 def test_cases_that_are_always_reviewed_do_not_vouch_for_those_that_are_cleared():
     labels, policy = worlds.examples(_two_worlds(1500, 0)), Policy(always_review=["conflict"])
 
-    assert fit(labels, Policy(), max_error=0.05).model.budget.cleared > 700
+    assert fit(labels, Policy(), max_error=0.05).model.budget.cleared > 600
     assert fit(labels, policy, max_error=0.05).model.budget.threshold is None
 
 

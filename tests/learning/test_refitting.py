@@ -84,10 +84,10 @@ def test_audits_that_contradict_the_budget_stop_the_clearing_and_warn(adopted, a
     assert "Audits contradict it" in api.get(API + "learning/").json()["alarm"]
     assert store(adopted, *worlds.videos(1, prefix="new")).review_reasons == ("over_budget",)
     assert "no longer cleared automatically" in text_of(browser_as().get("/projects/videos/"))
-    # The labels from before the drift must not certify its successor.
+    # The labels from before the drift must not certify its successor: only the new case may.
     api.post(API + "learning/fit/")
     work(adopted)
-    assert api.get(API + "learning/").json()["proposal"]["budget"]["labels"] == 0
+    assert api.get(API + "learning/").json()["proposal"]["budget"]["labels"] == 1
 
 
 def test_the_projects_accuracy_comes_from_random_labels_only(videos, api, browser_as):

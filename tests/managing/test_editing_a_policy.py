@@ -22,7 +22,11 @@ def admin(browser_as, claims):
 def opened(client, address=EDITOR):
     """What a browser would send if nothing were touched."""
     form = client.get(address).context["form"]
-    fields = (field for part in (form, *form.weights.forms, *form.ratings.forms) for field in part)
+    fields = (
+        field
+        for part in (form, *form.weights.forms, *form.ratings.forms, *form.costs.forms)
+        for field in part
+    )
     return {field.html_name: field.value() for field in fields if field.value() is not None} | {
         "then": "save"
     }
@@ -35,6 +39,18 @@ def test_saving_keeps_what_is_not_shown_and_lists_what_changed(admin, claims):
     old, new = (claims.policies.get(version=version).settings for version in (2, 3))
     assert new == old | {"review_below": 0.7, "ratings": {"Partly true": "UNCERTAIN"}}
     assert "Review conflicts under 0.6 → 0.7" in text_of(response)
+
+
+def test_costs_and_capacity_are_set_in_the_editor(admin, claims):
+    cost = {"cost-0-name": "REFUTED", "cost-0-value": "10"}
+    refused = admin.post(EDITOR, opened(admin) | cost | {"cost-0-value": "0"})
+    admin.post(EDITOR, opened(admin) | cost | {"reviews_per_day": "40", "max_risk": "0.1"})
+    admin.post(EDITOR, opened(admin))
+
+    rules = claims.policies.latest("version").rules
+    assert list(refused.context["form"].costs.forms[0].errors) == ["value"]
+    assert (rules.error_costs, rules.reviews_per_day, rules.max_risk) == ({"REFUTED": 10}, 40, 0.1)
+    assert claims.policies.count() == 2
 
 
 def test_an_untouched_form_makes_no_version(admin, videos, questions):

@@ -22,6 +22,7 @@ from verdicts.usecases.learning.quality import quality_of
 from verdicts.usecases.learning.refitting import start_fit
 from verdicts.usecases.learning.standing import standing_of
 from verdicts.usecases.people.access import Action
+from verdicts.usecases.work.capacity import Capacity
 
 
 class Comparison(BaseModel):
@@ -66,6 +67,9 @@ class Learning(BaseModel):
         description="Why the last fit is not on offer, if it had too few labels."
     )
     roll_back_to: int | None = Field(description="The version whose strategy and model a roll-back restores.")
+    capacity: Capacity | None = Field(
+        description="With `reviews_per_day`: the day so far, and the error that the model expects outside the queue."
+    )
 
 
 class ProjectQuality(BaseModel):
@@ -123,6 +127,7 @@ class _LearningView(ProjectView):
         shown = Learning(
             policy_version=self.project.policy.version,
             labels=standing.labels,
+            capacity=standing.capacity,
             budget=self.project.policy.rules.budget,
             alarm=standing.alarm or None,
             warning=standing.warning or None,

@@ -49,6 +49,7 @@ class StatsSerializer(serializers.Serializer[Stats]):
     pending = serializers.IntegerField(source="statuses.pending")
     decided = serializers.IntegerField(source="statuses.decided")
     needs_review = serializers.IntegerField(source="statuses.needs_review")
+    deferred = serializers.IntegerField(source="statuses.deferred")
     reviewed = serializers.IntegerField(source="statuses.reviewed")
     failed = serializers.IntegerField(source="statuses.failed")
     verdicts = serializers.DictField(child=serializers.IntegerField(), help_text="Cases by final verdict.")

@@ -113,6 +113,7 @@ class History(BaseModel):
     queued_at: When | None = None
     holds: list[Name] = []
     is_audited: bool = False
+    is_deferred: bool = False
     # The case's own, where it was sealed.
     gold: Text | None = None
     signed_verdict: Written | None = None

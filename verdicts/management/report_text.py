@@ -1,13 +1,15 @@
 """An evaluation as text for a terminal."""
 
 from collections.abc import Iterator
+from typing import Final
 
-from aggregation.learning.report import Report, Score, StrategyScore
+from aggregation.learning.report import Day, Report, Score, StrategyScore
 from aggregation.wording import percent
 from verdicts.management.text_tables import as_number, as_range, as_share, printable, table
 
 _LOADS_SHOWN = 10
 _ROWS_SHOWN = 15
+_MISTAKES: Final = ("cases", "misses", "cleared_misses", "false_alarms", "cleared_false_alarms")
 
 
 def report_text(report: Report) -> str:
@@ -56,6 +58,18 @@ def _details(chosen: StrategyScore, report: Report) -> Iterator[str]:
         ([printable(truth), *map(str, counts.values())] for truth, counts in matrix.items()),
     )
     yield table(
+        f"Misses and false alarms of {name}",
+        ["label", "cases", "missed", "of those, cleared", "false alarms", "of those, cleared"],
+        (
+            [printable(each["label"]), *(str(each[count]) for count in _MISTAKES)]
+            for each in chosen.get("mistakes", ())
+        ),
+    )
+    if cost := chosen.get("cost"):
+        yield f"Mistakes cost {cost['verdicts']:.3f} a case, and {cost['after_review']:.3f} after review."
+    if day := chosen.get("day"):
+        yield _day(day)
+    yield table(
         f"Reliability of {name}",
         ["cases", "confidence", "accuracy"],
         (
@@ -75,6 +89,16 @@ def _details(chosen: StrategyScore, report: Report) -> Iterator[str]:
             ]
             for each in curve[:: len(curve) // (_LOADS_SHOWN + 1) + 1]
         ),
+    )
+
+
+def _day(day: Day) -> str:
+    expected = (
+        "" if day["expected_error"] is None else f", where {as_share(day['expected_error'])} is expected"
+    )
+    return (
+        f"As one day's cases: {day['reviews']:,} reviewed ({day['audits']:,} as audits) and {day['deferred']:,} "
+        f"deferred. The error among all that are not reviewed is {as_share(day['error'])}{expected}."
     )
 
 

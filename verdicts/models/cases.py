@@ -26,6 +26,8 @@ class Status(models.TextChoices):
     PENDING = "pending"
     DECIDED = "decided"
     NEEDS_REVIEW = "needs_review", "Needs review"
+    # It needs review, but the policy's `reviews_per_day` leaves no place for it in the queue yet.
+    DEFERRED = "deferred"
     REVIEWED = "reviewed"
     FAILED = "failed"
 
@@ -52,6 +54,7 @@ _WITH_THE_JUDGE = Q(decided_revision__lt=F("revision"), judge_due_at__isnull=Fal
 LABELLED = ~Q(gold="") | Q(review__isnull=False)
 
 _IN_THE_QUEUE = Q(due_at__isnull=False)
+_DEFERRED = Q(status="deferred")
 
 # The queue is served by `due_at`: the time of joining it, less a head start. The most doubtful case overtakes
 # only those that came less than a day before it, so none starves.
@@ -185,6 +188,14 @@ class Case(models.Model):
             models.Index(
                 fields=["project", "queued_at", "id"], condition=_IN_THE_QUEUE, name="case_queue_age"
             ),
+            models.Index(
+                fields=["project", "status", "-doubt", "id"], condition=_DEFERRED, name="case_deferred"
+            ),
+            models.Index(
+                fields=["project", "status", "is_audited", "id"],
+                condition=_DEFERRED,
+                name="case_deferred_audit",
+            ),
             models.Index(fields=["project"], condition=Q(is_for_a_lead=True), name="case_for_a_lead"),
             models.Index(fields=["project"], condition=Q(is_audited=True), name="case_audited"),
             models.Index(fields=["project", "id"], condition=LABELLED, name="case_labelled"),
@@ -298,6 +309,11 @@ class Case(models.Model):
             self.lift(Hold.ASSIGNED)
             self.hold(Hold.HANDED_BACK)
 
+    def defer(self) -> None:
+        """Keep it out of the queue. `update_standing` undoes this if it needs no review, or a person asks for one."""
+        if not self.is_leased:
+            self.status = Status.DEFERRED
+
     def update_standing(self) -> None:
         """The one place where status and the place in the queue are worked out. The caller saves `STANDING_FIELDS`."""
         self.final_verdict = self.review_verdict if self.review_id else self.verdict
@@ -320,7 +336,8 @@ class Case(models.Model):
         if self.is_pending:
             return Status.PENDING
         if self.review_reasons:
-            return Status.NEEDS_REVIEW
+            may_wait = self.status == Status.DEFERRED and self.holds in ((), (Hold.AUDIT,))
+            return Status.DEFERRED if may_wait else Status.NEEDS_REVIEW
         if self.review_id:
             return Status.REVIEWED
         return Status.FAILED if self.has_failed and not self.is_signed else Status.DECIDED

@@ -42,6 +42,9 @@ class Project(models.Model):
     # Copied from its sign-offs, since every page and every lease asks.
     open_sign_off = models.BigIntegerField(null=True, blank=True)
     seen_labels = JSONTextField(default=list, blank=True, help_text="Its own labels, as each first arrived.")
+    allowances = JSONTextField(
+        null=True, blank=True, help_text="For each error budget, the confidence that its fits have left."
+    )
 
     objects = LivingProjects()
     with_deleted = models.Manager["Project"]()

@@ -38,6 +38,9 @@ class Review(AppendOnly):
     )
     note = models.TextField(blank=True)
 
+    class Meta:
+        indexes = [models.Index(fields=["created_at"], name="review_by_time")]
+
     def __str__(self) -> str:
         return f"review of case {self.case_id}"
 

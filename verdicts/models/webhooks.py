@@ -14,6 +14,7 @@ class Topic(models.TextChoices):
 
     DECIDED = "case.decided", "The machine decided a case, and no review is needed"
     NEEDS_REVIEW = "case.needs_review", "A case needs review"
+    DEFERRED = "case.deferred", "A case needs review, but does not fit in the day's queue"
     REVIEWED = "case.reviewed", "A person's decision stands"
 
 

@@ -1,6 +1,6 @@
 """The words that pages use for the names in a result."""
 
-from aggregation.flags import OVER_BUDGET, Flag
+from aggregation.flags import OVER_BUDGET, RISKY, Flag
 from aggregation.labels import Kind, Verdict
 from aggregation.wording import excerpt
 from verdicts.models import Hold
@@ -25,6 +25,7 @@ FLAG_MEANINGS: dict[str, str] = {
     Flag.SYNTHETIC_SEGMENT: "A run of generated frames hides behind the verdict.",
     Flag.GUESSED: "Its candidates differ in words or units around the answer, or one of them takes it back.",
     OVER_BUDGET: "Its probability is not high enough for the error budget to clear it.",
+    RISKY: "By the model’s probability, clearing it is a greater risk than the policy allows.",
     Hold.FLAGGED: "Someone asked for a closer look.",
     Hold.ASSIGNED: "It was given to one reviewer.",
     Hold.HANDED_BACK: "It was assigned to someone who has skipped it or left, so anyone can review it.",

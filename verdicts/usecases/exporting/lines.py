@@ -17,6 +17,7 @@ from verdicts.models import (
     Policy,
     Project,
     Review,
+    Status,
     VerificationResult,
     judgment_model,
 )
@@ -137,6 +138,8 @@ def _line(selection: Selection, case: Case, past: _Past, policies: _Policies) ->
         "reviews": [_review(review, case, revisions[review.result_id]) for review in past.reviews],
         "events": [_event(event) for event in past.events],
     }
+    if case.status == Status.DEFERRED:
+        history["is_deferred"] = True
     if case.signed_verdict is not None:
         history["signed_verdict"] = case.signed_verdict
     if selection.project.alarmed_at:

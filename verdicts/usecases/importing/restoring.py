@@ -82,6 +82,8 @@ def _restore(project: Project, new: list[Exported], policies: FilePolicies, by: 
         )
         if Hold.ASSIGNED in case.holds:
             _assign_again(case, history, members)
+        if history.is_deferred:
+            case.defer()
         case.update_standing()
     update_rows([case for case, _ in restored], _SAVED)
     if alarms := [history.alarm for _, history in restored if history.alarm]:

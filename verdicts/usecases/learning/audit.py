@@ -40,6 +40,8 @@ def draw_stored_cases(job: Job, progress: Progress) -> dict[str, Any]:
         with changing_all(cases.filter(pk__in=chosen)) as fresh:
             for case in fresh:
                 draw_for_audit(case, project.policy)
+                if project.policy.rules.reviews_per_day is not None:
+                    case.defer()
         last, drawn = rows[-1][0], drawn + len(fresh)
     return {"drawn": drawn}
 

@@ -107,7 +107,11 @@ def weights_without(project: Project, sources: list[str]) -> dict[str, float]:
 def leaves_too_few(project: Project, rules: Policy) -> bool:
     """Whether fewer judges count than a case needs, if it is not to go to review as thin evidence."""
     left = sum(rules.source_weights.get(source) != 0 for source in _known(project, rules))
-    return left < rules.min_judgments and Flag.THIN_EVIDENCE in rules.review_flags and not rules.budget
+    return (
+        left < rules.min_judgments
+        and Flag.THIN_EVIDENCE in rules.review_flags
+        and not rules.has_probabilities
+    )
 
 
 def _known(project: Project, rules: Policy) -> set[str]:

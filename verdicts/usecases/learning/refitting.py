@@ -2,11 +2,13 @@
 
 from dataclasses import asdict, replace
 from datetime import datetime, timedelta
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from django.db import transaction
 from django.utils import timezone
 
 from aggregation.labels import Kind
+from aggregation.learning.allowance import Allowance
 from aggregation.learning.examples import Example
 from aggregation.learning.model import parse_model
 from aggregation.policy import LEARNED, OTHER_CONDITIONS, RELIABILITY, Policy
@@ -15,12 +17,18 @@ from verdicts.usecases.errors import Conflict
 from verdicts.usecases.learning.budget_alarm import watch_new_labels
 from verdicts.usecases.learning.labels import count_labels, judged_after, labelled, load_examples, random_ones
 from verdicts.usecases.learning.weighing import weigh_if_due
+from verdicts.usecases.projects.configuring import lock_project
 from verdicts.usecases.projects.policy_preview import count_reopened
 from verdicts.usecases.work.heartbeat import Progress
 from verdicts.usecases.work.jobs import last_job, start_once
 
+if TYPE_CHECKING:
+    from aggregation.learning.fitting import Fitted
+
 NEW_LABELS = 20
 _GROWTH = 1.1
+# Every test of a budget uses up some confidence, so a few large steps clear more than many small ones.
+_GROWTH_WITH_A_BUDGET = 1.5
 _MAX_LABELS = 10_000
 _RETRY_AFTER = timedelta(hours=1)
 
@@ -54,8 +62,9 @@ def _is_due(project: Project) -> bool:
     if last is None:
         return labels["total"] >= NEW_LABELS
     before = last.outcome["labels"]
+    growth = _GROWTH_WITH_A_BUDGET if project.policy.rules.max_error else _GROWTH
     has_grown = any(
-        now >= max(before.get(name, 0) + NEW_LABELS, before.get(name, 0) * _GROWTH)
+        now >= max(before.get(name, 0) + NEW_LABELS, before.get(name, 0) * growth)
         for name, now in labels.items()
     )
     return has_grown or (labels["total"] > 0 and not still_fits(last, project))
@@ -86,8 +95,6 @@ def still_fits(job: Job, project: Project) -> bool:
 
 
 def run_fit_job(job: Job, progress: Progress) -> dict[str, Any]:
-    from aggregation.learning.fitting import fit
-
     # Taken first: an alarm that this fit does not know of is then later.
     read_at = timezone.now()
     project = Project.with_deleted.get(pk=job.project_id)
@@ -105,7 +112,7 @@ def run_fit_job(job: Job, progress: Progress) -> dict[str, Any]:
         ids = set(judged_after(project.alarmed_at, cases).values_list("external_id", flat=True))
         examples = [replace(each, is_random=each.is_random and each.case.id in ids) for each in examples]
     progress("Fitting", 0.3)
-    fitted = fit(examples, rules, max_error=rules.max_error, hold_out=True)
+    fitted = _fit(project, examples)
     progress("Trying it on held-out labels", 0.8)
     proposed = rules.model_copy(update={"strategy": LEARNED, "model": fitted.model})
     return {
@@ -116,6 +123,29 @@ def run_fit_job(job: Job, progress: Progress) -> dict[str, Any]:
         "comparison": _compare(fitted.held_out, rules, proposed),
         "reopens": count_reopened(project=project, rules=proposed),
     }
+
+
+def _fit(project: Project, examples: list[Example]) -> "Fitted":
+    """Each budget has an allowance, which starts afresh after an alarm, since only new labels count then."""
+    from aggregation.learning.fitting import fit
+
+    rules, row = project.policy.rules, Project.with_deleted.filter(pk=project.pk)
+    if rules.max_error is None:
+        return fit(examples, rules, hold_out=True)
+    promise = f"{rules.max_error} {project.alarmed_at}"
+
+    def allowances() -> dict[str, list[Any]]:
+        return row.values_list("allowances", flat=True).get() or {}
+
+    while True:
+        before = allowances().get(promise, [])
+        fitted = fit(examples, rules, max_error=rules.max_error, allowance=Allowance(*before))
+        with transaction.atomic():
+            lock_project(project)
+            # Otherwise another worker's fit has spent the same part.
+            if (now := allowances()).get(promise, []) == before:
+                row.update(allowances=now | {promise: fitted.allowance})
+                return fitted
 
 
 def _compare(held_out: list[Example], current: Policy, proposed: Policy) -> dict[str, Any] | None:

@@ -8,6 +8,7 @@ from verdicts.models import Job, JobKind, JobStatus, Policy, Project
 from verdicts.usecases.learning.adopting import MIN_LABELS, Proposal, earlier_policy, proposal_for
 from verdicts.usecases.learning.labels import Labels, count_labels
 from verdicts.usecases.learning.thresholds import budget_warning
+from verdicts.usecases.work.capacity import Capacity, capacity_of
 from verdicts.usecases.work.jobs import last_job
 
 
@@ -24,6 +25,7 @@ class Standing:
     # Why the last fit is not on offer, if it was on too little.
     too_few: str
     earlier: Policy | None
+    capacity: Capacity | None
 
 
 def standing_of(project: Project) -> Standing:
@@ -39,6 +41,7 @@ def standing_of(project: Project) -> Standing:
         proposal=proposal_for(project),
         too_few=_obstacle(project, weighing) or _too_few(fit),
         earlier=earlier_policy(project),
+        capacity=capacity_of(project),
     )
 
 

@@ -75,8 +75,9 @@ def budget_warning(rules: Rules) -> str:
     if budget is None:
         if not rules.max_error:
             return ""
+        decider = "the risk limit decides" if rules.has_probabilities else "flags decide"
         return (
-            "The error budget is not in force, so flags decide what is cleared. "
+            f"The error budget is not in force, so {decider} what is cleared. "
             "It starts when a lead adopts a model on the Quality page."
         )
     if budget.threshold is None:

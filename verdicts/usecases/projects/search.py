@@ -11,7 +11,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from aggregation.answers import canonical
 from aggregation.errors import InvalidInput, Problem
-from aggregation.flags import OVER_BUDGET, Flag
+from aggregation.flags import OVER_BUDGET, RISKY, Flag
 from aggregation.limits import MAX_NAME_LENGTH
 from aggregation.text import clean_text, shorten
 from verdicts.models import Case, Hold, Project, Status, User, judgment_model
@@ -22,7 +22,7 @@ from verdicts.usecases.review.blindness import hidden_from
 METADATA = "metadata."
 
 FLAG_CHOICES = [(flag.value, flag.replace("_", " ").capitalize()) for flag in Flag] + Hold.choices
-REASON_CHOICES = [*FLAG_CHOICES, (OVER_BUDGET, "Over budget")]
+REASON_CHOICES = [*FLAG_CHOICES, (OVER_BUDGET, "Over budget"), (RISKY, "Risky")]
 _OF_THE_VERDICT = ("verdict", "machine_verdict", "seen_verdict", "has_conflict", "rating", "overruled")
 _YES_OR_NO = [(spelling, spelling) for spelling in ("true", "false", "True", "False", "1", "0")]
 # Further out, a time with an offset may not fit in UTC.
@@ -97,7 +97,7 @@ class CaseFilter(filters.FilterSet):  # type: ignore[misc]
         """A case whose verdict is hidden from the viewer matches no filter that would tell of it."""
         asked = self.form.cleaned_data
         tells = any(asked.get(name) for name in _OF_THE_VERDICT) or any(
-            asked.get(name) in (*Flag, OVER_BUDGET, Hold.REOPENED) for name in ("flag", "reason")
+            asked.get(name) in (*Flag, OVER_BUDGET, RISKY, Hold.REOPENED) for name in ("flag", "reason")
         )
         found: QuerySet[Case] = super().filter_queryset(cases)
         return found.exclude(hidden_from(self.viewer)) if tells and self.viewer else found

@@ -18,6 +18,7 @@ from verdicts.usecases.signing.advancing import advance
 from verdicts.usecases.store.case_values import BATCH_CASES
 from verdicts.usecases.store.events import record, required_text
 from verdicts.usecases.store.locked_update import changing, changing_all, locked, refuse_if_held
+from verdicts.usecases.work.capacity import fill_queue
 
 LEASE = timedelta(minutes=5)
 
@@ -65,7 +66,9 @@ def lease_next(*, project: Project, user: User) -> Case | None:
     """
     if project.open_sign_off and not _open_to(user, project).filter(turn__isnull=False).exists():
         advance(project, is_wanted=True)
-    return _lease_first(project, user)
+    case = _lease_first(project, user)
+    # The sweep runs with the long jobs, and a reviewer should not wait for one of those.
+    return _lease_first(project, user) if case is None and fill_queue(project) else case
 
 
 def _open_to(user: User, project: Project) -> QuerySet[Case]:

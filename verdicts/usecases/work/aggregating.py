@@ -20,6 +20,7 @@ from verdicts.usecases.review.reopening import reconsider
 from verdicts.usecases.store.case_counts import keeping_counts
 from verdicts.usecases.store.case_values import BATCH_CASES, in_batches, load_values
 from verdicts.usecases.webhooks.messages import announce
+from verdicts.usecases.work.capacity import fill_queue
 from verdicts.usecases.work.project_turns import note_turn, projects_in_turn
 
 logger = logging.getLogger(__name__)
@@ -39,12 +40,26 @@ def decide_batch(*, project: Project | None = None) -> int:
     for row in [project.pk] if project else projects_in_turn():
         # PostgreSQL's workers share out cases by row locks, which a crash frees at once. SQLite has a single
         # write lock, so there the computing is done outside any transaction.
-        with transaction.atomic() if connection.features.has_select_for_update_skip_locked else nullcontext():
-            if cases := _next_batch(row):
-                note_turn(row)
-                _decide(row, cases)
-                return len(cases)
+        with transaction.atomic() if _has_row_locks() else nullcontext():
+            if not (cases := _next_batch(row)):
+                continue
+            note_turn(row)
+            decided = _decide(row, cases)
+        if _has_row_locks():
+            # Only now, since a project is locked before its cases.
+            _give_places(decided)
+        return len(cases)
     return 0
+
+
+def _has_row_locks() -> bool:
+    return connection.features.has_select_for_update_skip_locked
+
+
+def _give_places(project: Project) -> None:
+    """Once a burst is over, so that the riskiest of all its cases get them. The sweep serves one that never ends."""
+    if project.policy.rules.reviews_per_day is not None and not project.cases.pending().exists():
+        fill_queue(project)
 
 
 def decide_all(*, project: Project | None = None) -> None:
@@ -65,13 +80,18 @@ def _next_batch(project_row: int) -> list[Case]:
     return next(in_batches(case for case in cases if case.is_rerun == cases[0].is_rerun), [])
 
 
-def _decide(project_row: int, cases: list[Case]) -> None:
+def _decide(project_row: int, cases: list[Case]) -> Project:
     # Read afresh, since the policy may have changed while the caller held the project.
     project = Project.with_deleted.get(pk=project_row)
     loaded = zip(cases, load_values(project, cases), strict=True)
     spelled = project.as_spelled_here(project.policy.rules)
-    _settle([_attempt(case, value, project.policy, spelled) for case, value in loaded])
+    attempts = [_attempt(case, value, project.policy, spelled) for case, value in loaded]
+    with transaction.atomic(savepoint=False):
+        _settle(attempts)
+        if not _has_row_locks():
+            _give_places(project)
     watch_changed(project, (case for case in cases if not case.is_rerun))
+    return project
 
 
 def _attempt(case: Case, value: values.Case, policy: Policy, spelled: rules.Policy) -> _Attempt:
@@ -115,6 +135,8 @@ def _settle(attempts: list[_Attempt]) -> None:
                 case.hold(Hold.EDITED)
             case.is_rerun = False
             draw_for_audit(case, attempt.policy)
+            if attempt.policy.rules.reviews_per_day is not None:
+                case.defer()
             case.update_standing()
         update_rows(settled, ("holds", "is_audited", "is_rerun", *Case.RESULT_FIELDS, *Case.STANDING_FIELDS))
         announce(settled)

@@ -9,7 +9,7 @@ from django.http import QueryDict
 from aggregation.flags import Flag
 from aggregation.labels import Kind
 from aggregation.limits import MAX_NAME_LENGTH
-from aggregation.policy import ENSEMBLE_MEMBERS, MAX_RATINGS, MAX_WEIGHT, Policy
+from aggregation.policy import ENSEMBLE_MEMBERS, MAX_LABELS, MAX_RATINGS, MAX_WEIGHT, Policy
 from aggregation.voting.bayesian import DEFAULT_PRIOR, verdict_prior
 from verdicts.kinds.forms import LongText
 from verdicts.models import Project
@@ -33,7 +33,7 @@ _THRESHOLDS = (
 _COUNTS = {"min_evidence", "min_judgments", "min_segment_frames"}
 _FLAG_LISTS = {
     "review_flags": "Send a case to review on",
-    "always_review": "Whatever the budget clears, review on",
+    "always_review": "Whatever the model clears, review on",
 }
 _OPTIONAL = {"half_life_days", "uncertain_below"}
 
@@ -58,6 +58,17 @@ class RatingForm(forms.Form):
         self.fields["value"] = forms.ChoiceField(label="Stands for", choices=choices)
 
 
+class CostForm(forms.Form):
+    name = forms.CharField(label="When the truth is", max_length=MAX_NAME_LENGTH)
+    value = _weight("A wrong verdict costs")
+
+    def __init__(self, *, kind: Kind, **options: Any) -> None:
+        super().__init__(**options)
+        if labels := kind.spec.labels:
+            choices = [("", "Choose…"), *((verdict, verdict_words(verdict)) for verdict in labels)]
+            self.fields["name"] = forms.ChoiceField(label=self.fields["name"].label, choices=choices)
+
+
 class PolicyForm(forms.Form):
     version = forms.IntegerField(widget=forms.HiddenInput)
     second_review = forms.BooleanField(label=FIELD_NAMES["second_review"], required=False)
@@ -68,6 +79,12 @@ class PolicyForm(forms.Form):
         label=FIELD_NAMES["max_error"], help_text=THRESHOLD_MEANINGS["max_error"], required=False
     )
     audit_rate = forms.FloatField(label=FIELD_NAMES["audit_rate"], help_text=THRESHOLD_MEANINGS["audit_rate"])
+    max_risk = forms.FloatField(
+        label=FIELD_NAMES["max_risk"], help_text=THRESHOLD_MEANINGS["max_risk"], required=False
+    )
+    reviews_per_day = forms.IntegerField(
+        label=FIELD_NAMES["reviews_per_day"], help_text=THRESHOLD_MEANINGS["reviews_per_day"], required=False
+    )
 
     def __init__(self, data: QueryDict | None, *, project: Project) -> None:
         kind, rules, version = Kind(project.kind), project.policy.rules, project.policy.version
@@ -98,6 +115,8 @@ class PolicyForm(forms.Form):
         self.kept_weights = {name: each for name, each in rules.source_weights.items() if name not in shown}
         self.weights = Rows(WeightForm, "weight", data, _entries(shown), limit=_WEIGHTS_SHOWN + 100)
         self.ratings = Rows(RatingForm, "rating", data, _entries(rules.ratings), limit=MAX_RATINGS, kind=kind)
+        costs = {labels.named(name) or name: cost for name, cost in rules.error_costs.items()}
+        self.costs = Rows(CostForm, "cost", data, _entries(costs), limit=MAX_LABELS, kind=kind)
         self.labels = label_rows(data, project.labels if kind.spec.own_labels else (), rules)
 
     def _add_fields(self) -> None:
@@ -142,18 +161,19 @@ class PolicyForm(forms.Form):
     @property
     def problems(self) -> list[str]:
         """Every error, each with its field's label."""
-        parts = (self, *self.weights.forms, *self.ratings.forms, *self.labels.forms)
+        parts = (self, *self.weights.forms, *self.ratings.forms, *self.costs.forms, *self.labels.forms)
         labelled = [f"{field.label}: {error}" for part in parts for field in part for error in field.errors]
         return [*map(str, self.non_field_errors()), *labelled]
 
     def is_valid(self) -> bool:
         return super().is_valid() and all(
-            rows.is_valid() for rows in (self.weights, self.ratings, self.labels)
+            rows.is_valid() for rows in (self.weights, self.ratings, self.costs, self.labels)
         )
 
     def clean(self) -> dict[str, Any]:
         _refuse_repeats(self.weights)
         _refuse_repeats(self.ratings)
+        _refuse_repeats(self.costs)
         _refuse_repeats(self.labels)
         refuse_shared_aliases(self.labels)
         return self.cleaned_data
@@ -177,6 +197,9 @@ class PolicyForm(forms.Form):
             changes |= label_changes(self.labels, is_listed=given["is_listed"])
         changes["source_weights"] = self.kept_weights | _mapping(self.weights)
         changes["ratings"] = _mapping(self.ratings)
+        changes["error_costs"] = _mapping(self.costs)
+        if given["max_risk"] is None:
+            changes["max_risk"] = Policy().max_risk
         if weights := {name: given[f"ensemble_{name}"] for name in self.members}:
             changes["ensemble"] = {name: weight for name, weight in weights.items() if weight is not None}
         return changes
@@ -186,6 +209,7 @@ class PolicyForm(forms.Form):
         places: dict[str, tuple[forms.Form, str | None]] = {
             f"ratings.{row.cleaned_data['name']}": (row, "name") for row in self.ratings.filled
         }
+        places |= {f"error_costs.{row.cleaned_data['name']}": (row, "value") for row in self.costs.filled}
         if self.members and self.cleaned_data["strategy"] == "ensemble":
             places["ensemble"] = (self, self.ensemble[0].name)
         return places

@@ -10,6 +10,10 @@ THRESHOLD_MEANINGS = {
     "min_segment_frames": "Generated frames in a row, from one detector.",
     "uncertain_below": "The share that the winner needs. 0 to 1, or empty for off.",
     "max_error": "The share of automatically cleared cases that may be wrong, as in 0.05. Empty for none.",
+    "max_risk": "Without a budget, a case that is likelier than this to be wrong goes to review: 0.2 is one in "
+    "five. With costs, that chance is multiplied by what the mistake would cost.",
+    "reviews_per_day": "Audits count. The riskiest cases get the places, and other doubtful ones wait as deferred. "
+    "Empty for no limit.",
     "audit_rate": "Of all cases, stored ones included. 0 to 1.",
     "half_life_days": "A passage this much older than the newest has half the weight. Empty for off.",
 }

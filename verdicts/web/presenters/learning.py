@@ -32,5 +32,6 @@ def _rolling_back(rules: Policy, earlier: Policy, version: int) -> str:
     restored = "model" if is_learned else f"strategy ({words(str(earlier.strategy)).lower()})"
     told = f"Rolling back restores the {restored} of version {version}."
     if rules.budget and not earlier.budget:
-        return f"{told} That has no error budget, so flags would decide what is cleared."
+        decider = "the risk limit" if earlier.has_probabilities else "flags"
+        return f"{told} That has no error budget, so {decider} would decide what is cleared."
     return told

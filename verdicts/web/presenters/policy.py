@@ -22,6 +22,8 @@ FIELD_NAMES = {
     "second_review": "Blind second review",
     "ratings": "Rating words",
     "max_error": "Error budget",
+    "max_risk": "Risk limit",
+    "reviews_per_day": "Reviews a day",
     "audit_rate": "Share that is audited",
     "gold_is_random": "Gold is a random sample",
     "always_review": "Always reviewed",
@@ -56,6 +58,8 @@ def describe_model(model: Model | None) -> str:
     if model.unlabelled:
         return f"Fitted on {counted(model.unlabelled.cases, 'case')}, without labels"
     fitted = f"Fitted on {counted(model.labels, 'label')}"
+    if model.calibration:
+        fitted = f"The plain vote, measured on {counted(model.labels, 'label')}"
     if model.budget is None:
         return fitted
     if model.budget.threshold is None:
@@ -112,12 +116,20 @@ def _doubting(policy: Policy, kind: str) -> Iterator[tuple[str, str]]:
             yield "Uncertain", f"When the winner has under {percent(policy.uncertain_below)}"
     if policy.learning:
         yield "Audited", f"{percent(policy.audit_rate)} of all cases"
+    if policy.error_costs:
+        yield "Error costs", _factors(policy.error_costs)
+    if policy.reviews_per_day is not None:
+        yield FIELD_NAMES["reviews_per_day"], f"{policy.reviews_per_day:,}, the riskiest first"
+    always = "".join(f", and on {words(flag).lower()}" for flag in policy.always_review)
     if policy.budget:
-        always = "".join(f", and on {words(flag).lower()}" for flag in policy.always_review)
         yield (
             "Sent to review",
             f"Unless the {percent(policy.budget.max_error)} error budget clears it{always}",
         )
+    elif policy.has_probabilities and policy.costs(Kind(kind)):
+        yield "Sent to review", f"With an expected cost above {policy.max_risk:g}{always}"
+    elif policy.has_probabilities:
+        yield "Sent to review", f"When more than {percent(policy.max_risk)} likely to be wrong{always}"
     else:
         yield "Sent to review", _review_reasons(policy, kind)
     if policy.second_review:

@@ -18,6 +18,7 @@ _AGE_LABELS = ["Under an hour", "An hour to a day", "A day to a week", "Over a w
 _STATUS_TONES = {
     Status.DECIDED: "answer",
     Status.NEEDS_REVIEW: "flag",
+    Status.DEFERRED: "uncertain",
     Status.REVIEWED: "supported",
     Status.PENDING: "none",
     Status.FAILED: "refuted",

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_http_methods
 
 from verdicts.usecases.people.access import Action
 from verdicts.usecases.review.queue import bring_back_skipped, lease_next, queue_state
+from verdicts.usecases.work.capacity import capacity_of
 from verdicts.web.access import Visit, in_project
 from verdicts.web.once.middleware import repeatable
 from verdicts.web.reviewing.panel import IN_QUEUE, previous_decision
@@ -37,6 +38,7 @@ def queue_page(visit: Visit) -> HttpResponse:
     counts = asdict(state)
     context = {
         "state": state,
+        "capacity": capacity_of(project),
         "elsewhere": [(name, counts[name], *words) for name, words in _OBSTACLES.items() if counts[name]],
         "assigned": project.cases.waiting().filter(assignee=user).count(),
         "previous": previous_decision(project, user),
