@@ -123,9 +123,9 @@ def _video_verdict(name: str) -> str | None:
     return verdict.value if (verdict := frame_label(name)) else None
 
 
-def _spoken(verdict: str) -> str:
-    return "AI-generated" if verdict == Verdict.AI_GENERATED else verdict.capitalize()
+def spoken(verdict: str) -> str:
+    return "AI-generated" if verdict == Verdict.AI_GENERATED else verdict.replace("_", " ").capitalize()
 
 
-CLAIM_LABELS = Labels(tuple(map(str, VerdictLabel)), _claim_verdict, str(VerdictLabel.UNCERTAIN), _spoken)
-VIDEO_LABELS = Labels(tuple(map(str, Verdict)), _video_verdict, str(Verdict.UNCERTAIN), _spoken)
+CLAIM_LABELS = Labels(tuple(map(str, VerdictLabel)), _claim_verdict, str(VerdictLabel.UNCERTAIN), spoken)
+VIDEO_LABELS = Labels(tuple(map(str, Verdict)), _video_verdict, str(Verdict.UNCERTAIN), spoken)

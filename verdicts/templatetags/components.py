@@ -80,6 +80,23 @@ def post_button(
     return format_html(layout, attributes, csrf_token(context), f"button {style}".strip(), label)
 
 
+@register.simple_tag(takes_context=True)
+def tab(
+    context: template.RequestContext, label: str, route: str, icon: str = "", within: object = False
+) -> str:
+    """A link to one of the project's pages. `within` says that this page is one of those under it."""
+    address = reverse(route, args=[context["project"].slug])
+    current = "page" if context.request.path == address else "true" if within else None
+    attributes = flatatt({"href": address, "aria-current": current})
+    return format_html("<a{}>{} {}</a>", attributes, icon and markup.icon(icon), label)
+
+
+@register.filter
+def under(path: str, folders: str) -> bool:
+    """Whether an address in a project lies in one of these folders."""
+    return path.split("/")[3] in folders.split()
+
+
 @register.inclusion_tag("components/bar.html")
 def bar(share: float) -> dict[str, float]:
     return {"share": share}

@@ -51,7 +51,7 @@ def overview(visit: Visit) -> HttpResponse:
         "flags": figures.flag_figures(stats),
         "ranges": trends.RANGES,
         "range": chosen,
-        "charts": trends.arrival_charts(periods, project.kind, cases_url),
+        "charts": trends.arrival_charts(periods, project.spec.labels, cases_url),
         "queue": queue,
         "ages": trends.age_rows(queue, cases_url),
         "reasons": trends.reason_rows(queue, cases_url),

@@ -1,7 +1,7 @@
 """The words that pages use for the names in a result."""
 
 from aggregation.flags import OVER_BUDGET, RISKY, Flag
-from aggregation.labels import Kind, Verdict
+from aggregation.labels import Kind
 from aggregation.wording import excerpt
 from verdicts.models import Hold
 
@@ -42,10 +42,6 @@ FLAG_MEANINGS: dict[str, str] = {
 def words(name: str) -> str:
     """`thin_evidence` as "Thin evidence"."""
     return "Best of N" if name == "best_of_n" else name.replace("_", " ").capitalize()
-
-
-def verdict_words(verdict: str) -> str:
-    return "AI-generated" if verdict == Verdict.AI_GENERATED else words(verdict)
 
 
 def verdict_text(verdict: str | None, kind: str) -> str:

@@ -17,7 +17,7 @@ from verdicts.web.managing.forms import Rows
 from verdicts.web.managing.label_rows import label_changes, label_rows, refuse_shared_aliases
 from verdicts.web.managing.policy_words import THRESHOLD_MEANINGS
 from verdicts.web.presenters.policy import FIELD_NAMES, flags_of
-from verdicts.web.wording import verdict_words, words
+from verdicts.web.wording import words
 
 _PRIORS_SHOWN = 10
 _WEIGHTS_SHOWN = 300
@@ -54,7 +54,10 @@ class RatingForm(forms.Form):
 
     def __init__(self, *, kind: Kind, **options: Any) -> None:
         super().__init__(**options)
-        choices = [("", "Choose…"), *((verdict, verdict_words(verdict)) for verdict in kind.spec.labels)]
+        choices = [
+            ("", "Choose…"),
+            *((verdict, kind.spec.labels.spoken(verdict)) for verdict in kind.spec.labels),
+        ]
         self.fields["value"] = forms.ChoiceField(label="Stands for", choices=choices)
 
 

@@ -8,9 +8,9 @@ from itertools import pairwise
 from statistics import median_low
 from typing import NamedTuple
 
-from aggregation.labels import Verdict
+from aggregation.labels import Verdict, spoken
 from verdicts.web.presenters.frame_columns import LABELS, FrameColumns
-from verdicts.web.wording import clock, counted, verdict_words
+from verdicts.web.wording import clock, counted
 
 MAX_BARS = 120
 
@@ -109,5 +109,5 @@ def _mark(label: str, strength: float) -> Mark:
 
 def _tally(places: Sequence[int], columns: FrameColumns) -> str:
     counts = Counter(map(columns.labels.__getitem__, places))
-    parts = [f"{count:,} {verdict_words(LABELS[code])}" for code, count in sorted(counts.items())]
+    parts = [f"{count:,} {spoken(LABELS[code])}" for code, count in sorted(counts.items())]
     return f"{counted(len(places), 'frame')}: {', '.join(parts)}"

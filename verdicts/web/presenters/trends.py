@@ -6,11 +6,11 @@ from urllib.parse import urlencode
 
 from django.utils.dateformat import format as format_date
 
-from aggregation.labels import Kind, Labels
+from aggregation.labels import Labels
 from verdicts.models import Status
 from verdicts.usecases.projects.trends import Backlog, Overruling, Period
 from verdicts.web.presenters.charts import Cell, Column, ColumnChart, Row, Series
-from verdicts.web.wording import counted, verdict_words, words
+from verdicts.web.wording import counted, words
 
 _DAY = timedelta(days=1)
 _UNITS = {"week": 7 * _DAY, "day": _DAY, "hour": timedelta(hours=1), "minute": timedelta(minutes=1)}
@@ -57,13 +57,13 @@ def range_named(name: str | None) -> Range:
     return next((each for each in RANGES if each.name == name), RANGES[-1])
 
 
-def arrival_charts(periods: list[Period], kind: str, cases_url: str) -> list[ColumnChart]:
-    if not Kind(kind).spec.labels:
+def arrival_charts(periods: list[Period], labels: Labels, cases_url: str) -> list[ColumnChart]:
+    if not labels:
         title, parameter = "Statuses", "status"
         series = {str(name): Series(words(name), tone) for name, tone in _STATUS_TONES.items()}
     else:
         title, parameter = "Verdicts", "verdict"
-        series = {str(name): Series(verdict_words(name), name.lower()) for name in Kind(kind).spec.labels}
+        series = {str(name): Series(labels.spoken(name), name.lower()) for name in labels}
     outcomes, conflicts = [], []
     for period in periods:
         during = _link(cases_url, since=period.since, until=period.until)

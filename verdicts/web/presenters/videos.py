@@ -6,6 +6,7 @@ from typing import Any
 
 from django.http import QueryDict
 
+from aggregation.labels import spoken
 from aggregation.limits import MAX_FILE_BYTES
 from aggregation.result import Result, Segment
 from verdicts.models import Case, Frame
@@ -16,13 +17,13 @@ from verdicts.web.presenters.moments import moment_of
 from verdicts.web.presenters.remote import remote_at
 from verdicts.web.presenters.rows import exclusions_by_key, with_rows
 from verdicts.web.presenters.timeline import axis_for, lane_for
-from verdicts.web.wording import clock, verdict_words
+from verdicts.web.wording import clock
 
 FRAMES_PER_PAGE = 25
 
 _LANES_PER_PAGE = 12
 _NOTES_PER_PAGE = 12
-_LABEL_CHOICES = [(label, verdict_words(label)) for label in LABELS]
+_LABEL_CHOICES = [(label, spoken(label)) for label in LABELS]
 
 
 def present(case: Case, result: Result | None, query: QueryDict) -> dict[str, Any]:
