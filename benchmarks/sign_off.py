@@ -1,6 +1,6 @@
 """What a sign-off costs on real files, and how often its limit is broken on invented ones.
 
-python -m benchmarks.sign_off DATA_FOLDER [--seeds 20] [--runs 300]
+python -m benchmarks.sign_off DATA_FOLDER [--seeds 20] [--runs 150]
 """
 
 import json
@@ -36,7 +36,7 @@ def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--seeds", type=int, default=20)
-    parser.add_argument("--runs", type=int, default=300)
+    parser.add_argument("--runs", type=int, default=150)
     options = parser.parse_args()
     for name, limit in REAL if options.seeds else ():
         sent = map(json.loads, (options.data / f"{name}.jsonl").read_text().splitlines())

@@ -10,7 +10,7 @@ from scipy.special import betaincinv
 from aggregation.signing.bound import Sample, sample_of
 from aggregation.signing.progress import Finding, Progress, Role
 
-STARTERS = 30
+STARTERS = 15
 # The next few cases share one decision on what they are for.
 AT_A_TIME = 5
 
@@ -19,7 +19,7 @@ _RECENT = 60
 _TEACHING_PAYS = 4
 _GROWTH = 1.1
 _DOUBTFUL_AHEAD = np.array([0, 20, 60, 180, 540, 1620])
-_STAKES = np.array([0.05, 0.1, 0.17, 0.25, 0.35, 0.45, 0.55, 0.65, 0.75, 0.85])
+_STAKES = np.array([0.05, 0.1, 0.17, 0.25, 0.35, 0.45, 0.55, 0.65, 0.75, 0.85, 0.93])
 _PIECES = 8
 # Before there is a sample, the rest's error as a share of what is allowed. It weighs as much as two errors do.
 _HOPE, _FEAR, _WEIGHT = 0.3, 0.7, 2

@@ -226,7 +226,7 @@ def test_only_a_decision_that_stands_counts_under_second_review(items, lead):
 
 def test_starting_again_after_a_look_at_the_sample_is_paid_for(items, lead):
     starting.abandon(sign_off=begin(items, lead), by=lead)
-    assert (begin(items, lead).earlier_attempts, called(items).count()) == (0, 30)
+    assert (begin(items, lead).earlier_attempts, called(items).count()) == (0, 15)
     sign_off = review(items, lead, is_sampling)
     for _ in range(2):
         starting.abandon(sign_off=sign_off, by=lead)
