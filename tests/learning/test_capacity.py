@@ -9,12 +9,14 @@ from tests.builders import make_person, make_project, store, url_of
 from tests.importing.files import exported, lines, run_import
 from tests.learning import worlds
 from tests.learning.desk import change, work
+from tests.programs import in_threads
 from verdicts.models import Project, Status
 from verdicts.usecases.projects.configuring import aggregate_again
 from verdicts.usecases.projects.stats import project_stats
 from verdicts.usecases.review.flags_and_assignments import assign_cases, flag_case
 from verdicts.usecases.review.queue import lease_next
 from verdicts.usecases.store.case_counts import recount
+from verdicts.usecases.work import aggregating
 from verdicts.usecases.work.aggregating import decide_all
 from verdicts.usecases.work.capacity import share_out_places
 
@@ -57,6 +59,22 @@ def test_a_burst_gives_its_places_to_the_riskiest(full, api):
     kept = project_stats(full)
     recount(full)
     assert project_stats(full) == kept
+
+
+@pytest.mark.django_db(transaction=True)
+def test_several_workers_share_out_the_places_once(videos, monkeypatch):
+    monkeypatch.setattr(aggregating, "BATCH_CASES", 3)
+    change(videos, reviews_per_day=4)
+    store(
+        videos,
+        *(doubtful(f"d{lead}-{copy}", lead) for lead in range(9, 0, -1) for copy in "ab"),
+        decide=False,
+    )
+
+    in_threads(lambda _: (decide_all(), sweep()), 3)
+
+    assert ids(videos) == {"d1-a", "d1-b", "d2-a", "d2-b"}
+    assert project_stats(videos).statuses["deferred"] == 14
 
 
 def test_a_riskier_latecomer_takes_a_place_but_not_from_under_a_reviewer(full):

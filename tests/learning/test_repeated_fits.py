@@ -20,9 +20,10 @@ from verdicts.usecases.learning.refitting import start_fit
 
 
 def test_a_series_of_fits_seldom_certifies_judges_that_are_just_over_the_budget():
-    series = {"runs": 40, "max_error": 0.2, "sizes": range(20, 101, 10)}
+    """Were each fit tested at the whole risk, these series would fail."""
+    series = {"runs": 40, "max_error": 0.4, "sizes": range(12, 53, 4)}
 
-    assert share_ever_certified(error=0.205, **series) <= RISK
+    assert share_ever_certified(error=0.402, **series) <= RISK
     assert share_ever_certified(error=0.04, **series | {"runs": 5}) == 1
 
 

@@ -20,7 +20,10 @@ class WebhookSerializer(serializers.Serializer[Webhook]):
     id = serializers.IntegerField(read_only=True)
     url = serializers.CharField(help_text="Where messages are posted.")
     events = serializers.ListField(
-        child=serializers.ChoiceField(Topic.values), default=Topic.values, help_text="All, if left out."
+        child=serializers.ChoiceField(Topic.values),
+        # A receiver that was written before cases could be deferred must not be sent an event that it does not know.
+        default=[topic for topic in Topic.values if topic != Topic.DEFERRED],
+        help_text="All but `case.deferred`, if left out.",
     )
     status = serializers.ChoiceField(WebhookStatus.values, read_only=True)
     off_reason = OptionalText(read_only=True, help_text="Why the desk switched it off.")

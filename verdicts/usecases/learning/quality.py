@@ -107,7 +107,7 @@ def _report(project: Project, cases: QuerySet[Case]) -> Report | None:
     )
     if has_learned:
         report["notes"].append(
-            "These are the held-out half of the labels, which the desk never fits a model on."
+            "These are the held-out half of the labels, which the desk never fits a model’s weights on."
         )
     if len(loaded) < cases.count():
         report["notes"].append(f"Only the newest {len(loaded):,} labelled cases were read.")

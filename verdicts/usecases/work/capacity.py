@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Q, QuerySet, Value
 from django.utils import timezone
 
 from aggregation.voting.doubt import chance_of_error
@@ -19,7 +19,8 @@ from verdicts.usecases.store.locked_update import changing_all
 
 _AT_A_TIME = 2_000
 _SAMPLED = 500
-_AUDIT = Q(is_audited=True, holds=(Hold.AUDIT.value,))
+# SQLite looks up a comparison in an index, and not a bare column.
+_AUDIT = Q(is_audited=Value(True), holds=(Hold.AUDIT.value,))
 _DOUBTFUL = Q(holds=())
 
 
@@ -108,7 +109,7 @@ def capacity_of(project: Project) -> Capacity | None:
         reviews_today=_reviews_today(project),
         queued=counts[Status.NEEDS_REVIEW],
         deferred=counts[Status.DEFERRED],
-        deferred_audits=project.cases.filter(status=Status.DEFERRED, is_audited=True).count(),
+        deferred_audits=project.cases.filter(_AUDIT, status=Status.DEFERRED).count(),
         deferred_error=errors[Status.DEFERRED],
         expected_error=round(fmean(*zip(*known, strict=True)), 6) if known and known == parts else None,
     )
