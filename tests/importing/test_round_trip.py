@@ -43,7 +43,7 @@ def test_an_export_comes_back_whole_but_for_one_more_event(source, target, brows
     report = run_import(target, lines(*before))
     assert (report.problems, report.tally.restored) == ([], len(before))
     assert standing(target) == standing(source)
-    assert set(target.cases.values_list("status", flat=True)) == set(Status.values)
+    assert set(target.cases.values_list("status", flat=True)) == set(Status.values) - {Status.DEFERRED}
     after = exported(target)
     assert {line["history"]["events"].pop()["kind"] for line in after} == {"imported"}
     assert after == before

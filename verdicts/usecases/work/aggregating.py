@@ -86,7 +86,7 @@ def _decide(project_row: int, cases: list[Case]) -> Project:
     loaded = zip(cases, load_values(project, cases), strict=True)
     spelled = project.as_spelled_here(project.policy.rules)
     attempts = [_attempt(case, value, project.policy, spelled) for case, value in loaded]
-    with transaction.atomic(savepoint=False):
+    with transaction.atomic():
         _settle(attempts)
         if not _has_row_locks():
             _give_places(project)
