@@ -12,6 +12,7 @@ from tests.learning.desk import change
 from tests.pages.reading import text_of
 from verdicts.models import Project, Role, Upload
 from verdicts.tasks import run_jobs
+from verdicts.usecases.work.aggregating import decide_all
 from verdicts.web.importing import controls
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -137,3 +138,30 @@ def test_the_command_makes_the_project_with_its_labels(db, tmp_path):
     call_command("import_cases", str(path), "--project=new", *flags)
     case = Project.objects.get().cases.get(external_id="split")
     assert (rules().labels, case.status, case.verdict) == (("0", "1", "2"), "needs_review", "0")
+
+
+FAILING = GRADES + "down,No answers,,ERROR: timeout,ERROR: timeout,RateLimitError(429)\n"
+
+
+def test_judges_that_fail_together_are_not_proposed_as_a_label(items, browser_as):
+    lead = browser_as()
+    page = upload(lead, FAILING)
+    shown = unescape(text_of(lead.get(page)))
+    assert ("2 for 'ERROR: timeout'" in shown, "Counted as a label" in shown) == (True, False)
+    start(lead, page)
+    decide_all()
+    down = items.cases.get(external_id="down")
+    assert (rules().labels, down.status, down.full_verdict) == (("0", "1", "2"), "needs_review", None)
+
+
+def test_with_no_list_of_labels_a_failure_that_counts_is_pointed_out(items, browser_as):
+    lead = browser_as()
+    page = upload(lead, FAILING)
+    start(lead, page, labels="")
+    assert "looks like a judge's failure: 3 votes" in unescape(text_of(lead.get(page)))
+
+
+def test_a_label_that_only_looks_like_a_failure_is_proposed_if_it_is_a_gold(items, browser_as):
+    lead = browser_as()
+    start(lead, upload(lead, GRADES.replace(",2", ",error")))
+    assert "error" in rules().labels

@@ -1,5 +1,6 @@
 """The labels that a file's votes use, and the list that its import puts in the policy."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from typing import Any
@@ -18,6 +19,12 @@ from verdicts.usecases.projects.configuring import lock_project, set_policy
 
 _SPELLINGS = 10_000
 _RARE = 0.01
+# What a script writes where its judge gave no answer. "Failed" and "invalid" are usual labels, and are not among them.
+_A_FAILURE = re.compile(
+    r"\W*(?:(?:[\w.]+[ _-]?)?(?:error|exception)\W*?[:(].*|(?:(?:api|http|judge|parse|parsing|request)[ _-]?)?error"
+    r"|(?:error|http) [45]\d\d\b.*|time[ _-]?out|(?:request )?timed[ _-]out|rate[ _-]?limit.*|traceback .*)\W*",
+    re.IGNORECASE | re.DOTALL,
+)
 _SCALES = (
     ("negative", "neutral", "positive"),
     ("low", "medium", "high"),
@@ -61,6 +68,7 @@ class Census:
         self._votes: Counter[str] = Counter()
         # Given as a gold, or by two judges on one case, and so no slip of one judge's.
         self._meant: set[str] = set()
+        self._golds: set[str] = set()
 
     def see(self, case: Case) -> None:
         if len(self._votes) >= _SPELLINGS:
@@ -71,12 +79,19 @@ class Census:
         if case.gold is not None:
             self._votes[case.gold] += 0
             self._meant.add(case.gold)
+            self._golds.add(label_key(case.gold))
+
+    def _is_a_failure(self, label: str) -> bool:
+        """Judges often fail together, so their agreeing does not make it a label. A gold does."""
+        return label_key(label) not in self._golds and bool(_A_FAILURE.fullmatch(label[:100]))
 
     def proposal(self, known: list[str]) -> LabelList | None:
         """`known` have arrived before. Each label is in its commonest spelling."""
         least = _RARE * self._votes.total()
         usual = [
-            label for label, count in self._votes.most_common() if count >= least or label in self._meant
+            label
+            for label, count in self._votes.most_common()
+            if (count >= least or label in self._meant) and not self._is_a_failure(label)
         ]
         labels: dict[str, str] = {}
         for label in filter(None, (*known, *usual)):
@@ -90,6 +105,8 @@ class Census:
 
     def cautions(self, kind: Kind, rules: Policy) -> list[str]:
         named = kind.spec.labels_under(rules).named
+        if not rules.labels:
+            return self._counted_failures([label for label in self._votes if named(label) == label])
         strays = [
             (label, count)
             for label, count in self._votes.most_common()
@@ -101,3 +118,13 @@ class Census:
         counts = [f"{count:,} for {quote(label)}" for label, count in strays[:5]]
         counts += [f"the rest for {amount(len(strays) - 5, 'other label')}"] if strays[5:] else []
         return [f"Off the list of labels, and so not counted: {amount(total, 'vote')}, {listing(counts)}."]
+
+    def _counted_failures(self, labels: list[str]) -> list[str]:
+        failures = Counter({label: self._votes[label] for label in labels if self._is_a_failure(label)})
+        if not failures:
+            return []
+        [(commonest, _)] = failures.most_common(1)
+        return [
+            f"Counted as a label, though it looks like a judge's failure: {amount(failures.total(), 'vote')}, "
+            f"such as {quote(commonest)}. To leave such votes out, list the project's labels."
+        ]

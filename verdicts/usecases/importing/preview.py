@@ -101,7 +101,10 @@ def _read(upload: Upload, by: User, preview: ImportPreview, columns: dict[str, s
             preview.labels = check.census.proposal(project.seen_labels)
             if preview.labels:
                 strays = check.census.cautions(Kind(project.kind), preview.labels.applied_to(project))
-                preview.report.cautions += strays
+                # The check knew of no list, and what it said of the labels no longer holds.
+                outdated = check.census.cautions(Kind(project.kind), rules)
+                preview.report.notes = [note for note in preview.report.notes if note not in outdated]
+                preview.report.cautions = [*file.cautions, *strays]
         rules = preview.labels.applied_to(project) if preview.labels else rules
         _try_cases(preview, chain.from_iterable(staging.batches()), project.as_spelled_here(rules))
 
