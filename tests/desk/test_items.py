@@ -19,6 +19,7 @@ from verdicts.usecases.projects.stats import project_stats
 from verdicts.usecases.review.decisions import review_case
 from verdicts.usecases.work.aggregating import decide_all
 from verdicts.web.presenters.items import lay_out
+from verdicts.web.presenters.verdict import summarise
 
 CASES = "/api/v1/projects/items/cases/"
 EDITOR = "/projects/items/settings/policy/"
@@ -186,3 +187,10 @@ def test_a_case_is_added_by_form(browser_as, items):
 )
 def test_fields_that_are_compared_stand_side_by_side(names, alone):
     assert [each.name for each in lay_out(dict.fromkeys(names.split(), "")) if each.is_alone] == alone.split()
+
+
+def test_among_many_labels_those_with_votes_get_the_bars():
+    case = {"text": "?", "votes": [{"label": each} for each in "llk"]}
+    summary = summarise(aggregate(case, policy={"labels": list("abcdefghijkl")}))
+    assert [each["label"] for each in summary.bars] == ["k", "l"]
+    assert summary.others == {"label": "10 other labels", "count": 0, "share": 0}

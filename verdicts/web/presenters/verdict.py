@@ -51,7 +51,7 @@ class LastLook:
 
 
 def summarise(result: Result) -> Summary:
-    bars, rest = result["breakdown"][:_BARS_SHOWN], result["breakdown"][_BARS_SHOWN:]
+    bars, rest = _leading(result)
     others: Share = {
         "label": counted(
             len(rest), "other answer" if Kind(result["kind"]).spec.has_answers else "other label"
@@ -64,6 +64,18 @@ def summarise(result: Result) -> Summary:
         strategy += f", as a fallback from {words(first_choice).lower()}"
     judgments = counted(result["counted"], Kind(result["kind"]).spec.noun)
     return Summary(_numbers(result), bars, others if rest else None, _influences(result), strategy, judgments)
+
+
+def _leading(result: Result) -> tuple[list[Share], list[Share]]:
+    """The shares that get a bar, in the result's own order, and the others."""
+    shares = result["breakdown"]
+    if len(shares) <= _BARS_SHOWN:
+        return shares, []
+    ranked = sorted(
+        shares, key=lambda each: (each["label"] != result["verdict"], -each["share"], -each["count"])
+    )
+    bars = [each for each in ranked[:_BARS_SHOWN] if each["count"] or each["share"]]
+    return [each for each in shares if each in bars], [each for each in shares if each not in bars]
 
 
 def _influences(result: Result) -> list[dict[str, object]]:
