@@ -50,6 +50,7 @@ class Asking:
         self._max_error, self._confidence, self._seed = max_error, confidence, seed
         self._ids, self._labels = [case.id for case in cases], cases[0].kind.spec.labels_under(policy)
         self.answers = {case.id: gold_as_a_verdict(case, policy) for case in cases if case.gold is not None}
+        self._cases = cases
         self._labelled = len(self.answers)
         # In the random order.
         self._uncalled = dict.fromkeys(
@@ -135,7 +136,11 @@ class Asking:
         }
         if not self._machine.kind.spec.has_own_labels:
             return verdicts
+        # The judges' spelling comes first, so that an `ask` that returns True does not turn their "True" into "true".
+        votes = (getattr(each, "label", "") for case in self._cases for each in case.judgments)
         spellings: dict[str, str] = {}
+        for spelling in filter(None, map(self._labels.named, dict.fromkeys(votes))):
+            spellings.setdefault(label_key(spelling), spelling)
         return {
             id_: label and spellings.setdefault(label_key(label), label) for id_, label in verdicts.items()
         }

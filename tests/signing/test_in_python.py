@@ -87,3 +87,9 @@ def test_evaluate_replays_one_with_gold_as_the_reviewer(tmp_path):
     replayed = json.loads(out.getvalue())
     assert replayed["reviewed"] == sign_off(cases, truth.get, max_error=0.1, seed=3)["reviewed"]
     assert replayed["wrong"] == round(wrong_share(replayed["verdicts"], truth) * 300)
+
+
+def test_verdicts_keep_the_judges_spelling_whatever_ask_returns():
+    cases = [{"id": str(n), "text": "?", "votes": [{"label": str(n % 2 == 0)}] * 2} for n in range(10)]
+    record = sign_off(cases, lambda id_: int(id_) % 2 == 0, max_error=0.2, seed=1)
+    assert set(record["verdicts"].values()) == {"True", "False"}
