@@ -191,3 +191,14 @@ def test_names_stay_text(items, api, browser_as):
 
     assert dropping.context["sources"] == [name]
     assert "<i>a" not in page.content.decode() + dropping.content.decode()
+
+
+def test_labels_on_every_case_need_no_warning_that_they_are_not_random(items, api, browser_as):
+    lead, cases = browser_as(), list(worlds.items(30))
+    store(items, *cases[1:])
+    measured(items, api)
+    assert "not known to be a random sample" not in lead.get(PAGE).text
+    store(items, *worlds.without_gold(cases[:1]))
+    items.jobs.all().delete()
+    measured(items, api)
+    assert "not known to be a random sample" in lead.get(PAGE).text

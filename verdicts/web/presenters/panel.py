@@ -61,6 +61,7 @@ def present_panel(report: PanelReport, rules: Policy, chosen: str | None) -> dic
     is_safe = not report["unlisted"] and all(each["finding"] in ("better", "as_good") for each in rivals)
     return {
         "rows": rows,
+        "is_all_labelled": report["labelled"] == report["cases"],
         "shown": shown,
         "confusion": _confusion(shown.judge, report["kind"]) if shown else None,
         "agreement": report["alpha"] is not None and alpha_in_words(report["alpha"]),
