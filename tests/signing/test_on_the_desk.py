@@ -15,6 +15,7 @@ from tests.pages.reading import case_url, text_of
 from tests.pages.reviewing import press, signed_in, start
 from tests.signing.desk import CASES, TRUTH, begin, review
 from verdicts.models import Project, Role, SignOff
+from verdicts.tasks import HANDLERS
 from verdicts.usecases.operating.deleting import delete_case
 from verdicts.usecases.projects.configuring import aggregate_again
 from verdicts.usecases.projects.stats import project_stats
@@ -23,8 +24,10 @@ from verdicts.usecases.review.flags_and_assignments import flag_case
 from verdicts.usecases.review.queue import escalate_case, lease_next, skip_case
 from verdicts.usecases.signing import starting, teaching
 from verdicts.usecases.signing.advancing import advance
+from verdicts.usecases.signing.closing import close
 from verdicts.usecases.store.case_counts import recount
 from verdicts.usecases.work.aggregating import decide_all
+from verdicts.usecases.work.jobs import run_next_job
 
 pytestmark = pytest.mark.usefixtures("one_seed")
 
@@ -82,7 +85,7 @@ def test_a_lead_starts_one_with_a_button_and_ends_at_its_record(
     while SignOff.objects.get().is_open:
         work(items)
         if "panel" in (page := start(browser, items)).context:
-            assert "Sign-off. Decide from the votes alone" in text_of(page)
+            assert "Sign-off. Decide for yourself" in text_of(page)
             press(page, "decide-case", choice=f"verdict:{TRUTH[page.context['case'].external_id]}")
         advance(items)
     address = f"/projects/items/sign-offs/{SignOff.objects.get().pk}/"
@@ -137,6 +140,10 @@ def test_a_case_that_nobody_can_decide_counts_as_wrong(items, lead):
     assert "Nobody can decide it" in page.text
     starting.give_up_on(sign_off=sign_off, case=hard, by=lead)
     assert review(items, lead).batch.get(case=hard).finding == "undecidable"
+    viewer = signed_in("cy", items, Role.VIEWER)
+    assert "Nobody could decide this case" in text_of(viewer.get(case_url(hard)))
+    unseen = items.cases.filter(review=None).exclude(pk=hard.pk)[0]
+    assert "Nobody could decide" not in text_of(viewer.get(case_url(unseen)))
 
 
 def test_changed_and_deleted_cases_leave_and_new_ones_stay_out(items, lead):
@@ -256,3 +263,51 @@ def test_three_reviewers_share_one_and_a_restart_loses_nothing(items, lead):
     sign_off = SignOff.objects.get()
     assert (sign_off.state, len(set(decided))) == ("signed", len(decided))
     assert 0 <= len(decided) - sign_off.reviewed <= 2
+
+
+def test_an_items_votes_are_folded_away_while_its_verdict_is_hidden(items, lead):
+    begin(items, lead)
+    browser, unfolded = signed_in("ana", items, Role.ANALYST), '<details id="votes" class="card" open>'
+    assert unfolded not in browser.get(case_url(called(items)[0])).text
+    assert unfolded in browser.get(f"{case_url(called(items)[0])}?votes=1").text
+    assert unfolded in browser.get(case_url(items.cases.filter(turn=None)[0])).text
+
+
+def test_a_hidden_questions_answers_have_no_shares(db):
+    project = make_project("other", "question")
+    store(project, *worlds.without_gold(list(worlds.questions(3))))
+    browser, address = signed_in("ana", project, Role.ANALYST), case_url(project.cases.all()[0])
+    assert "of those counted" in text_of(browser.get(address))
+    begin(project, make_person("lead"))
+    assert "of those counted" not in text_of(browser.get(address))
+
+
+def test_a_batch_that_was_checked_whole_says_so_and_only_new_votes_reopen_it(items):
+    store(items, *({"id": id_, "text": id_, "votes": [{"label": each} for each in "aab"]} for id_ in "xy"))
+    begin(items, lead := make_person("lead", items, Role.LEAD))
+    sign_off = review(items, lead, truth={"x": "a", "y": "a"})
+    page = signed_in("ana", items, Role.VIEWER).get(f"/projects/items/sign-offs/{sign_off.pk}/")
+    assert "Every verdict in this batch was checked" in text_of(page)
+    change(items, strategy="unanimous")
+    aggregate_again(project=items)
+    decide_all()
+    store(items, {"id": "y", "text": "y", "votes": [{"source": "new", "label": "b"}]})
+    decide_all()
+    states = items.cases.order_by("external_id").values_list("verdict", "holds")
+    assert list(states) == [("", ()), ("", ("reopened",))]
+
+
+def test_a_second_sign_off_that_is_abandoned_leaves_the_first_in_place(items):
+    store(items, *CASES[:10])
+    begin(items, lead := make_person("lead", items, Role.LEAD), 0.95)
+    first = review(items, lead)
+    second, unseen = begin(items, lead, 0.5), items.cases.filter(review=None)[0]
+    assert (unseen.sign_off, unseen.signed_as.sign_off) == (second.pk, first)
+    close(second, abandoned_because="Started by mistake.")
+    assert set(items.cases.values_list("sign_off", flat=True)) == {first.pk}
+
+
+def test_the_worker_rests_while_all_of_a_small_batch_waits_for_reviewers(items):
+    store(items, *CASES[:10])
+    begin(items, make_person("lead"))
+    assert [bool(run_next_job(HANDLERS)) for _ in range(4)][-1] is False

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from verdicts.models.history import VerificationResult
     from verdicts.models.judging import Judging
     from verdicts.models.reviews import Review
+    from verdicts.models.sign_offs import BatchCase
 
 
 class Status(models.TextChoices):
@@ -253,6 +254,11 @@ class Case(models.Model):
     def is_signed(self) -> bool:
         """Its final verdict is a sign-off's, and no person's."""
         return self.signed_verdict is not None and not self.review_id
+
+    @cached_property
+    def signed_as(self) -> "BatchCase | None":
+        """Its row in the record that signed it. `sign_off` can name a later one, which is still open."""
+        return self.batches.filter(sign_off__state="signed", has_left=False).order_by("sign_off").last()
 
     @property
     def is_leased(self) -> bool:

@@ -11,7 +11,12 @@ REWORDED = "Its text was replaced after it was decided or passed on, so earlier 
 
 
 def reopens(review: Review, result: Result, case: Case) -> bool:
-    """Whether the new verdict is neither the person's nor the one that they saw."""
+    """Whether the new verdict is neither the person's nor the one that they saw.
+
+    A signed case has not changed since it was signed, and a new policy alone does not undo a sign-off.
+    """
+    if case.signed_verdict is not None:
+        return False
     known = (counted_as(each, case.edits.get("merged", {})) for each in (review.verdict, review.seen_verdict))
     return not any(same_verdict(result["verdict"], each, result) for each in known)
 

@@ -106,7 +106,8 @@ def is_due_a_job(sign_off: SignOff, progress: Progress) -> bool:
         sign_off.fitted_on is None
         or plan.is_due_a_fit(sign_off.labelled + sign_off.reviewed, sign_off.fitted_on)
         or plan.has_learned_enough(progress)
-        or not sign_off.batch.filter(rank__isnull=False).exists()
+        # Once every case has been called there is none to rank, and each job would only ask for the next.
+        or (progress.uncalled > 0 and not sign_off.batch.filter(rank__isnull=False).exists())
     )
 
 

@@ -3,9 +3,10 @@
 from collections import defaultdict
 from typing import Any
 
+from django.db.models import OuterRef, Subquery
 from django.utils import timezone
 
-from verdicts.models import Case, EventKind, Hold, Project, SignOff, SignOffState
+from verdicts.models import BatchCase, Case, EventKind, Hold, Project, SignOff, SignOffState
 from verdicts.usecases.store.events import record
 from verdicts.usecases.store.locked_update import changing_all
 
@@ -19,7 +20,7 @@ def close(sign_off: SignOff, *, abandoned_because: str = "") -> None:
         for case in called:
             case.lift(Hold.SIGN_OFF)
     if abandoned_because:
-        Case.objects.filter(sign_off=sign_off.pk).update(sign_off=None)
+        _release_cases(sign_off)
     else:
         _sign_cases(sign_off)
     sign_off.state = SignOffState.ABANDONED if abandoned_because else SignOffState.SIGNED
@@ -27,6 +28,16 @@ def close(sign_off: SignOff, *, abandoned_because: str = "") -> None:
     sign_off.save()
     project.open_sign_off = None
     Project.with_deleted.filter(pk=project.pk).update(open_sign_off=None)
+
+
+def _release_cases(sign_off: SignOff) -> None:
+    """Those that were signed before go back to that sign-off, whose sample still speaks for them."""
+    cases = Case.objects.filter(sign_off=sign_off.pk)
+    signed = BatchCase.objects.filter(case=OuterRef("pk"), sign_off__state=SignOffState.SIGNED)
+    cases.filter(signed_verdict__isnull=False).update(
+        sign_off=Subquery(signed.order_by("-sign_off").values("sign_off")[:1])
+    )
+    cases.update(sign_off=None)
 
 
 def _sign_cases(sign_off: SignOff) -> None:

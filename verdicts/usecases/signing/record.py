@@ -59,6 +59,10 @@ class Record:
     sample: list[str]
     forecast: Forecast | None
 
+    @property
+    def is_all_checked(self) -> bool:
+        return not self.sign_off.batch.filter(has_left=False, answer=None).exists()
+
 
 def record_of(sign_off: SignOff) -> Record:
     turns = list(

@@ -40,7 +40,9 @@ def present(case: Case, result: Result | None, query: QueryDict) -> dict[str, An
     for vote in page.items:
         label = "" if vote.error else labels.named(vote.label) or vote.label
         cells.append(Cell(vote, label, excluded.get(vote.key), verdict not in ("", label_key(label))))
-    return {"fields": lay_out(case.fields), "votes": replace(page, items=cells)}
+    # A glance at the grid tells the verdict. Whoever pages through the votes has opened them already.
+    is_folded = case.is_blind and not {"votes", "whole"} & query.keys()
+    return {"fields": lay_out(case.fields), "votes": replace(page, items=cells), "is_folded": is_folded}
 
 
 def lay_out(fields: dict[str, str]) -> list[Field]:
