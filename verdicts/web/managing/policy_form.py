@@ -68,7 +68,7 @@ class CostForm(forms.Form):
     def __init__(self, *, kind: Kind, **options: Any) -> None:
         super().__init__(**options)
         if labels := kind.spec.labels:
-            choices = [("", "Choose…"), *((verdict, verdict_words(verdict)) for verdict in labels)]
+            choices = [("", "Choose…"), *((verdict, labels.spoken(verdict)) for verdict in labels)]
             self.fields["name"] = forms.ChoiceField(label=self.fields["name"].label, choices=choices)
 
 
