@@ -53,7 +53,8 @@ def test_judgments_that_agree_are_decided_without_review(desk):
 
 
 def test_a_lone_judgment_decides_but_is_thin(desk):
-    result = desk.decide([desk.yes])
+    # A learned model decides in place of the flags, apart from these.
+    result = desk.decide([desk.yes], always_review=["thin_evidence"])
 
     assert (result["verdict"], result["review_reasons"][-1]) == (desk.verdict, "thin_evidence")
     # One judgment does not outweigh a prior.
@@ -106,7 +107,7 @@ def test_a_source_weight_of_zero_leaves_the_source_out(desk):
 
 
 def test_two_even_sides_are_a_conflict_that_goes_to_review(desk):
-    result = desk.decide([desk.yes, desk.no])
+    result = desk.decide([desk.yes, desk.no], always_review=["conflict"])
 
     assert result["has_conflict"]
     assert "conflict" in result["review_reasons"]
