@@ -311,3 +311,15 @@ def test_the_worker_rests_while_all_of_a_small_batch_waits_for_reviewers(items):
     store(items, *CASES[:10])
     begin(items, make_person("lead"))
     assert [bool(run_next_job(HANDLERS)) for _ in range(4)][-1] is False
+
+
+def test_an_abandoned_try_at_a_lower_limit_is_paid_for_though_the_batch_is_signed(items):
+    store(items, *CASES[:10])
+    begin(items, lead := make_person("lead", items, Role.LEAD), 0.95)
+    review(items, lead)
+    second = begin(items, lead, 0.5)
+    second.batch.filter(turn=1).update(role="sample", finding="wrong")
+    close(second, abandoned_because="The sample began badly.")
+    assert begin(items, lead, 0.5).earlier_attempts == 1
+    review(items, lead)
+    assert begin(items, lead, 0.01).earlier_attempts == 0

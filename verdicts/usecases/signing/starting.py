@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from aggregation.errors import InvalidInput
 from aggregation.signing.progress import Finding, Role, check_terms, lot_of, new_seed
@@ -81,12 +81,16 @@ def start_sign_off(
 
 def _earlier_attempts(project: Project, cases: QuerySet[Case]) -> int:
     """Those that were abandoned after a look at their sample. Starting afresh must not be a free second chance."""
-    unsigned = cases.filter(signed_verdict=None)
     return sum(
         each.batch.filter(role=Role.SAMPLE).exclude(finding=Finding.OPEN).exists()
-        and each.batch.filter(case__in=unsigned).exists()
+        and each.batch.filter(case__in=_not_signed_since(each, cases)).exists()
         for each in project.sign_offs.filter(state=SignOffState.ABANDONED)
     )
+
+
+def _not_signed_since(attempt: SignOff, cases: QuerySet[Case]) -> QuerySet[Case]:
+    """A signing settles the attempts before it, and not a later try at a lower limit."""
+    return cases.filter(Q(signed_verdict=None) | Q(sign_off=None) | Q(sign_off__lt=attempt.pk))
 
 
 @transaction.atomic
