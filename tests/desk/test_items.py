@@ -124,6 +124,13 @@ def test_a_decision_outlasts_its_label_and_a_restore(browser_as, items):
     assert project_stats(afresh(copy)).verdicts == {"good": 0, "bad": 0, "odd": 1}
 
 
+def test_a_decision_is_counted_and_found_under_its_labels_new_name(browser_as, items):
+    review_case(case=store(items, item("a")), by=make_person("ana", items), verdict="good")
+    change(items, labels=["right", "wrong"], aliases={"good": "right"})
+    assert project_stats(afresh(items)).verdicts == {"right": 1, "wrong": 0}
+    assert listed(browser_as().get("/projects/items/cases/?verdict=right")) == ["a"]
+
+
 def test_an_audit_marks_no_vote_as_dissenting(items):
     change(items, learning=True, audit_rate=1.0)
     page = signed_in("ana", items).get(case_url(store(items, item("a", "good", "good", "bad"))))

@@ -13,6 +13,7 @@ from aggregation.answers import canonical
 from aggregation.errors import InvalidInput, Problem
 from aggregation.flags import OVER_BUDGET, RISKY, Flag
 from aggregation.limits import MAX_NAME_LENGTH
+from aggregation.own_labels import label_key
 from aggregation.text import clean_text, shorten
 from verdicts.models import Case, Hold, Project, Status, User, judgment_model
 from verdicts.models.metadata import HasMetadata
@@ -105,8 +106,12 @@ class CaseFilter(filters.FilterSet):  # type: ignore[misc]
     def by_verdict(self, cases: QuerySet[Case], field: str, verdict: str) -> QuerySet[Case]:
         if not self.project.spec.has_answers:
             label = self.project.labels.named(verdict) or verdict
-            # A list of labels can respell one that people have already decided on.
-            return cases.filter(Q((f"{field}__iexact" if self.project.spec.own_labels else field, label)))
+            if not self.project.spec.own_labels:
+                return cases.filter(Q((field, label)))
+            # The policy can respell or rename a label that people have already decided on.
+            aliases = self.project.policy.rules.aliases.items()
+            names = {label, *(alias for alias, meant in aliases if label_key(meant) == label_key(label))}
+            return cases.filter(Q(*((f"{field}__iexact", name) for name in names), _connector=Q.OR))
         answer = canonical(verdict, "auto")
         spellings = {verdict, answer.spelling if answer else verdict}
         return cases.filter(Q((f"{field}__in", [shorten(each, MAX_NAME_LENGTH) for each in spellings])))

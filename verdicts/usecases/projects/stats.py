@@ -38,7 +38,9 @@ def project_stats(project: Project, *, most_verdicts: int | None = None) -> Stat
     verdicts = dict.fromkeys(labels, 0)
     for name, cases in counts_of(project, Facet.VERDICT, most=most_verdicts).items():
         # A label can have been respelled since some cases got it.
-        same = next((each for each in labels if label_key(each) == label_key(name)), name)
+        same = next(
+            (each for each in labels if label_key(each) == label_key(labels.named(name) or name)), name
+        )
         verdicts[same] = verdicts.get(same, 0) + cases
     flags = dict.fromkeys([*(flag.value for flag in Flag), *Hold.values], 0) | counts_of(project, Facet.FLAG)
     return Stats(sum(statuses.values()), statuses, verdicts, flags)
