@@ -9,7 +9,9 @@ from tests.builders import make_person, make_project, store, url_of
 from tests.importing.files import exported, lines, run_import
 from tests.learning import worlds
 from tests.learning.desk import change, work
+from tests.pages.reading import text_of
 from tests.programs import in_threads
+from tests.signing.desk import CASES, begin, review
 from verdicts.models import Project, Status
 from verdicts.usecases.projects.configuring import aggregate_again
 from verdicts.usecases.projects.stats import project_stats
@@ -173,3 +175,27 @@ def test_a_budget_clears_the_same_cases_and_the_rest_has_an_expected_error(video
         sum(1 - case.confidence for case in rest) / 490, abs=1e-5
     )
     assert capacity["deferred_error"] > capacity["expected_error"]
+
+
+def test_the_home_page_counts_the_deferred_cases(full, browser_as):
+    assert "3 deferred" in text_of(browser_as().get("/"))
+
+
+def test_a_blind_check_keeps_to_the_days_places_and_says_so(full, browser_as):
+    page = browser_as().post("/projects/videos/quality/check/", follow=True)
+
+    assert (len(ids(full)), len(ids(full, Status.DEFERRED))) == (2, 4)
+    assert "They count towards the 2 reviews a day" in text_of(page)
+
+
+def test_no_audit_stays_deferred_in_a_signed_batch(items, one_seed):
+    change(items, reviews_per_day=1, learning=True, audit_rate=0.5)
+    store(items, *CASES[:60])
+    sign_off = begin(items, ana := make_person("ana"), 0.4)
+    review(items, ana)
+    sweep()
+
+    sign_off.refresh_from_db()
+    audits = items.cases.filter(is_audited=True, review=None)
+    assert (sign_off.state, ids(items, Status.DEFERRED)) == ("signed", set())
+    assert {case.status for case in audits} == {Status.NEEDS_REVIEW}

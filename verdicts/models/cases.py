@@ -343,7 +343,8 @@ class Case(models.Model):
             return Status.PENDING
         if self.review_reasons:
             may_wait = self.status == Status.DEFERRED and self.holds in ((), (Hold.AUDIT,))
-            return Status.DEFERRED if may_wait else Status.NEEDS_REVIEW
+            # A signed verdict is never called uncleared, and its audit is still owed to the random sample.
+            return Status.DEFERRED if may_wait and self.signed_verdict is None else Status.NEEDS_REVIEW
         if self.review_id:
             return Status.REVIEWED
         return Status.FAILED if self.has_failed and not self.is_signed else Status.DECIDED

@@ -10,6 +10,7 @@ from verdicts.models import Case, Hold, Job, Policy, Project
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.projects.configuring import lock_project
 from verdicts.usecases.store.locked_update import changing_all
+from verdicts.usecases.work.capacity import fill_queue
 from verdicts.usecases.work.heartbeat import Progress
 
 BLIND_CHECK = 30
@@ -61,4 +62,5 @@ def start_blind_check(*, project: Project) -> int:
                 case.hold(Hold.AUDIT)
     if not cases:
         raise Conflict.at("", "there is no case left to check")
+    fill_queue(project)
     return len(cases)

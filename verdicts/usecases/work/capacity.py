@@ -72,7 +72,7 @@ def _moves(project: Project) -> tuple[set[int], set[int]]:
         queued, deferred = (
             each.exclude(_DOUBTFUL, sign_off=project.open_sign_off) for each in (queued, deferred)
         )
-    may_wait = (_AUDIT | _DOUBTFUL) & ~Q(lease_expires_at__gt=timezone.now())
+    may_wait = (_AUDIT | _DOUBTFUL) & Q(signed_verdict=None) & ~Q(lease_expires_at__gt=timezone.now())
     places = max(limit - _reviews_today(project) - queued.exclude(may_wait).count(), 0)
     queued = queued.filter(may_wait)
     inside, outside = _first(queued, places), _first(deferred, places)

@@ -61,7 +61,12 @@ def quality(visit: Visit) -> HttpResponse:
 @button(Action.MANAGE, "queue")
 def check(visit: Visit) -> str:
     drawn = counted(start_blind_check(project=visit.project), "case")
-    return f"{drawn} drawn at random now wait for review, with the machine’s verdict hidden."
+    news = f"{drawn} drawn at random now wait for review, with the machine’s verdict hidden."
+    if (limit := visit.project.policy.rules.reviews_per_day) is not None:
+        news += (
+            f" They count towards the {counted(limit, 'review')} a day, and any that do not fit are deferred."
+        )
+    return news
 
 
 @_button
