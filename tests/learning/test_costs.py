@@ -9,7 +9,10 @@ from aggregation.learning.fitting import fit
 from aggregation.parsing import parse_case
 from aggregation.signing.machine import Machine
 from aggregation.voting.doubt import doubt_of
+from tests.builders import store
 from tests.learning import worlds
+from tests.learning.desk import change, work
+from tests.pages.reading import case_url, text_of
 
 SKILLS = (("a", 0.8), ("b", 0.7), ("c", 0.65), ("liar", 0.3))
 COSTS = {"AI_GENERATED": 10}
@@ -122,3 +125,21 @@ def test_a_sign_off_gives_the_likeliest_verdict_whatever_the_costs(learned):
 def test_costs_that_cannot_be_meant_are_refused(case, costs, message):
     with pytest.raises(InvalidInput, match=message):
         aggregate(case, {"error_costs": costs})
+
+
+def test_the_pages_say_what_costs_and_a_days_limit_do_to_a_model(videos, browser_as):
+    change(videos, learning=True, gold_is_random=True, error_costs=COSTS, reviews_per_day=3, audit_rate=0.0)
+    store(videos, *worlds.videos(60, skills=SKILLS))
+    work(videos)
+    client = browser_as()
+    page = client.get("/projects/videos/quality/")
+    assert "makes more of the cheap mistakes" in text_of(page)
+    assert "includes the cases that would be deferred" in text_of(page)
+
+    change(videos, strategy="learned", model=page.context["standing"].proposal.model.model_dump(mode="json"))
+    store(videos, *worlds.videos(20, prefix="new", skills=SKILLS))
+    new = videos.cases.filter(external_id__startswith="new").order_by("confidence")
+    warned = [
+        "Likelier wrong than right" in text_of(client.get(case_url(each))) for each in (new[0], new.last())
+    ]
+    assert warned == [True, False]
