@@ -160,3 +160,14 @@ def test_the_page_says_when_a_budget_is_named_but_not_kept(adopted, browser_as, 
     change(adopted, **changes)
 
     assert ("is not in force" in text_of(browser_as().get(PAGE))) == bool(changes)
+
+
+def test_a_budget_that_clears_nothing_says_that_earlier_results_stay_cleared(videos, api):
+    change(videos, learning=True, gold_is_random=True, max_error=0.01, audit_rate=0.0)
+    store(videos, *worlds.videos(60))
+    work(videos)
+
+    api.post(API + "learning/adopt/", {"proposal": api.get(API + "learning/").json()["proposal"]["id"]})
+
+    assert videos.cases.filter(status="decided").exists()
+    assert "stays cleared until it is aggregated again" in api.get(API + "learning/").json()["warning"]

@@ -85,7 +85,8 @@ def budget_warning(rules: Rules) -> str:
         return (
             ""
             if is_alarm
-            else f"The error budget clears nothing, so every case goes to review. {budget.reason}"
+            else f"The error budget clears nothing, so every new case goes to review. {budget.reason} "
+            "Any case that an earlier policy cleared stays cleared until it is aggregated again."
         )
     if rules.max_error and rules.max_error < budget.max_error:
         return (
