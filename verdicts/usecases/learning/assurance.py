@@ -6,6 +6,9 @@ from verdicts.models import Facet, Hold, Project, SignOff, SignOffState
 from verdicts.usecases.learning.labels import is_all_labelled, labelled, random_ones
 from verdicts.usecases.projects.stats import counts_of
 
+# Fewer random labels say next to nothing.
+_TELLING = 10
+
 
 @dataclass(frozen=True)
 class Assurance:
@@ -37,6 +40,6 @@ def is_unchecked(project: Project) -> bool:
     return not (
         (budget and budget.threshold is not None)
         or project.sign_offs.exclude(state=SignOffState.ABANDONED).exists()
-        or labelled(project).filter(random_ones(project)).exists()
+        or labelled(project).filter(random_ones(project))[:_TELLING].count() == _TELLING
         or is_all_labelled(project)
     )

@@ -29,6 +29,8 @@ def rates(visit: Visit) -> HttpResponse:
     try:
         shares = shares_in(project, by=by, viewer=visit.user)
         context |= present_rates(shares.rates(), project, by, query.get("label", ""))
+        if len(context["groups"]) > 1:
+            context["second"] = query.get("second", context["groups"][1][0])
         if by and "first" in query:
             groups = query["first"], query.get("second", "")
             context["comparison"] = compared(shares.differences(*groups), context["label"], *groups)
