@@ -78,7 +78,9 @@ def main() -> None:
         reviewed, sample = set(record["reviewed"]), set(record["sample"])
         samples.append(
             [
-                row._replace(truth=row.truth if case.id in reviewed else None, is_sampled=case.id in sample)
+                row._replace(
+                    truth=row.truth if case.id in reviewed else None, is_sampled=case.id in sample, pool=1
+                )
                 for case, row in zip(cases, whole, strict=True)
             ]
         )

@@ -22,7 +22,8 @@ Vector: TypeAlias = NDArray[np.float64]
 MAX_GROUPS = 200
 _DRAWS = 2_000
 _FOLDS = 5
-_IMAGINED = 0.5
+# A sign-off's sample ends when it looks good, and so flatters the predictions. It gets a whole error each way.
+_IMAGINED, _IMAGINED_IN_A_SIGN_OFF = 0.5, 1.0
 # More errors than this are as good as normal, and are merged into so many before they are resampled.
 _MAX_ATOMS = 400
 # The predictor before any label: the verdict is mostly right.
@@ -127,7 +128,8 @@ class Shares:
             if len(sample):
                 errors = (self._truths[sample] == label) - chances[sample]
                 total += np.clip(rest.mean() + errors.mean(), 0, 1) * len(rest)
-                draws += np.clip(rest.mean() + _mean_errors(errors, rest, chance), 0, 1) * len(rest)
+                imagined = _IMAGINED_IN_A_SIGN_OFF if pool else _IMAGINED
+                draws += np.clip(rest.mean() + _mean_errors(errors, rest, imagined, chance), 0, 1) * len(rest)
             else:
                 total, unsampled = total + rest.sum(), unsampled + len(rest)
         has_grounds = is_known.all() or self._is_sampled[members].any()
@@ -136,7 +138,7 @@ class Shares:
         )
 
 
-def _mean_errors(errors: Vector, rest: Vector, chance: np.random.Generator) -> Vector:
+def _mean_errors(errors: Vector, rest: Vector, imagined: float, chance: np.random.Generator) -> Vector:
     """Plausible values of the predictions' mean error among the cases that have no label."""
     if len(errors) > _MAX_ATOMS:
         parts = np.array_split(np.sort(errors), _MAX_ATOMS)
@@ -144,7 +146,7 @@ def _mean_errors(errors: Vector, rest: Vector, chance: np.random.Generator) -> V
     else:
         atoms, weights = errors, [1.0] * len(errors)
     atoms = np.append(atoms, [1 - rest.min(), -rest.max()])
-    means = chance.dirichlet([*weights, _IMAGINED, _IMAGINED], _DRAWS) @ atoms
+    means = chance.dirichlet([*weights, imagined, imagined], _DRAWS) @ atoms
     # The rest are a finite number of cases, and vary about their expected error too.
     return np.asarray(means.mean() + (means - means.mean()) * np.sqrt(1 + len(errors) / len(rest)))
 

@@ -21,7 +21,8 @@ RIGHT, WRONG = "right", "wrong"
 class Row(NamedTuple):
     """One case. `truth` is None unless its label may be used.
 
-    The sampled cases of a `pool` are a random sample of themselves and of its cases with no truth.
+    The sampled cases of a `pool` are a random sample of themselves and of its cases with no truth. Each sign-off is a
+    pool, and the other cases are pool 0.
     """
 
     group: Group

@@ -38,7 +38,8 @@ def fuzz(desk, key, option, operations):
     done = subprocess.run(
         command, cwd=desk.folder, env=desk.env | {"NO_PROXY": "127.0.0.1"}, capture_output=True, text=True
     )
-    print(done.stdout[-6000:], desk.log.read_text()[-3000:])
+    print(*(line[:300] for line in done.stdout.splitlines()), sep="\n")
+    print(desk.log.read_text()[-3000:])
     assert (done.returncode, "Traceback" in desk.log.read_text()) == (0, False)
 
 

@@ -114,7 +114,7 @@ class TrialView(ProjectView):
         """The last trial. Its votes are there once its status is `done`."""
         return self._trial(200)
 
-    @operation("try_panel", {202: TrialSerializer}, refusals=[409])
+    @operation("try_panel", {202: TrialSerializer}, refusals=[400, 409])
     def post(self, request: Request, slug: str) -> Response:
         """Try the panel on ten items, in the background. Nothing is stored on them."""
         start_trial(project=self.project, by=self.user)
@@ -133,7 +133,7 @@ class RunView(ProjectView):
         """The last run, and how far it has come."""
         return self._run(200)
 
-    @operation("run_panel", {202: PanelRunSerializer}, refusals=[409])
+    @operation("run_panel", {202: PanelRunSerializer}, refusals=[400, 409])
     def post(self, request: Request, slug: str) -> Response:
         """Ask the panel for every vote that the project's items lack, in the background."""
         start_run(project=self.project, by=self.user)

@@ -9,11 +9,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from aggregation.shares.rows import Difference, Rate
-from verdicts.api.base import ProjectView, TextField
+from verdicts.api.base import ProjectView
 from verdicts.api.schema import operation
 from verdicts.usecases.learning.audit import start_blind_check
 from verdicts.usecases.learning.rates import shares_in
 from verdicts.usecases.people.access import Action
+
+_LONGEST = 1_000
 
 
 class Rates(RootModel[list[Rate]]):
@@ -25,14 +27,22 @@ class Differences(RootModel[list[Difference]]):
 
 
 class Grouping(serializers.Serializer[None]):
-    by = TextField(required=False, trim_whitespace=False, help_text="A field of the metadata.")
+    by = serializers.CharField(
+        max_length=_LONGEST, required=False, trim_whitespace=False, help_text="A field of the metadata."
+    )
     confidence = serializers.FloatField(default=0.9)
 
 
 class TwoGroups(Grouping):
-    by = TextField(trim_whitespace=False, help_text="A field of the metadata.")
-    first = TextField(trim_whitespace=False, allow_blank=True, help_text="One of its values.")
-    second = TextField(trim_whitespace=False, allow_blank=True, help_text="Another.")
+    by = serializers.CharField(
+        max_length=_LONGEST, trim_whitespace=False, help_text="A field of the metadata."
+    )
+    first = serializers.CharField(
+        max_length=_LONGEST, trim_whitespace=False, allow_blank=True, help_text="One of its values."
+    )
+    second = serializers.CharField(
+        max_length=_LONGEST, trim_whitespace=False, allow_blank=True, help_text="Another."
+    )
 
 
 class RatesView(ProjectView):
