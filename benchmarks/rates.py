@@ -1,6 +1,6 @@
 """How often the rates' 90% intervals cover the truth, and how wide they are beside those of the labels alone.
 
-python -m benchmarks.rates DATA_FOLDER [--runs 300] [--sign-offs 10]
+python -m benchmarks.rates DATA_FOLDER [--runs 300] [--sign-offs 70]
 """
 
 import json
@@ -53,7 +53,7 @@ def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--runs", type=int, default=300)
-    parser.add_argument("--sign-offs", type=int, default=10)
+    parser.add_argument("--sign-offs", type=int, default=70)
     options = parser.parse_args()
     cases, policy = read_batch(
         map(json.loads, (options.data / "items-trivia.jsonl").read_text().splitlines()), None
