@@ -36,5 +36,5 @@ def test_the_overview_keeps_polling_until_nothing_is_pending(tab, claims):
     store(claims, claim("b"), decide=False)
     expect(tab.get_by_role("link", name="Pending 2")).to_be_visible()
     decide_all()
-    expect(tab.get_by_role("link", name="Decided 2")).to_be_visible()
+    expect(tab.get_by_role("link", name="Cleared 2")).to_be_visible()
     expect(tab.locator("#poller")).to_have_count(0)

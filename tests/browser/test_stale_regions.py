@@ -33,5 +33,5 @@ def test_a_page_that_waits_for_news_says_when_it_gets_none(other_tab, claims):
     expect(tab.get_by_text("Out of date")).to_be_in_viewport()
     decide_all()
     tab.context.set_offline(False)
-    expect(tab.get_by_role("link", name="Decided 1")).to_be_visible()
+    expect(tab.get_by_role("link", name="Cleared 1")).to_be_visible()
     expect(tab.get_by_text("Out of date")).to_have_count(0)

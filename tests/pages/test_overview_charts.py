@@ -77,7 +77,7 @@ def test_overruling_is_counted_by_the_machines_verdict(analyst):
 def test_the_list_marks_decisions_and_shows_link_filters_as_chips(analyst):
     page = analyst.get(f"{OVERVIEW}cases/?has_decision=true&machine_verdict=SUPPORTED")
     assert "Refuted Overruled Supported" in text_of(page)
-    assert "Supported Decided by a person" in text_of(page)
+    assert "Supported Reviewed by a person" in text_of(page)
     assert "?has_decision=true" in links_of(page)
 
 
@@ -85,7 +85,7 @@ def test_questions_are_charted_by_status(browser_as, questions):
     store(questions, question("sure"), question("split", 1, 2))
     client = browser_as(questions)
     page = client.get("/projects/questions/")
-    assert [bar.series.label for bar in page.context["charts"][0].blocks] == ["Decided", "Needs review"]
+    assert [bar.series.label for bar in page.context["charts"][0].blocks] == ["Cleared", "Needs review"]
     assert_links_hold_their_counts(client, page, bars_of(page))
 
 

@@ -28,8 +28,8 @@ def test_a_correction_replaces_the_decision_and_both_stay_in_the_history(claims)
     page = decide(signed_in("ana", claims), store(claims, doubtful()), confirm="SUPPORTED")
     text = text_of(press(page, "decide-case", choice="verdict:UNCERTAIN", note="Too hasty"))
     assert claims.cases.get().final_verdict == "UNCERTAIN"
-    assert "Decided by ana: Supported" in text
-    assert "Decided by ana: Uncertain overruling the machine Too hasty" in text
+    assert "Reviewed by ana: Supported" in text
+    assert "Reviewed by ana: Uncertain overruling the machine Too hasty" in text
 
 
 @pytest.mark.parametrize(

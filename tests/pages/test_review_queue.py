@@ -18,7 +18,7 @@ def test_looking_at_the_queue_or_a_case_takes_no_lease(claims):
 def test_one_post_decides_and_lands_on_the_next_case_until_all_are_done(claims):
     store(claims, doubtful("a"), doubtful("b"))
     second = press(start(signed_in("ana", claims), claims), "decide-case", confirm="SUPPORTED")
-    assert "Decided a: Supported." in text_of(second)
+    assert "Reviewed a: Supported." in text_of(second)
     assert claims.cases.get(lease_holder__username="ana") == second.context["case"]
     assert "All done" in text_of(press(second, "decide-case", confirm="SUPPORTED"))
 

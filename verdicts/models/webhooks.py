@@ -12,7 +12,7 @@ from verdicts.models.projects import Project
 class Topic(models.TextChoices):
     """The events that a webhook can ask for. Each is named after the status that a case came to."""
 
-    DECIDED = "case.decided", "The machine decided a case, and no review is needed"
+    DECIDED = "case.decided", "The machine cleared a case, and no review is needed"
     NEEDS_REVIEW = "case.needs_review", "A case needs review"
     DEFERRED = "case.deferred", "A case needs review, but does not fit in the day's queue"
     REVIEWED = "case.reviewed", "A person's decision stands"

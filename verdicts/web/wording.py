@@ -3,7 +3,7 @@
 from aggregation.flags import OVER_BUDGET, RISKY, Flag
 from aggregation.labels import Kind
 from aggregation.wording import excerpt
-from verdicts.models import Hold
+from verdicts.models import Hold, Status
 
 # What `confidence` is, by its `confidence_basis`.
 BASES = {
@@ -30,7 +30,7 @@ FLAG_MEANINGS: dict[str, str] = {
     Hold.ASSIGNED: "It was given to one reviewer.",
     Hold.HANDED_BACK: "It was assigned to someone who has skipped it or left, so anyone can review it.",
     Hold.EDITED: "An analyst changed how it is counted, so it still needs a decision.",
-    Hold.REOPENED: "The machine's verdict changed after it was decided, and now differs from the decision.",
+    Hold.REOPENED: "The machine's verdict changed after it was reviewed, and now differs from the decision.",
     Hold.SECOND_REVIEW: "The policy asks for a second opinion. The first stays hidden until then.",
     Hold.DISAGREEMENT: "The two reviewers disagree, so a lead decides.",
     Hold.ESCALATED: "A reviewer asked for a lead to decide.",
@@ -42,6 +42,11 @@ FLAG_MEANINGS: dict[str, str] = {
 def words(name: str) -> str:
     """`thin_evidence` as "Thin evidence"."""
     return "Best of N" if name == "best_of_n" else name.replace("_", " ").capitalize()
+
+
+def status_words(status: str) -> str:
+    """People decide cases too, so pages say that the machine's are cleared."""
+    return "Cleared" if status == Status.DECIDED else words(status)
 
 
 def verdict_text(verdict: str | None, kind: str) -> str:

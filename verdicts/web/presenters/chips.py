@@ -22,7 +22,7 @@ _LABELS = {
     "assignee": "Assigned to",
     "machine_verdict": "Machine's verdict",
     "seen_verdict": "Machine said",
-    "has_decision": "Decided by a person",
+    "has_decision": "Reviewed by a person",
     "overruled": "Overruled",
 }
 

@@ -44,7 +44,7 @@ def decision_in(entry: HistoryEntry, result: Result | None, kind: str) -> str:
 def _review(entry: HistoryEntry, result: Result | None, kind: str) -> str:
     details, muted = entry.details, ' <span class="muted">{}</span>'
     return _joined(
-        format_html("<b>{}</b> by <bdi>{}</bdi>: ", _STAGES.get(details["stage"], "Decided"), entry.by),
+        format_html("<b>{}</b> by <bdi>{}</bdi>: ", _STAGES.get(details["stage"], "Reviewed"), entry.by),
         format_html(muted, "hidden until the second review is in")
         if details["hidden"]
         else decision_in(entry, result, kind),

@@ -11,7 +11,7 @@ from aggregation.answers.written import as_written
 from aggregation.labels import Kind
 from aggregation.result import Result
 from aggregation.text import shorten
-from verdicts.web.wording import words
+from verdicts.web.wording import status_words
 
 _MAX_ANSWER = 500
 
@@ -34,7 +34,7 @@ def moment(at: datetime | None) -> str:
 
 
 def status(name: str) -> str:
-    return format_html('<span class="status status-{}">{}{}</span>', name, icon(name), words(name))
+    return format_html('<span class="status status-{}">{}{}</span>', name, icon(name), status_words(name))
 
 
 def tone(verdict: str | None, kind: str) -> str:

@@ -13,7 +13,7 @@ _ROLES = {
     Role.TEACHING: "Doubtful, to teach the machine",
     Role.SAMPLE: "The random sample",
     Role.DOUBTFUL: "Doubtful, to mend more errors",
-    Role.OUT_OF_TURN: "Decided meanwhile for other reasons",
+    Role.OUT_OF_TURN: "Reviewed meanwhile for other reasons",
 }
 
 

@@ -10,7 +10,7 @@ from aggregation.labels import Labels
 from verdicts.models import Status
 from verdicts.usecases.projects.trends import Backlog, Overruling, Period
 from verdicts.web.presenters.charts import Cell, Column, ColumnChart, Row, Series
-from verdicts.web.wording import counted, words
+from verdicts.web.wording import counted, status_words, words
 
 _DAY = timedelta(days=1)
 _UNITS = {"week": 7 * _DAY, "day": _DAY, "hour": timedelta(hours=1), "minute": timedelta(minutes=1)}
@@ -60,7 +60,7 @@ def range_named(name: str | None) -> Range:
 def arrival_charts(periods: list[Period], labels: Labels, cases_url: str) -> list[ColumnChart]:
     if not labels:
         title, parameter = "Statuses", "status"
-        series = {str(name): Series(words(name), tone) for name, tone in _STATUS_TONES.items()}
+        series = {str(name): Series(status_words(name), tone) for name, tone in _STATUS_TONES.items()}
     else:
         title, parameter = "Verdicts", "verdict"
         series = {str(name): Series(labels.spoken(name), name.lower()) for name in labels}

@@ -186,7 +186,7 @@ def _confirmation(case: Case, review: Review) -> str:
     verdict = review.rating or verdict_text(
         review.typed or as_written(review.result.data, review.verdict), case.project.kind
     )
-    done = f"{'Overruled' if review.overrules else 'Decided'} {excerpt(case.external_id)}: {verdict}."
+    done = f"{'Overruled' if review.overrules else 'Reviewed'} {excerpt(case.external_id)}: {verdict}."
     if Hold.SECOND_REVIEW in case.holds:
         return f"{done} It now waits for a second review."
     if Hold.DISAGREEMENT in case.holds:
