@@ -32,6 +32,7 @@ BAYESIAN = "bayesian"
 FITTED = (LEARNED, RELIABILITY)
 ENSEMBLE_MEMBERS = ("majority_vote", "best_of_n", "weighted_vote")
 MAX_ALIASES = 1_000
+MAX_DUE_HOURS = 87_600
 MAX_LABELS = 100
 MAX_PRIORS = 100
 MAX_RATINGS = 30
@@ -59,6 +60,7 @@ _READ_ONLY = frozenset({"version", "kind", "created_at", "created_by"})
 Name: TypeAlias = Annotated[
     str, Field(strict=True, max_length=MAX_NAME_LENGTH), BeforeValidator(clean_if_text)
 ]
+FieldName: TypeAlias = Annotated[Name | None, AfterValidator(lambda name: name or None)]
 Proportion: TypeAlias = Annotated[float, Field(strict=True, ge=0, le=1)]
 Count: TypeAlias = Annotated[int, Field(strict=True, ge=1, le=MAX_JUDGMENTS)]
 Weight: TypeAlias = Annotated[float, Field(strict=True, ge=0, le=MAX_WEIGHT)]
@@ -146,6 +148,21 @@ class Policy(BaseModel):
         strict=True,
         description="Every review needs a second one, by someone who cannot see the first. If they "
         "disagree, a lead decides.",
+    )
+    second_review_share: Annotated[float, Field(strict=True, gt=0, le=1)] = Field(
+        default=1.0,
+        description="While second_review is on, the share of cases, drawn at random, that get one.",
+    )
+    priority_field: FieldName = Field(
+        default=None,
+        description="A field of the cases' metadata. Larger numbers in it are served first, after people's flags.",
+    )
+    due_field: FieldName = Field(
+        default=None, description="A field of the cases' metadata that gives a case's deadline, in ISO 8601."
+    )
+    due_hours: Annotated[float, Field(strict=True, gt=0, le=MAX_DUE_HOURS)] | None = Field(
+        default=None,
+        description="A case with no deadline of its own is due this many hours after it joins the queue.",
     )
     ratings: dict[Name, Name] = Field(
         default={},

@@ -75,6 +75,26 @@ class CostForm(forms.Form):
 class PolicyForm(forms.Form):
     version = forms.IntegerField(widget=forms.HiddenInput)
     second_review = forms.BooleanField(label=FIELD_NAMES["second_review"], required=False)
+    second_review_share = forms.FloatField(
+        label=FIELD_NAMES["second_review_share"],
+        help_text="1 is every case, and 0.1 is a random tenth.",
+        required=False,
+    )
+    priority_field = forms.CharField(
+        label=FIELD_NAMES["priority_field"],
+        help_text="A metadata field, such as views. Larger numbers are served first.",
+        required=False,
+    )
+    due_field = forms.CharField(
+        label=FIELD_NAMES["due_field"],
+        help_text="A metadata field that holds a date or a time, such as 2030-01-31T17:00Z.",
+        required=False,
+    )
+    due_hours = forms.FloatField(
+        label=FIELD_NAMES["due_hours"],
+        help_text="From joining the queue, for a case with no deadline of its own.",
+        required=False,
+    )
     explanation_template = LongText(label="Template", rows=3, strip=False)
     learning = forms.BooleanField(label="Learn from this project", required=False)
     gold_is_random = forms.BooleanField(label=FIELD_NAMES["gold_is_random"], required=False)
@@ -201,8 +221,9 @@ class PolicyForm(forms.Form):
         changes["source_weights"] = self.kept_weights | _mapping(self.weights)
         changes["ratings"] = _mapping(self.ratings)
         changes["error_costs"] = _mapping(self.costs)
-        if given["max_risk"] is None:
-            changes["max_risk"] = Policy().max_risk
+        for name in ("max_risk", "second_review_share"):
+            if given[name] is None:
+                changes[name] = getattr(Policy(), name)
         if weights := {name: given[f"ensemble_{name}"] for name in self.members}:
             changes["ensemble"] = {name: weight for name, weight in weights.items() if weight is not None}
         return changes

@@ -20,6 +20,10 @@ FIELD_NAMES = {
     "review_flags": "Review reasons",
     "review_guesses": "Review guessed answers",
     "second_review": "Blind second review",
+    "second_review_share": "Share reviewed twice",
+    "priority_field": "Priority field",
+    "due_field": "Deadline field",
+    "due_hours": "Due within hours",
     "ratings": "Rating words",
     "max_error": "Error budget",
     "max_risk": "Risk limit",
@@ -133,7 +137,14 @@ def _doubting(policy: Policy, kind: str) -> Iterator[tuple[str, str]]:
     else:
         yield "Sent to review", _review_reasons(policy, kind)
     if policy.second_review:
-        yield "Second review", "Blind, on every review"
+        share = policy.second_review_share
+        yield (
+            "Second review",
+            "Blind, on every review" if share == 1 else f"Blind, on {percent(share)} of cases",
+        )
+    for name in ("priority_field", "due_field", "due_hours"):
+        if value := getattr(policy, name):
+            yield FIELD_NAMES[name], _spelled(name, value)
     if policy.ratings:
         yield "Ratings", ", ".join(policy.ratings)
 
