@@ -1,6 +1,7 @@
 from verdicts.models.access import ApiKey, Invitation, Membership, PasswordLink, Role
 from verdicts.models.cases import Case, Claim, Hold, Item, Question, Status, Video
 from verdicts.models.counts import CaseCount, Facet
+from verdicts.models.fact_checks import Duplicate, FactCheck, LikenessKey
 from verdicts.models.history import Event, EventKind, VerificationResult, attach_results
 from verdicts.models.jobs import Job, JobKind, JobStatus
 from verdicts.models.judging import Document, DocumentStatus, Judging, Passage, TokenCount
@@ -26,10 +27,12 @@ __all__ = [
     "Delivery",
     "Document",
     "DocumentStatus",
+    "Duplicate",
     "Event",
     "EventKind",
     "Evidence",
     "Facet",
+    "FactCheck",
     "Frame",
     "Hold",
     "Invitation",
@@ -39,6 +42,7 @@ __all__ = [
     "JobStatus",
     "Judging",
     "Judgment",
+    "LikenessKey",
     "Media",
     "Membership",
     "OpenPage",

@@ -40,6 +40,7 @@ class Hold(models.TextChoices):
     ASSIGNED = "assigned", "Assigned for review"
     HANDED_BACK = "handed_back", "Handed back"
     EDITED = "edited", "Edited by an analyst"
+    NO_SOURCES = "no_sources", "No sources"
     REOPENED = "reopened", "Reopened"
     SECOND_REVIEW = "second_review", "Needs a second review"
     DISAGREEMENT = "disagreement", "Reviewers disagree"

@@ -57,6 +57,12 @@ class EventKind(models.TextChoices):
     SEPARATED = "separated"
     SIGNED = "signed"
     UNDECIDABLE = "undecidable"
+    SOURCE_ADDED = "source_added"
+    STANCE_CHANGED = "stance_changed"
+    DRAFTED = "drafted"
+    PUBLISHED = "published"
+    CORRECTED = "corrected"
+    WITHDRAWN = "withdrawn"
 
 
 class Event(AppendOnly):

@@ -30,6 +30,7 @@ FLAG_MEANINGS: dict[str, str] = {
     Hold.ASSIGNED: "It was given to one reviewer.",
     Hold.HANDED_BACK: "It was assigned to someone who has skipped it or left, so anyone can review it.",
     Hold.EDITED: "An analyst changed how it is counted, so it still needs a decision.",
+    Hold.NO_SOURCES: "It came with no evidence, so a person has to find some.",
     Hold.REOPENED: "The machine's verdict changed after it was reviewed, and now differs from the decision.",
     Hold.SECOND_REVIEW: "The policy asks for a second opinion. The first stays hidden until then.",
     Hold.DISAGREEMENT: "The two reviewers disagree, so a lead decides.",

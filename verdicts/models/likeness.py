@@ -1,0 +1,80 @@
+"""How alike two claims are worded, and the keys that find like ones without reading them all.
+
+A claim is filed under the set of its words, and under four pairs of its longest words, which are mostly its rarest.
+A search tries every pair of its own words, so it finds any claim with which it shares one of those pairs.
+Changing anything here needs a migration that files the claims again.
+"""
+
+import re
+import unicodedata
+from hashlib import blake2b
+from itertools import combinations
+
+_UNSPACED = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
+# Vowel signs in the scripts of India, and accents, are parts of words that `\w` does not match.
+_LETTER = rf"(?:(?![{_UNSPACED}])[\w\u0300-\u036f\u0900-\u0963\u0966-\u0dff])"
+WORD = re.compile(rf"[{_UNSPACED}]+|\d+(?:[.,]\d+)+|{_LETTER}+(?:['’]{_LETTER}+)?")
+_IS_UNSPACED = re.compile(rf"[{_UNSPACED}]")
+_ACCENTS = re.compile(r"[\u0300-\u036f]")
+_ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|ed|es|e|(?<!s)s)$")
+_FILLERS = re.compile(
+    "an?|the|of|in|on|at|to|by|as|and|or|is|are|was|were|be|been|has|have|had|it|its|that|this|with|from|for|do|does|did"
+)
+_DENIAL = re.compile(r"not?|never|none|cannot|neither|nor|without|.+n't")
+_PAIRS_FILED = 4
+# Their pairs fit in one statement of any SQLite.
+_WORDS_TRIED = 40
+# Past this, a text is a document and no claim.
+_LENGTH_READ = 2_000
+
+
+def stems_of(word: str) -> set[str]:
+    """What one match of `WORD` counts as: nothing for a filler, and pairs of characters where words are not spaced."""
+    if _IS_UNSPACED.match(word):
+        return {word[start : start + 2] for start in range(max(len(word) - 1, 1))}
+    word = word.casefold()
+    if not word.isascii():
+        word = _ACCENTS.sub("", unicodedata.normalize("NFKD", word)).replace("’", "'")
+    if _DENIAL.fullmatch(word):
+        return {"not"}
+    word = word.removesuffix("'s").replace(",", "")
+    return set() if _FILLERS.fullmatch(word) else {_ENDING.sub("", word)}
+
+
+def words_of(text: str) -> frozenset[str]:
+    return frozenset(stem for word in WORD.findall(text[:_LENGTH_READ]) for stem in stems_of(word))
+
+
+def likeness(one: frozenset[str], other: frozenset[str]) -> float:
+    """From 0 to 1: the share of the two claims' words that both have."""
+    return 2 * len(one & other) / (len(one) + len(other) or 1)
+
+
+def may_mean_otherwise(one: frozenset[str], other: frozenset[str]) -> bool:
+    """A denial or a number is one small word, and makes another claim."""
+    return any(word == "not" or word[:1].isdigit() for word in one ^ other)
+
+
+def whole_key(project: int, words: frozenset[str]) -> int:
+    return _key(project, "", *sorted(words))
+
+
+def keys_to_file(project: int, words: frozenset[str]) -> set[int]:
+    if not (longest := _longest_first(words)):
+        return set()
+    places = ((place % len(longest), (place + 1) % len(longest)) for place in range(0, 2 * _PAIRS_FILED, 2))
+    pairs = {_key(project, longest[min(pair)], longest[max(pair)]) for pair in places}
+    return pairs | {whole_key(project, words)}
+
+
+def keys_to_try(project: int, words: frozenset[str]) -> set[int]:
+    return {_key(project, *pair) for pair in combinations(_longest_first(words)[:_WORDS_TRIED], 2)}
+
+
+def _longest_first(words: frozenset[str]) -> list[str]:
+    return sorted(words, key=lambda word: (-len(word), word))
+
+
+def _key(project: int, *words: str) -> int:
+    named = " ".join((str(project), *words)).encode(errors="replace")
+    return int.from_bytes(blake2b(named, digest_size=6).digest(), signed=True)
