@@ -5,6 +5,7 @@ A tie for first place is UNCERTAIN, with the tied share as its confidence.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import permutations
 from math import fsum
 from typing import Any, NamedTuple, cast
 from urllib.parse import urlsplit
@@ -14,6 +15,7 @@ from pydantic import Field, SkipValidation
 from aggregation.cases import NO_EDITS, Case, Edits, Evidence
 from aggregation.errors import InvalidInput
 from aggregation.explanations.claims import explain_claim
+from aggregation.kinds.columns import LABEL_SYNONYMS, Columns
 from aggregation.kinds.spec import KindSpec, Side
 from aggregation.labels import CLAIM_LABELS as LABELS
 from aggregation.labels import VOTE_OF, NLILabel
@@ -265,10 +267,41 @@ def _sides(case: Case, policy: Policy) -> list[Side]:
     ]
 
 
+COLUMNS = Columns(
+    of_case="id claim gold",
+    of_judgment="evidence label confidence entailment neutral contradiction source url published_at key",
+    of_row="evidence url published_at",
+    synonyms=LABEL_SYNONYMS
+    | {
+        "id": "claim id",
+        "claim": "claim text, statement, hypothesis",
+        "evidence": "evidence text, passage, premise, snippet",
+        "label": "nli label, nli, stance, prediction, predicted label, pred, verdict",
+        "entailment": "entailment score, entailment prob, p entailment, scores entailment",
+        "neutral": "neutral score, neutral prob, p neutral, scores neutral",
+        "contradiction": "contradiction score, contradiction prob, p contradiction, scores contradiction",
+        "source": "publisher",
+        "url": "link, source url, evidence url",
+        "published_at": "published, published date, publication date, date published, published on, date",
+        "key": "evidence id",
+    },
+    judgment_text="evidence",
+    voting=("label", "entailment", "contradiction"),
+    two_faced="label",
+    other_votes=("entailment", "neutral", "contradiction"),
+    doubtful=dict.fromkeys(("score", "probability", "prob"), "confidence"),
+    numberings=(
+        ("refutes", "supports"),
+        ("supports", "refutes"),
+        *permutations(("supports", "neutral", "refutes")),
+    ),
+    unused_options={"targets", "source", "lists"},
+)
 SPEC = KindSpec(
     list_name="evidence",
     noun="passage",
     shape=EvidenceInput,
+    columns=COLUMNS,
     labels=LABELS,
     strategies=STRATEGIES.meanings(),
     aggregate=aggregate_claim,

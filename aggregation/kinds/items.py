@@ -26,6 +26,7 @@ from aggregation.explanations.shared import (
     strength,
     weighting,
 )
+from aggregation.kinds.columns import LABEL_SYNONYMS, Columns
 from aggregation.kinds.spec import KindSpec, Side
 from aggregation.labels import Labels
 from aggregation.learning.prediction import predict
@@ -344,10 +345,32 @@ def _check(policy: Policy) -> None:
         raise InvalidInput.at("strategy", f"{quote('median')} needs labels that are a scale; set ordered")
 
 
+COLUMNS = Columns(
+    of_case="id item gold",
+    of_judgment="label confidence source reasoning error key",
+    synonyms=LABEL_SYNONYMS
+    | {"item": "item text", "source": "judge, annotator, rater", "reasoning": "reason, explanation"},
+    text_names=(
+        "text",
+        "question",
+        "prompt",
+        "query",
+        "input",
+        "instruction",
+        "claim",
+        "post",
+        "content",
+    ),
+    voting=("label", "error"),
+    two_faced="label",
+    other_votes=(),
+    unused_options={"targets", "label_order", "score_as", "date_order", "label_numbers", "lists"},
+)
 SPEC = KindSpec(
     list_name="votes",
     noun="vote",
     shape=VoteInput,
+    columns=COLUMNS,
     case_shape=ItemInput,
     labels=Labels(named=own_labels(None, ()).named),
     own_labels=labels_under,

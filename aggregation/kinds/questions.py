@@ -14,6 +14,7 @@ from aggregation.answers.written import commonest_fraction
 from aggregation.cases import NO_EDITS, Candidate, Case, Edits
 from aggregation.explanations.questions import explain_question
 from aggregation.flags import Flag
+from aggregation.kinds.columns import Columns
 from aggregation.kinds.question_strategies import STRATEGIES, Ballot, Choice, Poll
 from aggregation.kinds.spec import KindSpec, Side
 from aggregation.labels import Labels
@@ -217,10 +218,36 @@ def _sides(case: Case, policy: Policy) -> list[Side]:
     return [Side(source, key, key in right) for source, key in keys]
 
 
+COLUMNS = Columns(
+    of_case="id question gold answer_type",
+    of_judgment="candidate answer score tokens source created_at finish_reason key",
+    synonyms={
+        "id": "question id, problem id, prompt id, qid",
+        "question": "question text, prompt, problem",
+        "gold": "gold answer, correct answer, expected answer, reference answer, target",
+        "candidate": "candidates, candidate text, completion, response, output, generation",
+        "answer": "final answer, extracted answer, predicted answer, model answer, prediction",
+        "score": "reward",
+        "tokens": "token count, num tokens, n tokens, completion tokens",
+        "created_at": "created",
+        "finish_reason": "stop reason",
+        "key": "candidate id",
+    },
+    judgment_text="candidate",
+    voting=("candidate", "answer"),
+    two_faced="answer",
+    other_votes=("candidate",),
+    vote_patterns={
+        "(?:model|llm|generated)(?:output|response|completion|text)": "candidate",
+        "(?!true|gold|ground|correct|expected|ref|right|target|has|is|no).+answer": None,
+    },
+    unused_options={"label_numbers", "label_order", "score_as", "scale"},
+)
 SPEC = KindSpec(
     list_name="candidates",
     noun="candidate",
     shape=CandidateInput,
+    columns=COLUMNS,
     labels=Labels(),
     strategies=STRATEGIES.meanings(),
     aggregate=aggregate_question,

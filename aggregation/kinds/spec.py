@@ -8,6 +8,7 @@ from typing import NamedTuple
 from aggregation.cases import Case, Edits
 from aggregation.errors import InvalidInput
 from aggregation.flags import Flag
+from aggregation.kinds.columns import Columns
 from aggregation.labels import Labels
 from aggregation.learning.signals import Signal
 from aggregation.parsing.case import CaseInput, JudgmentInput
@@ -32,6 +33,8 @@ class KindSpec:
     noun: str
     shape: type[JudgmentInput]
     case_shape: type[CaseInput] = CaseInput
+    # How a table holds it.
+    columns: Columns
     # The kind's verdicts, and how a policy supplies them if it does.
     labels: Labels
     own_labels: Callable[[Policy], Labels] | None = None

@@ -15,6 +15,7 @@ from aggregation.cases import NO_EDITS, Case, Edits, Frame
 from aggregation.errors import InvalidInput
 from aggregation.explanations.videos import explain_video
 from aggregation.flags import Flag
+from aggregation.kinds.columns import CHANCE, CHANCE_OF_REAL, LABEL_SYNONYMS, REAL_SCORE, Columns
 from aggregation.kinds.spec import KindSpec, Side
 from aggregation.kinds.video_segments import find_segments
 from aggregation.labels import VIDEO_LABELS as LABELS
@@ -220,10 +221,40 @@ def _sides(case: Case, policy: Policy) -> list[Side]:
     return [Side(source, vote, vote == case.gold) for source, vote in votes]
 
 
+_GENERATED = "(?:(?:deep)?fake|ai|aigenerated|synthetic)"
+COLUMNS = Columns(
+    of_case="id video media_url gold",
+    of_judgment=f"index time label confidence score {REAL_SCORE} source indicators recommendations reasoning "
+    "image_url error key",
+    of_row="index time image_url",
+    synonyms=LABEL_SYNONYMS
+    | {
+        "id": "video id, clip id",
+        "video": "video title, video name, title, clip",
+        "media_url": "video url",
+        "index": "frame, frame index, frame number, frame no, frame idx",
+        "time": "timestamp, seconds, time s, time sec, time seconds, frame time",
+        "score": "ai score, fake score, ai probability, fake probability, p fake",
+        "source": "detector",
+        "indicators": "indicator",
+        "recommendations": "recommendation",
+        "reasoning": "reason, explanation",
+        "image_url": "frame url, image",
+    },
+    voting=("label", "score"),
+    two_faced="label",
+    other_votes=("score",),
+    vote_patterns={f"{CHANCE}{_GENERATED}|{_GENERATED}{CHANCE}": "score", CHANCE_OF_REAL: None},
+    doubtful=dict.fromkeys(("probability", "prob"), "score"),
+    chances={"score": "generated", REAL_SCORE: "real"},
+    numberings=(("real", "fake"), ("fake", "real")),
+    unused_options={"targets", "label_order", "date_order", "lists"},
+)
 SPEC = KindSpec(
     list_name="frames",
     noun="frame",
     shape=FrameInput,
+    columns=COLUMNS,
     labels=LABELS,
     strategies=STRATEGIES.meanings(),
     aggregate=aggregate_video,

@@ -44,10 +44,10 @@ def test_every_field_of_a_kind_has_a_column(kind):
     cells = {"label": "unsure", "gold": "unsure", "answer_type": "Text", "published_at": "2026-03-04"}
     row = [
         cells.get(field.replace("created", "published"), "1")
-        for field in KINDS[kind].columns.own_names.values()
+        for field in kind.spec.columns.own_names.values()
     ]
     given = {"kind": kind} if kind.spec.has_own_labels else {}
-    [case] = read(f"{','.join(KINDS[kind].columns.own_names.values())}\n{','.join(row)}", **given)
+    [case] = read(f"{','.join(kind.spec.columns.own_names.values())}\n{','.join(row)}", **given)
     [judgment] = case.judgments
     # A vote's scores are by the user's own labels, which no header can stand for.
     names = [name for name in judgment.__dataclass_fields__ if not (given and name == "scores")]

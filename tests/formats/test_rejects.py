@@ -6,7 +6,7 @@ import pytest
 
 from aggregation import InvalidInput
 from tests.formats.files import as_csv, as_xlsx, example, opened, problems, read, results, values
-from verdicts.formats.tables.rejects import write_workbook
+from verdicts.formats.tables.rejects_workbook import write_workbook
 
 
 def rejected(content, **options):

@@ -11,8 +11,8 @@ import pytest
 from aggregation.errors import InvalidInput
 from aggregation.labels import Kind
 from aggregation.parsing import parse_case
+from aggregation.reading.wide.row_cases import JudgeColumn, Plan, RowReader, ValueColumn
 from tests.formats.files import as_csv, as_xlsx, example, notes, opened, problems, read, results, values
-from verdicts.formats.wide.row_cases import JudgeColumn, Plan, RowReader, ValueColumn
 
 PANEL = [
     ["model", "question", "response", "gpt-4", "llama", "small", "Human-Eval"],
@@ -250,5 +250,5 @@ def test_plain_rows_become_cases_without_django():
     reader = RowReader(Plan(Kind("item"), [judge], [ValueColumn(0, "id", "id", str)]))
     cases = [reader.case([(0, row)]) for row in [(7, True), (8, 1), (9, float("nan"))]]
     assert [[vote.label for vote in case.judgments] for case in cases] == [["true"], ["1"], []]
-    check = "import sys, verdicts.formats.wide.row_cases; sys.exit('django' in sys.modules)"
+    check = "import sys, aggregation.reading.wide.row_cases; sys.exit('django' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0

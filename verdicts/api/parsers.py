@@ -10,7 +10,7 @@ from rest_framework.request import Request
 
 from aggregation.errors import InvalidInput
 from aggregation.limits import MAX_FILE_BYTES, MAX_REQUEST_BYTES
-from verdicts.formats.json_text import decode_json
+from aggregation.reading.json_text import decode_json
 from verdicts.usecases.store.media import TOO_LARGE
 
 # Room for the boundaries and fields around a multipart body's files.

@@ -7,14 +7,14 @@ from typing import BinaryIO
 
 from aggregation.errors import InvalidInput, Problem
 from aggregation.parsing import parse_case
-from verdicts.formats.carrying import Reading
-from verdicts.formats.cautions import Cautions
+from aggregation.reading.carrying import Reading
+from aggregation.reading.cautions import Cautions
+from aggregation.reading.entries import PROBLEMS_FIELD, READING_FIELD, CaseFile, Entry, Rejects, on_line
+from aggregation.reading.options import ReadOptions
+from aggregation.reading.recoding import recoded
+from aggregation.reading.runs import of_run
 from verdicts.formats.decoding import UTF_8, WESTERN, check_encoding, encoding_of, open_text
-from verdicts.formats.entries import PROBLEMS_FIELD, READING_FIELD, CaseFile, Entry, Rejects, on_line
 from verdicts.formats.json_records import BadLine, Record, json_records
-from verdicts.formats.options import ReadOptions
-from verdicts.formats.recoding import recoded
-from verdicts.formats.runs import of_run
 from verdicts.formats.tools import long_list_in, recognise
 from verdicts.formats.tools.converting import Given
 from verdicts.formats.unpacking import Content

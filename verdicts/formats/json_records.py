@@ -7,12 +7,12 @@ from itertools import chain
 from typing import Any, TextIO, TypeAlias
 
 from aggregation.errors import InvalidInput
+from aggregation.limits import MAX_CASE_LENGTH
+from aggregation.reading.entries import too_long
+from aggregation.reading.json_text import decode_json, json_error
 from verdicts.formats.decoding import UTF_8, not_in
-from verdicts.formats.json_text import decode_json, json_error
 
 Record: TypeAlias = tuple[int, object | InvalidInput]
-
-MAX_CASE_LENGTH = 64 * 2**20
 
 _CHUNK = 2**20
 _UNDECODED = re.compile("[\udc80-\udcff]")
@@ -46,12 +46,6 @@ def json_records(file: TextIO, long_list: Sequence[str] = ()) -> Iterator[Record
         whole = (head + file.readline(MAX_CASE_LENGTH)).removesuffix("\n").split("\n")
         return _lines(chain(whole, iter(lambda: file.readline(MAX_CASE_LENGTH + 1), "")))
     return _Scanner(file, head).records()
-
-
-def too_long(line: int) -> InvalidInput:
-    return InvalidInput.at(
-        "", f"one case is too long: the limit is {MAX_CASE_LENGTH // 2**20} MiB", line=line
-    )
 
 
 def _lines(lines: Iterator[str]) -> Iterator[Record]:

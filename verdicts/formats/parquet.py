@@ -12,10 +12,10 @@ from tempfile import SpooledTemporaryFile
 from typing import Any, BinaryIO, cast
 
 from aggregation.errors import InvalidInput
-from verdicts.formats.tables.cells import Cell
-from verdicts.formats.tables.rows import MAX_COLUMNS, PREVIEW_ROWS, Row, Table
+from aggregation.reading.tables.cells import Cell
+from aggregation.reading.tables.rows import MAX_COLUMNS, PREVIEW_ROWS, Row, Table
+from aggregation.reading.wide.plain_values import as_cell
 from verdicts.formats.unpacking import CHUNK, Content, check_size
-from verdicts.formats.wide.plain_values import as_cell
 
 NEEDS_PYARROW = "Parquet needs pyarrow, which is not installed: pip install 'verdict-desk[parquet]'"
 _ROWS_READ = 256

@@ -7,15 +7,16 @@ from dataclasses import replace
 from typing import BinaryIO
 
 from aggregation.errors import InvalidInput
+from aggregation.reading.entries import CaseFile, Column, Entry, Rejects, UnplacedColumns, on_line
+from aggregation.reading.layouts import table_cases
+from aggregation.reading.options import ReadOptions, parse_read_options
+from aggregation.reading.tables.known_reading import Recall
 from verdicts.formats.decoding import UTF_8, encoding_of, start_of
-from verdicts.formats.entries import CaseFile, Column, Entry, Rejects, UnplacedColumns, on_line
 from verdicts.formats.json_cases import JsonCases, as_unicode, records_in
 from verdicts.formats.json_records import is_json_lines
-from verdicts.formats.layouts import json_row_cases, table_cases
-from verdicts.formats.options import ReadOptions, parse_read_options
+from verdicts.formats.json_rows import json_row_cases
 from verdicts.formats.parquet import ParquetRows
 from verdicts.formats.tables.delimited import read_delimited
-from verdicts.formats.tables.known_reading import Recall
 from verdicts.formats.tools.inspect_archive import inspect_archive
 from verdicts.formats.tools.unread import why_text_is_unread
 from verdicts.formats.unpacking import PARQUET, ZIP, Content, unpack

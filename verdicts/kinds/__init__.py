@@ -6,9 +6,3 @@ from aggregation.labels import Kind
 from verdicts.kinds.desk_kind import DeskKind
 
 KINDS: dict[str, DeskKind] = {kind: import_module(f"verdicts.kinds.{kind}s").KIND for kind in Kind}
-
-KNOWN_HEADERS = frozenset().union(
-    *(each.columns.own_names | each.columns.other_names for each in KINDS.values())
-)
-# A column named for the case or the judgment holds its text.
-TEXT_FIELDS = frozenset({*KINDS, *(each.columns.judgment_text for each in KINDS.values())}) - {""}

@@ -1,11 +1,8 @@
 """Claims on the desk."""
 
-from itertools import permutations
-
 from django import forms
 
 from aggregation.labels import CLAIM_LABELS, NLILabel
-from verdicts.kinds.columns import LABEL_SYNONYMS, Columns
 from verdicts.kinds.desk_kind import DeskKind
 from verdicts.kinds.forms import CaseForm, LongText, line, number, verdict
 
@@ -41,36 +38,6 @@ KIND = DeskKind(
     table="Evidence",
     presenter="verdicts.web.presenters.claims.present",
     demo="verdicts.demo.claims.CLAIMS",
-    columns=Columns(
-        of_case="id claim gold",
-        of_judgment="evidence label confidence entailment neutral contradiction source url published_at key",
-        of_row="evidence url published_at",
-        synonyms=LABEL_SYNONYMS
-        | {
-            "id": "claim id",
-            "claim": "claim text, statement, hypothesis",
-            "evidence": "evidence text, passage, premise, snippet",
-            "label": "nli label, nli, stance, prediction, predicted label, pred, verdict",
-            "entailment": "entailment score, entailment prob, p entailment, scores entailment",
-            "neutral": "neutral score, neutral prob, p neutral, scores neutral",
-            "contradiction": "contradiction score, contradiction prob, p contradiction, scores contradiction",
-            "source": "publisher",
-            "url": "link, source url, evidence url",
-            "published_at": "published, published date, publication date, date published, published on, date",
-            "key": "evidence id",
-        },
-        judgment_text="evidence",
-        voting=("label", "entailment", "contradiction"),
-        two_faced="label",
-        other_votes=("entailment", "neutral", "contradiction"),
-        doubtful=dict.fromkeys(("score", "probability", "prob"), "confidence"),
-        numberings=(
-            ("refutes", "supports"),
-            ("supports", "refutes"),
-            *permutations(("supports", "neutral", "refutes")),
-        ),
-        unused_options={"targets", "source", "lists"},
-    ),
     forms=(ClaimForm, PassageForm),
     forms_with_a_judge=(ClaimForm, PassageToJudgeForm),
     example={

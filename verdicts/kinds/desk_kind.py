@@ -5,8 +5,6 @@ from typing import Any
 
 from django.forms import Form
 
-from verdicts.kinds.columns import Columns
-
 
 @dataclass(frozen=True, kw_only=True)
 class DeskKind:
@@ -18,7 +16,6 @@ class DeskKind:
     # The function that prepares its judgments for `cases/KIND.html`.
     presenter: str
     demo: str
-    columns: Columns
     # For a case and for one judgment, and then the same in a project with a judge.
     forms: tuple[type[Form], type[Form]]
     forms_with_a_judge: tuple[type[Form], type[Form]]

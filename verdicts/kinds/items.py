@@ -4,7 +4,6 @@ from typing import Any
 
 from django import forms
 
-from verdicts.kinds.columns import LABEL_SYNONYMS, Columns
 from verdicts.kinds.desk_kind import DeskKind
 from verdicts.kinds.forms import CaseForm, LongText, line, number
 
@@ -42,27 +41,6 @@ KIND = DeskKind(
     table="Vote",
     presenter="verdicts.web.presenters.items.present",
     demo="verdicts.demo.items.ITEMS",
-    columns=Columns(
-        of_case="id item gold",
-        of_judgment="label confidence source reasoning error key",
-        synonyms=LABEL_SYNONYMS
-        | {"item": "item text", "source": "judge, annotator, rater", "reasoning": "reason, explanation"},
-        text_names=(
-            "text",
-            "question",
-            "prompt",
-            "query",
-            "input",
-            "instruction",
-            "claim",
-            "post",
-            "content",
-        ),
-        voting=("label", "error"),
-        two_faced="label",
-        other_votes=(),
-        unused_options={"targets", "label_order", "score_as", "date_order", "label_numbers", "lists"},
-    ),
     forms=(ItemForm, VoteForm),
     forms_with_a_judge=(ItemForm, VoteForm),
     example={

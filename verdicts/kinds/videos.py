@@ -5,11 +5,8 @@ from typing import Any
 from django import forms
 
 from aggregation.labels import VIDEO_LABELS
-from verdicts.kinds.columns import CHANCE, CHANCE_OF_REAL, LABEL_SYNONYMS, REAL_SCORE, Columns
 from verdicts.kinds.desk_kind import DeskKind
 from verdicts.kinds.forms import CaseForm, LongText, line, number, verdict
-
-_GENERATED = "(?:(?:deep)?fake|ai|aigenerated|synthetic)"
 
 
 class VideoForm(CaseForm):
@@ -52,34 +49,6 @@ KIND = DeskKind(
     table="Frame",
     presenter="verdicts.web.presenters.videos.present",
     demo="verdicts.demo.videos.VIDEOS",
-    columns=Columns(
-        of_case="id video media_url gold",
-        of_judgment=f"index time label confidence score {REAL_SCORE} source indicators recommendations reasoning "
-        "image_url error key",
-        of_row="index time image_url",
-        synonyms=LABEL_SYNONYMS
-        | {
-            "id": "video id, clip id",
-            "video": "video title, video name, title, clip",
-            "media_url": "video url",
-            "index": "frame, frame index, frame number, frame no, frame idx",
-            "time": "timestamp, seconds, time s, time sec, time seconds, frame time",
-            "score": "ai score, fake score, ai probability, fake probability, p fake",
-            "source": "detector",
-            "indicators": "indicator",
-            "recommendations": "recommendation",
-            "reasoning": "reason, explanation",
-            "image_url": "frame url, image",
-        },
-        voting=("label", "score"),
-        two_faced="label",
-        other_votes=("score",),
-        vote_patterns={f"{CHANCE}{_GENERATED}|{_GENERATED}{CHANCE}": "score", CHANCE_OF_REAL: None},
-        doubtful=dict.fromkeys(("probability", "prob"), "score"),
-        chances={"score": "generated", REAL_SCORE: "real"},
-        numberings=(("real", "fake"), ("fake", "real")),
-        unused_options={"targets", "label_order", "date_order", "lists"},
-    ),
     forms=(VideoForm, FrameForm),
     forms_with_a_judge=(VideoToJudgeForm, FrameForm),
     example={

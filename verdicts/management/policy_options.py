@@ -11,8 +11,8 @@ from django.core.management.base import CommandError
 from aggregation.errors import InvalidInput
 from aggregation.learning.model import parse_model
 from aggregation.policy import OTHER_CONDITIONS, Policy, parse_policy
+from aggregation.reading.json_text import decode_json
 from aggregation.text import quote
-from verdicts.formats.json_text import decode_json
 from verdicts.management.base import open_input
 
 Parsed = TypeVar("Parsed")

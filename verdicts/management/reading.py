@@ -9,7 +9,7 @@ from django.core.management.base import CommandError
 from tqdm import tqdm
 
 from aggregation.labels import Kind
-from verdicts.formats.advice import CHOICES
+from aggregation.reading.advice import CHOICES
 from verdicts.formats.reading import CaseFile, Entry, ReadOptions, Recall, open_cases, parse_read_options
 from verdicts.management.base import open_input
 from verdicts.usecases.work.heartbeat import Progress

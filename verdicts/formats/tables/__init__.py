@@ -1,1 +1,1 @@
-"""Tables with a row per judgment: CSV, TSV and XLSX."""
+"""The rows of CSV, TSV and XLSX files."""

@@ -8,10 +8,10 @@ from itertools import chain
 from typing import TextIO
 
 from aggregation.errors import InvalidInput
+from aggregation.reading.options import DELIMITERS, ReadOptions
+from aggregation.reading.tables.cells import Cell
+from aggregation.reading.tables.rows import MAX_COLUMNS, MAX_ROW_LENGTH, Row, Table, Top, filled, row_too_long
 from verdicts.formats.decoding import UTF_8, WESTERN, check_encoding, open_text
-from verdicts.formats.options import DELIMITERS, ReadOptions
-from verdicts.formats.tables.cells import Cell
-from verdicts.formats.tables.rows import MAX_COLUMNS, MAX_ROW_LENGTH, Row, Table, Top, filled, row_too_long
 from verdicts.formats.unpacking import Content
 
 _NAMES = {mark: name for name, mark in DELIMITERS.items()}

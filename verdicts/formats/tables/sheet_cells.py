@@ -9,7 +9,7 @@ from functools import partial
 from openpyxl.styles.numbers import is_date_format
 from openpyxl.utils.datetime import from_excel
 
-from verdicts.formats.tables.cells import Cell
+from aggregation.reading.tables.cells import Cell
 
 _LITERALS = re.compile(r'"[^"]*"|\\.|\[(?![hms]+\])[^\]]*\]')
 

@@ -14,7 +14,7 @@ from openpyxl.utils.cell import column_index_from_string, get_column_letter
 from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
 from aggregation.errors import InvalidInput
-from verdicts.formats.tables.rows import MAX_COLUMNS, MAX_ROW_LENGTH, row_too_long
+from aggregation.reading.tables.rows import MAX_COLUMNS, MAX_ROW_LENGTH, row_too_long
 
 _MAX_MERGES = 2_000_000
 _MERGE = re.compile(rb"""mergeCell\s+ref=["']([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})["']""")

@@ -17,11 +17,11 @@ from openpyxl.utils.escape import unescape
 from openpyxl.xml.constants import ARC_CONTENT_TYPES, ARC_STYLE, SHARED_STRINGS
 
 from aggregation.errors import InvalidInput
+from aggregation.reading.options import ReadOptions
+from aggregation.reading.tables.cells import Cell
+from aggregation.reading.tables.rows import PREVIEW_ROWS, Row, Table, Top, filled
 from aggregation.text import quote
 from aggregation.wording import listing
-from verdicts.formats.options import ReadOptions
-from verdicts.formats.tables.cells import Cell
-from verdicts.formats.tables.rows import PREVIEW_ROWS, Row, Table, Top, filled
 from verdicts.formats.tables.sheet_cells import number, shown_as
 from verdicts.formats.tables.sheet_parts import SharedStrings, SheetRows, merge_parts, merged_down
 from verdicts.formats.unpacking import Content, check_size

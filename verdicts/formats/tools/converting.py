@@ -8,9 +8,9 @@ from typing import Any, TypeAlias
 from aggregation.errors import InvalidInput
 from aggregation.limits import MAX_METADATA_BYTES, MAX_METADATA_DEPTH
 from aggregation.parsing.metadata import storable
+from aggregation.reading.options import ReadOptions
 from aggregation.text import clean_text, quote, shorten
 from verdicts.formats.json_records import Record
-from verdicts.formats.options import ReadOptions
 
 Fields: TypeAlias = dict[str, Any]
 

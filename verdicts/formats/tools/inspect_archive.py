@@ -8,9 +8,10 @@ from copy import copy
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from aggregation.errors import InvalidInput
+from aggregation.limits import MAX_CASE_LENGTH
+from aggregation.reading.json_text import decode_json
 from aggregation.text import quote
-from verdicts.formats.json_records import MAX_CASE_LENGTH, Record
-from verdicts.formats.json_text import decode_json
+from verdicts.formats.json_records import Record
 from verdicts.formats.tools.converting import dig
 from verdicts.formats.unpacking import PREVIEW_BYTES, Content, check_size
 

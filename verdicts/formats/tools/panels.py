@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterable, Iterator
 
 from aggregation.errors import InvalidInput
 from aggregation.labels import Kind
+from aggregation.reading.options import join_list, split_list
 from aggregation.text import clean_text, quote
 from aggregation.wording import listing
 from verdicts.formats.json_records import Record
-from verdicts.formats.options import join_list, split_list
 from verdicts.formats.tools.converting import Given
 
 CHOOSE = "choose with the votes-from option"

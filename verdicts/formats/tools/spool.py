@@ -6,7 +6,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from verdicts.formats.scratch import scratch_database
+from aggregation.reading.scratch import scratch_database
 
 _SCHEMA = "CREATE TABLE held (name TEXT, line INTEGER, data TEXT); CREATE INDEX held_name ON held (name)"
 _IN_ORDER = """

@@ -1,6 +1,6 @@
 """Texts by key, kept on disk, since a file can have more of them than memory holds."""
 
-from verdicts.formats.scratch import scratch_database
+from aggregation.reading.scratch import scratch_database
 
 
 class TextsOnDisk:

@@ -10,8 +10,9 @@ from django.core.management.base import CommandError
 from django.db import OperationalError
 
 from aggregation.labels import Kind
+from aggregation.reading.tables.rejects import TableRejects
 from verdicts.formats.reading import CaseFile, parse_read_options
-from verdicts.formats.tables.rejects import TableRejects, write_workbook
+from verdicts.formats.tables.rejects_workbook import write_workbook
 from verdicts.management.base import DeskCommand, project_named
 from verdicts.management.policy_options import add_label_arguments
 from verdicts.management.reading import add_reading_arguments, progress_bar, read_file

@@ -12,7 +12,7 @@ from aggregation import cases as values
 from aggregation.errors import InvalidInput, Problem
 from aggregation.labels import Kind
 from aggregation.policy import Policy, parse_policy
-from verdicts.formats.advice import with_controls
+from aggregation.reading.advice import with_controls
 from verdicts.formats.history import parse_history
 from verdicts.formats.reading import CaseFile, Entry, Rejects
 from verdicts.models import Case, Project

@@ -5,7 +5,7 @@ from itertools import count
 
 from aggregation import cases as values
 from aggregation.errors import InvalidInput
-from verdicts.formats.entries import LINE_FIELD
+from aggregation.reading.entries import LINE_FIELD
 from verdicts.models import Project
 from verdicts.usecases.store.resend_rules import CaseUpdate
 

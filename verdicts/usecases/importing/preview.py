@@ -10,10 +10,10 @@ from aggregation.engine import aggregate_case
 from aggregation.errors import InvalidInput, Problem
 from aggregation.labels import Kind
 from aggregation.policy import Policy
+from aggregation.reading.wide.placing import is_wide
+from aggregation.reading.wide.proposing import Proposal, WideTable
 from aggregation.result import Result
 from verdicts.formats.reading import Column, UnplacedColumns, parse_read_options, sheets_in
-from verdicts.formats.wide.placing import is_wide
-from verdicts.formats.wide.proposing import Proposal, WideTable
 from verdicts.models import Upload, User
 from verdicts.usecases.importing.checking import Check
 from verdicts.usecases.importing.files import may_restore, unheeded

@@ -15,8 +15,8 @@ from typing import Any
 
 from aggregation import cases as values
 from aggregation.errors import InvalidInput
+from aggregation.reading.scratch import scratch_database
 from verdicts.formats.reading import Entry
-from verdicts.formats.scratch import scratch_database
 from verdicts.usecases.importing.histories import Exported
 
 # A judgment weighs 1, and so do this many bytes, so that long texts also make batches small.

@@ -18,7 +18,7 @@ from aggregation.errors import InvalidInput
 from aggregation.limits import MAX_NAME_LENGTH
 from aggregation.text import clean_text, shorten
 from verdicts.formats.reading import CaseFile, ReadOptions, open_cases, parse_read_options
-from verdicts.formats.tables.rejects import write_workbook
+from verdicts.formats.tables.rejects_workbook import write_workbook
 from verdicts.formats.unpacking import check_size
 from verdicts.models import Job, JobKind, Project, Upload, User
 from verdicts.usecases.errors import Conflict

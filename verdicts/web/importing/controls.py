@@ -9,14 +9,13 @@ from django import forms
 from django.http import QueryDict
 
 from aggregation.errors import InvalidInput
+from aggregation.kinds.columns import FIELDS, JUDGMENT, METADATA, REAL_SCORE
 from aggregation.labels import Kind
-from verdicts.formats.advice import CHOICES, LABELS
-from verdicts.formats.entries import OWN_FIELDS
-from verdicts.formats.options import split_list
+from aggregation.reading.advice import CHOICES, LABELS
+from aggregation.reading.entries import OWN_FIELDS
+from aggregation.reading.options import split_list
+from aggregation.reading.wide.placing import wide_choices
 from verdicts.formats.reading import Column, ReadOptions, parse_read_options
-from verdicts.formats.wide.placing import wide_choices
-from verdicts.kinds import KINDS
-from verdicts.kinds.columns import FIELDS, JUDGMENT, METADATA, REAL_SCORE
 from verdicts.usecases.importing.file_policies import PolicyChoice
 from verdicts.usecases.importing.preview import ImportPreview
 
@@ -34,7 +33,7 @@ class ReadingForm(forms.Form):
 
     def __init__(self, values: dict[str, Any], kind: Kind, preview: ImportPreview) -> None:
         super().__init__(initial={name: _as_typed(values.get(name)) for name in LABELS})
-        hidden = set(KINDS[kind].columns.unused_options) | (
+        hidden = set(kind.spec.columns.unused_options) | (
             {"delimiter", "encoding"} if preview.sheets else {"sheet"}
         )
         hidden |= set() if preview.is_wide else {"lists"}
@@ -67,7 +66,7 @@ def _as_typed(value: object) -> str:
 
 
 def _numberings(kind: Kind) -> dict[str, str]:
-    numbered = [list(enumerate(labels)) for labels in KINDS[kind].columns.numberings]
+    numbered = [list(enumerate(labels)) for labels in kind.spec.columns.numberings]
     return {
         ",".join(f"{n}={label}" for n, label in pairs): ", ".join(f"{n} {label}" for n, label in pairs)
         for pairs in numbered
@@ -106,7 +105,7 @@ def column_controls(preview: ImportPreview, chosen: dict[str, str], kind: Kind) 
     shown = [column for column in (*unseen, *preview.columns) if column.header not in OWN_FIELDS]
     if not preview.is_wide:
         others = [JUDGMENT, *([FIELDS] if kind.spec.has_fields else []), METADATA]
-        fields = [*KINDS[kind].columns.choices, *others]
+        fields = [*kind.spec.columns.choices, *others]
         return [_control(column, chosen.get(column.header), kind, fields) for column in shown[:_MAX_COLUMNS]]
     # The gold has a question of its own.
     fields = [field for field in wide_choices(kind) if field != "gold"]
@@ -128,7 +127,7 @@ def choices_beyond(preview: ImportPreview, controls: Sequence[ColumnControl]) ->
 
 def _control(column: Column, chosen: str | None, kind: Kind, fields: list[str]) -> ColumnControl:
     found = "Automatic" if chosen else f"{column.field or METADATA} (automatic)"
-    chances = KINDS[kind].columns.chances
+    chances = kind.spec.columns.chances
     words = FIELD_WORDS | {name: f"{name} (chance of {what})" for name, what in chances.items()}
     offered = dict.fromkeys([*fields, *filter(None, [chosen])])
     choices = [(json.dumps({column.header: field}), words.get(field, field)) for field in offered]

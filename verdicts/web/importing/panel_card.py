@@ -3,10 +3,10 @@
 import json
 from dataclasses import dataclass
 
-from verdicts.formats.entries import OWN_FIELDS
-from verdicts.formats.options import join_list
-from verdicts.formats.wide.placing import JUDGING
-from verdicts.kinds.columns import FIELDS, METADATA
+from aggregation.kinds.columns import FIELDS, METADATA
+from aggregation.reading.entries import OWN_FIELDS
+from aggregation.reading.options import join_list
+from aggregation.reading.wide.placing import JUDGING
 from verdicts.usecases.importing.preview import ImportPreview
 
 NO_TRUTH = "{}"

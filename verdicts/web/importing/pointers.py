@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from verdicts.formats.advice import LABELS, OPTION, choice_words
+from aggregation.reading.advice import LABELS, OPTION, choice_words
 from verdicts.web.importing.controls import FIELD_WORDS
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""

@@ -1,0 +1,1 @@
+"""What all tables share, and those with a row for each judgment."""

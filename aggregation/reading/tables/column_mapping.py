@@ -1,0 +1,396 @@
+"""Which kind of case a table holds, and which field each of its columns is."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from aggregation.errors import InvalidInput, Problem
+from aggregation.kinds.columns import (
+    CHANCE_OF_REAL,
+    FIELDS,
+    JUDGMENT,
+    METADATA,
+    REAL_SCORE,
+    Columns,
+    fold,
+    slot_of,
+)
+from aggregation.labels import Kind
+from aggregation.parsing.metadata import gather_metadata
+from aggregation.reading.advice import name_column, set_column
+from aggregation.reading.entries import OWN_FIELDS, READING_FIELD, Column, UnplacedColumns
+from aggregation.reading.known_headers import TEXT_FIELDS
+from aggregation.reading.options import ReadOptions
+from aggregation.reading.tables.rivals import rivals_among, sole_vote
+from aggregation.reading.tables.rows import Row
+from aggregation.reading.tables.shapes import known_shape
+from aggregation.text import clean_text, quote, shorten
+from aggregation.wording import excerpt, listing
+
+_SCORES = f"A score is the chance that the frame is generated, and a {REAL_SCORE} the chance that it is real"
+
+
+@dataclass
+class Placement:
+    kind: Kind
+    columns: list[Column]
+    # A field, to the place of its column.
+    places: dict[str, int]
+    problems: list[Problem]
+    # The places of the columns whose field a person chose.
+    chosen: frozenset[int] = frozenset()
+
+    @property
+    def layout(self) -> Columns:
+        return self.kind.spec.columns
+
+    @property
+    def name_field(self) -> str | None:
+        """What tells the cases apart."""
+        return next((field for field in ("id", "media_url", self.kind.value) if field in self.places), None)
+
+    @property
+    def name_place(self) -> int | None:
+        """None in a table that is all one video."""
+        return self.places[self.name_field] if self.name_field else None
+
+    @property
+    def text_place(self) -> int | None:
+        """Of the case's text, where that is not its name."""
+        return None if self.name_field == self.kind.value else self.places.get(self.kind.value)
+
+    @property
+    def field_places(self) -> list[int]:
+        """Of the texts that reviewers read."""
+        return [place for place, each in enumerate(self.columns) if each.field == FIELDS]
+
+    @property
+    def reading_place(self) -> int | None:
+        """In a file of rejects."""
+        return next((place for place, each in enumerate(self.columns) if each.header == READING_FIELD), None)
+
+    @property
+    def is_two_faced(self) -> bool:
+        """Whether the vote is taken from `label`, `verdict` or `answer` on the strength of that name alone."""
+        field = self.layout.two_faced
+        is_guess = field in self.places and self.places[field] not in self.chosen
+        return is_guess and fold(self.header_of(field)) in (field, "verdict")
+
+    @property
+    def is_score_reversed(self) -> bool:
+        return "score" in self.places and self.columns[self.places["score"]].field == REAL_SCORE
+
+    @property
+    def unplaced(self) -> dict[int, str]:
+        """The headers, by place, of the columns that are metadata only because nothing is known of them."""
+        return {
+            place: each.header
+            for place, each in enumerate(self.columns)
+            if not each.field and place not in self.chosen and each.header not in OWN_FIELDS
+        }
+
+    def header_of(self, field: str) -> str:
+        return self.columns[self.places[field]].header if field in self.places else field
+
+    def vote_beside(self, truth: int, sample: Sequence[Row], options: ReadOptions) -> dict[int, str]:
+        """The place and field of the unplaced column that would vote if the one at `truth` were gold, if any."""
+        rivals = rivals_among(self.kind, self.unplaced, options.label_numbers)
+        return sole_vote(rivals, sample, self.name_place, truth)
+
+    def notes(self) -> list[str]:
+        meanings = {
+            name: f"the chance that the frame is {what}" for name, what in self.layout.chances.items()
+        }
+        meanings[FIELDS] = "a field that reviewers read"
+        notes = [
+            f"The column {quote(column.header)} was read as {meanings.get(column.field, column.field)}."
+            for column in self.columns
+            if column.field and (column.field in meanings or fold(column.header) != fold(column.field))
+        ]
+        kept = [
+            quote(each.header) for each in self.columns if not each.field and each.header not in OWN_FIELDS
+        ]
+        if len(kept) > 20:
+            kept[20:] = [f"{len(kept) - 20:,} more"]
+        return [*notes, f"Kept as each judgment's metadata: {listing(kept)}."] if kept else notes
+
+
+def place_columns(header: Row, sample: Sequence[Row], options: ReadOptions) -> Placement:
+    line, _ = header
+    headers = distinct_headers(header)
+    samples = [samples_of(place, sample) for place in range(len(headers))]
+    chosen, problems = chosen_fields(headers, options)
+    placements = {
+        kind: _Placer(kind, header, headers, samples, chosen).place(options, sample) for kind in Kind
+    }
+    if options.kind:
+        best, rivals = placements[options.kind], []
+        problems += _of_another_kind(best, placements.values())
+    else:
+        best, *rivals = _likeliest(list(placements.values()), options)
+    if rivals:
+        message = "the columns do not tell the kind of case; give the kind option, and the columns option"
+        names = listing([quote(each) for each in headers[:20]])
+        problems.append(Problem("", f"{message} (HEADER=FIELD) for the headers {names}"))
+    else:
+        problems += best.problems
+    if problems:
+        if (rivals or best.name_field is None or not _has_votes(best)) and (shape := known_shape(headers)):
+            problems = [Problem("", shape)]
+        raise UnplacedColumns(
+            (Problem(each.path, each.message, line=line or None) for each in problems), best.columns
+        )
+    return best
+
+
+def _likeliest(placements: list[Placement], options: ReadOptions) -> list[Placement]:
+    """Any text can be a label of the user's own, so such a kind takes only a table that no other can read."""
+    fixed = [each for each in placements if not each.kind.spec.has_own_labels]
+    top = max(map(_rank, fixed))
+    best = [each for each in fixed if _rank(each) == top]
+    own = [each for each in placements if each.kind.spec.has_own_labels and _has_votes(each)]
+    if own and (options.labels or own[0].field_places):
+        return own
+    texts_with_votes, _, known_labels, has_votes, _ = top
+    if texts_with_votes or known_labels or options.label_numbers or options.label_order:
+        return best
+    if has_votes and any((each.places.keys() - {"label"}) & set(each.layout.voting) for each in best):
+        return best
+    return [each for each in own if _has_a_header_of_its_own(each, fixed)] or best
+
+
+def _has_a_header_of_its_own(placement: Placement, others: list[Placement]) -> bool:
+    headers = {fold(placement.header_of(field)) for field in placement.places}
+    headers -= set(placement.layout.text_names)
+    return any(
+        all(name not in each.layout.own_names | each.layout.other_names for each in others)
+        for name in headers
+    )
+
+
+def truth_or_vote(header: str, field: str) -> str:
+    return f"Is it the truth, or what a model said? To say which, {set_column(header, 'gold', field)}"
+
+
+def _of_another_kind(asked: Placement, placements: Iterable[Placement]) -> list[Problem]:
+    """A `score` fits questions and videos alike, so votes alone do not show that a table is of the kind asked for."""
+    if asked.places.keys() & TEXT_FIELDS:
+        return []
+    for other in placements:
+        own = [name for name in _own_fields(other) if name in TEXT_FIELDS]
+        if other.kind.spec.has_own_labels:
+            continue
+        if own and _has_votes(other) and other.places[own[0]] not in other.chosen:
+            header = other.header_of(own[0])
+            message = f"makes this look like a table of {other.kind}s, and it is to be read as {asked.kind}s"
+            return [
+                Problem(header, f"{message}; if that is right, {set_column(header, asked.kind, METADATA)}")
+            ]
+    return []
+
+
+def distinct_headers(header: Row) -> list[str]:
+    headers: dict[str, None] = {}
+    for number, cell in enumerate(header[1], 1):
+        name = clean_text(shorten(" ".join(str(cell).split()), 200)) or f"column {number}"
+        while name in headers:
+            name = f"{name} (column {number})"
+        headers[name] = None
+    return list(headers)
+
+
+def samples_of(place: int, rows: Sequence[tuple[int, Sequence[object]]]) -> list[str]:
+    values = (excerpt(str(cells[place])) for _, cells in rows if place < len(cells))
+    return [clean_text(value) for value in dict.fromkeys(values) if value][:5]
+
+
+def chosen_fields(headers: list[str], options: ReadOptions) -> tuple[dict[int, str], list[Problem]]:
+    chosen: dict[int, str] = {}
+    problems: list[Problem] = []
+    exact = {header: place for place, header in enumerate(headers)}
+    loose = {fold(header): place for header, place in reversed(exact.items())}
+    for name, field in options.columns.items():
+        if (place := exact.get(name, loose.get(fold(name)))) is None:
+            problems.append(Problem("columns", f"the table has no column {quote(name)}"))
+        else:
+            chosen[place] = field or METADATA
+    return chosen, problems
+
+
+def _rank(placement: Placement) -> tuple[int, ...]:
+    places, own = placement.places, _own_fields(placement)
+    labels = placement.columns[places["label"]].samples if "label" in places else []
+    texts = len(TEXT_FIELDS.intersection(own))
+    return (
+        texts if _has_votes(placement) else 0,
+        texts,
+        sum(placement.kind.spec.labels.named(label) is not None for label in labels),
+        _has_votes(placement),
+        len(places) + len(own),
+    )
+
+
+def _own_fields(placement: Placement) -> list[str]:
+    return [field for field in placement.places if fold(placement.header_of(field)) == fold(field)]
+
+
+def _has_votes(placement: Placement) -> bool:
+    return any(field in placement.places for field in placement.layout.voting)
+
+
+class _Placer:
+    """Places the columns for one kind: first as the user chose, then by the fields' own names, then by others."""
+
+    def __init__(
+        self, kind: Kind, header: Row, headers: list[str], samples: list[list[str]], chosen: dict[int, str]
+    ) -> None:
+        self.kind, self.layout = kind, kind.spec.columns
+        self.chosen = chosen
+        self.names = {place: fold(str(cell)) for place, cell in enumerate(header[1]) if place not in chosen}
+        columns = [Column(name, None, values) for name, values in zip(headers, samples, strict=True)]
+        self.result = Placement(kind, columns, {}, [], frozenset(chosen))
+
+    def place(self, options: ReadOptions, sample: Sequence[Row]) -> Placement:
+        self._take(self._as_chosen())
+        settled = set(self.result.places)
+        own, other = self._named(self.layout.own_names), self._named(self.layout.other_names)
+        # Beside `claim_id` or `frame`, a plain `id` or `index` is often only the row's number.
+        rivals = {place: field for place, field in other.items() if field in ("id", "index")}
+        self._take(own | rivals)
+        self._take(other)
+        for name in self.layout.text_names:
+            self._take(self._named({name: self.kind.value}))
+        if options.score_as == "confidence" == self.layout.doubtful.get("score"):
+            self._take(self._named({"score": "confidence"}))
+        if not options.judge and not _has_votes(self.result):
+            votes = {place: self.layout.vote_named(name) for place, name in self.names.items()}
+            self._take({place: field for place, field in votes.items() if field})
+        if not options.judge and not _has_votes(self.result):
+            self._take(self._last_votes(options, sample))
+        if options.judge and not _has_votes(self.result):
+            # With nothing judged in the table, a lone text is the case's own.
+            self._take(self._named({"text": self.kind.value}))
+        for place, name in self.names.items():
+            if self.result.columns[place].field is None and own.get(place) not in settled:
+                self._check_unknown(place, name)
+        self._check_vote()
+        self._check_complete(options)
+        return self.result
+
+    def _last_votes(self, options: ReadOptions, sample: Sequence[Row]) -> dict[int, str]:
+        """The chance of being real, or the one column that could be the vote once `label` or `answer` is gold."""
+        result = self.result
+        real = [at for at, name in self.names.items() if re.fullmatch(CHANCE_OF_REAL, name)]
+        if real and self.layout.chances:
+            return dict.fromkeys(real, REAL_SCORE)
+        if fold(result.header_of("gold")) not in (self.layout.two_faced, "verdict"):
+            return {}
+        return result.vote_beside(result.places["gold"], sample, options)
+
+    def _as_chosen(self) -> dict[int, str]:
+        fields = {fold(field): field for field in self.layout.choices}
+        fields |= {"frame": "index"} if "index" in fields else {}
+        others = (FIELDS, METADATA) if self.kind.spec.has_fields else (METADATA,)
+        for place, field in self.chosen.items():
+            if fold(field) == FIELDS and FIELDS in others:
+                self.result.columns[place].field = FIELDS
+            elif fold(field) not in (*fields, METADATA):
+                known = ", ".join((*self.layout.choices, JUDGMENT, *others))
+                self._refuse(place, f"{quote(field)} is not a field of a {self.kind}; choose from {known}")
+        return {place: fields[fold(field)] for place, field in self.chosen.items() if fold(field) in fields}
+
+    def _named(self, fields: dict[str, str]) -> dict[int, str]:
+        return {place: fields[name] for place, name in self.names.items() if name in fields}
+
+    def _take(self, wanted: dict[int, str]) -> None:
+        by_field = defaultdict(list)
+        for place, field in sorted(wanted.items()):
+            if slot_of(field) not in self.result.places:
+                by_field[slot_of(field)].append(place)
+        for field, (first, *others) in by_field.items():
+            self.result.places[field] = first
+            self.result.columns[first].field = wanted[first]
+            for place in others[:5]:
+                rival = quote(self.result.columns[first].header)
+                self._ask(place, f"could be the {field}, and so could the column {rival}", field)
+
+    def _check_unknown(self, place: int, name: str) -> None:
+        places = self.result.places
+        if name == "text":
+            free = [
+                field
+                for field in (self.kind.value, self.layout.judgment_text or "reasoning")
+                if field not in places
+            ]
+            if len(free) == 1:
+                self._take({place: free[0]})
+            elif free:
+                self._ask(place, f"could be the {free[0]} or the {free[1]}", *free)
+        elif (field := self.layout.doubtful.get(name)) and not {field, "confidence"} & places.keys():
+            if field == "score":
+                header = self.result.columns[place].header
+                self._refuse(
+                    place,
+                    f"may or may not be the score. {_SCORES}: {set_column(header, field, REAL_SCORE, METADATA)}",
+                )
+            else:
+                self._ask(place, f"may or may not be the {field}", field)
+        elif meant := self._misspelt(name):
+            self._ask(place, f"is not a known column; did you mean '{meant}'? Rename it, or say so", meant)
+
+    def _misspelt(self, name: str) -> str | None:
+        try:
+            gather_metadata({name: None} if name != METADATA else {}, frozenset())
+        except InvalidInput as error:
+            for listed in ("confidence", self.kind.spec.list_name):
+                if f"'{listed}'" in str(error) and listed.removesuffix("s") in self.layout.choices:
+                    return listed.removesuffix("s")
+        return None
+
+    def _check_vote(self) -> None:
+        """A model's prediction is never set aside for a `label` or an `answer` that may be the truth."""
+        if not self.result.is_two_faced:
+            return
+        field = self.layout.two_faced
+        place, columns = self.result.places[field], self.result.columns
+        unplaced = (other for other in self.names if columns[other].field is None)
+        other = next((other for other in unplaced if self.layout.names_a_vote(self.names[other])), None)
+        if other is None:
+            return
+        header, rival = columns[place].header, quote(columns[other].header)
+        if "gold" in self.result.places:
+            self._ask(place, f"could be the {field}, and so could the column {rival}", field)
+        else:
+            self._refuse(place, f"stands beside the column {rival}. {truth_or_vote(header, field)}")
+
+    def _check_complete(self, options: ReadOptions) -> None:
+        if self.result.name_field is None and not (options.kind is self.kind and self._may_be_one_video()):
+            message = f"no column is the id or the {self.kind}, so rows cannot be grouped into cases"
+            advice = name_column("id")
+            if self._may_be_one_video():
+                advice += ", or if they are all of one video, set the kind option to video"
+            elif self._has_moments():
+                advice += ", or if they are all of one video, mark each other column as metadata"
+            self.result.problems.append(Problem("", f"{message}; {advice}"))
+        voting = self.layout.voting
+        if not options.judge and not _has_votes(self.result):
+            message = f"no column is the {voting[0]} or the {voting[1]}"
+            meaning = f". {_SCORES}" if self.layout.chances else ""
+            self.result.problems.append(Problem("", f"{message}; {name_column(voting[0])}{meaning}"))
+
+    def _has_moments(self) -> bool:
+        return bool(self.result.places.keys() & {"index", "time"})
+
+    def _may_be_one_video(self) -> bool:
+        """Any column that is not understood could be the one that names the videos."""
+        unknown = (self.result.columns[place] for place in self.names)
+        return self._has_moments() and all(
+            column.field or column.header in OWN_FIELDS or not column.samples for column in unknown
+        )
+
+    def _ask(self, place: int, doubt: str, field: str, other: str = METADATA) -> None:
+        self._refuse(place, f"{doubt}: {set_column(self.result.columns[place].header, field, other)}")
+
+    def _refuse(self, place: int, message: str) -> None:
+        self.result.problems.append(Problem(self.result.columns[place].header, message))

@@ -1,0 +1,1 @@
+"""Tables in which a row is a case, and each judge has a column of its own."""

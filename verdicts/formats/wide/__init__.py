@@ -1,1 +1,0 @@
-"""Tables and JSON rows in which a row is a case, and each judge has a column of its own."""
