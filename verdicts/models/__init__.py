@@ -3,12 +3,13 @@ from verdicts.models.cases import Case, Claim, Hold, Item, Question, Status, Vid
 from verdicts.models.counts import CaseCount, Facet
 from verdicts.models.fact_checks import Duplicate, FactCheck, LikenessKey
 from verdicts.models.history import Event, EventKind, VerificationResult, attach_results
+from verdicts.models.inbox import Notice, NoticeKind
 from verdicts.models.jobs import Job, JobKind, JobStatus
 from verdicts.models.judging import Document, DocumentStatus, Judging, Passage, TokenCount
 from verdicts.models.judgments import Candidate, Evidence, Frame, Judgment, Vote, judgment_model
 from verdicts.models.media import Media
 from verdicts.models.projects import Policy, Project
-from verdicts.models.reviews import Auditor, OpenPage, Review, Skip, Stage
+from verdicts.models.reviews import Auditor, OpenPage, Review, Skip, Stage, Worklist
 from verdicts.models.saved_filters import SavedFilter
 from verdicts.models.sign_offs import BatchCase, SignOff, SignOffState
 from verdicts.models.submissions import Submission
@@ -45,6 +46,8 @@ __all__ = [
     "LikenessKey",
     "Media",
     "Membership",
+    "Notice",
+    "NoticeKind",
     "OpenPage",
     "Passage",
     "PasswordLink",
@@ -67,6 +70,7 @@ __all__ = [
     "Video",
     "Vote",
     "Webhook",
+    "Worklist",
     "attach_results",
     "judgment_model",
 ]

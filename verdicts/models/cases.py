@@ -37,6 +37,7 @@ class Hold(models.TextChoices):
     """A reason for review that belongs to the case, and so outlasts any one result."""
 
     FLAGGED = "flagged", "Flagged by a person"
+    APPEALED = "appealed", "Appealed"
     ASSIGNED = "assigned", "Assigned for review"
     HANDED_BACK = "handed_back", "Handed back"
     EDITED = "edited", "Edited by an analyst"
@@ -64,6 +65,8 @@ _HEAD_START_OF_DOUBT = timedelta(days=1)
 _HEAD_START_OF_A_FLAG = timedelta(days=36_500)
 # A sign-off's cases come in their turns: after every flag, and before all else.
 _FIRST_TURN = datetime(1990, 1, 1, tzinfo=UTC)
+# However old a deadline is, it overtakes neither.
+_FIRST_DEADLINE = datetime(2000, 1, 1, tzinfo=UTC)
 
 
 class CaseQuerySet(models.QuerySet["Case"]):
@@ -133,6 +136,12 @@ class Case(models.Model):
     assignee = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", db_index=False)
     lease_holder = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", db_index=False)
     lease_expires_at = models.DateTimeField(null=True)
+    leased_at = models.DateTimeField(null=True, help_text="When its latest holder took it.")
+    appealed_at = models.DateTimeField(null=True, help_text="Whoever reviewed it before this may not again.")
+
+    # What the policy's `priority_field`, `due_field` and `due_hours` make of the metadata.
+    urgency = JSONTextField(null=True, help_text="Its `priority`, and its deadline as `due` or in `hours`.")
+    urgency_problem = models.TextField(null=True)  # noqa: DJ001 - SQLite adds only such a column without a rewrite
 
     # Derived from the fields above by `update_standing`.
     status = models.CharField(max_length=16, choices=Status, default=Status.PENDING)
@@ -140,6 +149,8 @@ class Case(models.Model):
     is_for_a_lead = models.BooleanField(default=False)
     queued_at = models.DateTimeField(null=True)
     due_at = models.DateTimeField(null=True, help_text="Its place in the queue; null when it is not in it.")
+    priority = models.FloatField(null=True, help_text="While it waits for a review that is not blind.")
+    deadline = models.DateTimeField(null=True, help_text="While it waits for a review.")
 
     # Long values come last, since SQLite reads through a row to reach a column.
     answer_type = models.CharField(max_length=16, default="auto")
@@ -172,7 +183,10 @@ class Case(models.Model):
         "is_for_a_lead",
         "queued_at",
         "due_at",
+        "priority",
+        "deadline",
     )
+    URGENCY_FIELDS: ClassVar[tuple[str, ...]] = ("urgency", "urgency_problem")
 
     class Meta:
         constraints = [
@@ -204,6 +218,29 @@ class Case(models.Model):
             models.Index(fields=["sign_off"], condition=Q(sign_off__isnull=False), name="case_in_a_sign_off"),
             models.Index(fields=["project", "turn"], condition=Q(turn__isnull=False), name="case_called"),
             # These keys are null in most rows, so partial indexes cost ingestion nothing.
+            models.Index(
+                fields=["project", "status", "-priority", "due_at", "id"],
+                condition=Q(priority__isnull=False),
+                name="case_priority",
+            ),
+            models.Index(
+                fields=["project", "is_audited", "due_at", "id"],
+                condition=_IN_THE_QUEUE & Q(is_audited=True),
+                name="case_queue_of_audits",
+            ),
+            models.Index(
+                fields=["project", "deadline"], condition=Q(deadline__isnull=False), name="case_deadline"
+            ),
+            models.Index(
+                fields=["project", "id"],
+                condition=Q(urgency_problem__isnull=False),
+                name="case_urgency_problem",
+            ),
+            models.Index(
+                fields=["project", "due_at", "appealed_at"],
+                condition=_IN_THE_QUEUE & Q(appealed_at__isnull=False),
+                name="case_appealed",
+            ),
             *(
                 models.Index(
                     fields=[name, "project", "due_at"],
@@ -250,6 +287,15 @@ class Case(models.Model):
     def is_blind(self) -> bool:
         """In an audit or a sign-off, reviewers see neither the machine's verdict nor an earlier decision."""
         return Hold.AUDIT in self.holds or Hold.SIGN_OFF in self.holds
+
+    @property
+    def is_asked_for(self) -> bool:
+        """A person has flagged it or appealed, which puts it at the front of the queue."""
+        return Hold.FLAGGED in self.holds or Hold.APPEALED in self.holds
+
+    @property
+    def is_overdue(self) -> bool:
+        return self.deadline is not None and self.deadline < timezone.now()
 
     @property
     def is_signed(self) -> bool:
@@ -330,14 +376,28 @@ class Case(models.Model):
         self.status = self._status()
         self.is_for_a_lead = Hold.ESCALATED in self.holds or Hold.DISAGREEMENT in self.holds
         self.queued_at = (self.queued_at or timezone.now()) if self.review_reasons else None
-        self.due_at = None
+        self.due_at = self.priority = self.deadline = None
+        if self.queued_at and self.urgency:
+            self.priority = None if self.is_blind else self.urgency.get("priority")
+            self.deadline = self._deadline(self.queued_at)
         if self.queued_at and self.status == Status.NEEDS_REVIEW:
-            is_flagged = Hold.FLAGGED in self.holds
-            # Audits are served in order of arrival, so that those done so far are a random sample too.
-            doubt = 1.0 if self.is_blind else self.doubt
-            self.due_at = self.queued_at - _HEAD_START_OF_DOUBT * doubt - _HEAD_START_OF_A_FLAG * is_flagged
-            if self.turn is not None and not is_flagged:
-                self.due_at = _FIRST_TURN + timedelta(seconds=self.turn)
+            self.due_at = self._place(self.queued_at)
+
+    def _deadline(self, queued_at: datetime) -> datetime | None:
+        # Its own deadline was for the first decision.
+        if "due" in self.urgency and not self.review_id and Hold.APPEALED not in self.holds:
+            return datetime.fromisoformat(self.urgency["due"])
+        return queued_at + timedelta(hours=self.urgency["hours"]) if "hours" in self.urgency else None
+
+    def _place(self, queued_at: datetime) -> datetime:
+        if self.turn is not None and not self.is_asked_for:
+            return _FIRST_TURN + timedelta(seconds=self.turn)
+        # Audits are served in order of arrival, so that those done so far are a random sample too.
+        place = queued_at - _HEAD_START_OF_DOUBT * (1.0 if self.is_blind else self.doubt)
+        if self.deadline and not self.is_blind:
+            # Nothing that joins the queue after its deadline overtakes it.
+            place = min(place, max(self.deadline, _FIRST_DEADLINE) - _HEAD_START_OF_DOUBT)
+        return place - _HEAD_START_OF_A_FLAG * self.is_asked_for
 
     def _status(self) -> Status:
         if self.is_pending:

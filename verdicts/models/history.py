@@ -51,6 +51,8 @@ class EventKind(models.TextChoices):
     SKIPPED = "skipped"
     ESCALATED = "escalated"
     REOPENED = "reopened"
+    APPEALED = "appealed"
+    APPEAL_WITHDRAWN = "appeal_withdrawn"
     LEFT_OUT = "left_out"
     COUNTED_AGAIN = "counted_again"
     MERGED = "merged"

@@ -10,6 +10,7 @@ from verdicts.models.users import User
 class JobKind(models.TextChoices):
     IMPORT = "import"
     DRAW_AUDITS = "draw_audits"
+    READ_URGENCY = "read_urgency"
     FIT = "fit"
     WATCH_BUDGET = "watch_budget"
     EVALUATE = "evaluate"

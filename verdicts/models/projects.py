@@ -41,6 +41,11 @@ class Project(models.Model):
     alarmed_at = models.DateTimeField(null=True, blank=True, help_text="When the last alarm was raised.")
     # Copied from its sign-offs, since every page and every lease asks.
     open_sign_off = models.BigIntegerField(null=True, blank=True)
+    urgency = JSONTextField(
+        null=True,
+        blank=True,
+        help_text="The policy's settings for priority and deadlines, which ingestion needs.",
+    )
     seen_labels = JSONTextField(default=list, blank=True, help_text="Its own labels, as each first arrived.")
     allowances = JSONTextField(
         null=True, blank=True, help_text="For each error budget, the confidence that its fits have left."

@@ -6,8 +6,9 @@ from django.utils import timezone
 from aggregation.limits import MAX_NAME_LENGTH
 from verdicts.models.append_only import AppendOnly
 from verdicts.models.cases import Case
-from verdicts.models.fields import NameSetField
+from verdicts.models.fields import JSONTextField, NameSetField
 from verdicts.models.history import VerificationResult
+from verdicts.models.projects import Project
 from verdicts.models.users import User
 
 
@@ -31,6 +32,9 @@ class Review(AppendOnly):
     reasons = NameSetField(default=tuple, help_text="Why the case was in the queue.")
     overrules = models.BooleanField()
     created_at = models.DateTimeField(default=timezone.now)
+    seconds = models.FloatField(
+        null=True, help_text="How long the reviewer had the case open, if that is known."
+    )
     rating = models.CharField(max_length=MAX_NAME_LENGTH, blank=True, help_text="The desk's own word for it.")
     verdict = models.TextField(blank=True, help_text="Empty when a question has no right answer.")
     typed = models.TextField(
@@ -97,3 +101,16 @@ class OpenPage(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Worklist(models.Model):
+    """A list that someone reviews from top to bottom. Its cases are fixed, since reviewing them can reorder it."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+")
+    owner = models.ForeignKey(User, models.CASCADE, related_name="worklists")
+    created_at = models.DateTimeField(default=timezone.now)
+    query = JSONTextField(help_text="The list's filters and order.")
+    rows = JSONTextField()
+
+    def __str__(self) -> str:
+        return f"worklist {self.pk}"

@@ -27,6 +27,7 @@ FLAG_MEANINGS: dict[str, str] = {
     OVER_BUDGET: "Its probability is not high enough for the error budget to clear it.",
     RISKY: "By the model’s probability, clearing it is a greater risk than the policy allows.",
     Hold.FLAGGED: "Someone asked for a closer look.",
+    Hold.APPEALED: "Its decision was appealed, so someone who has not decided it takes a new look.",
     Hold.ASSIGNED: "It was given to one reviewer.",
     Hold.HANDED_BACK: "It was assigned to someone who has skipped it or left, so anyone can review it.",
     Hold.EDITED: "An analyst changed how it is counted, so it still needs a decision.",
