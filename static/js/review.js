@@ -5,6 +5,8 @@ const note = document.getElementById("note");
 const [label, hint] = ["note-label", "note-hint"].map((id) => document.getElementById(id));
 const usual = { label: label.textContent, hint: hint.textContent };
 
+const keysButton = document.querySelector("[data-shortcuts]");
+const hasKeys = () => getComputedStyle(keysButton).display !== "none";
 const chosen = () => form.querySelector("[name=choice]:checked");
 const asking = () => form.querySelector(".is-asking");
 const isBlank = (field) => !field.value.trim();
@@ -14,7 +16,7 @@ function askFor(button) {
   asking()?.classList.remove("is-asking");
   button?.classList.add("is-asking");
   label.textContent = button?.dataset.asks ?? usual.label;
-  hint.textContent = button ? "Ctrl+Enter" : usual.hint;
+  hint.textContent = button ? (hasKeys() ? "Ctrl+Enter" : "") : usual.hint;
 }
 
 function complain(field, message) {
@@ -28,7 +30,8 @@ function complain(field, message) {
 function mayConfirm(button) {
   const choice = chosen();
   if (choice && choice.dataset.verdict !== button.value) {
-    complain(choice, "You chose this. Save it with Ctrl+Enter, or clear it with Esc to confirm the machine.");
+    const advice = hasKeys() ? "Save it with Ctrl+Enter, or clear it with Esc" : "Save it, or change your choice";
+    complain(choice, `You chose this. ${advice} to confirm the machine.`);
   } else if ("reverses" in button.dataset && isBlank(note)) complain(note, "Say why you reverse this decision.");
   else return true;
   return false;

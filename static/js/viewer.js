@@ -3,22 +3,43 @@
 
 import { Screen } from "./screen.js";
 
+const POINT = ["frame", "at", "step", "whole"];
+
 class VideoViewer extends HTMLElement {
   #requests = Promise.resolve();
   #waiting = 0;
 
   connectedCallback() {
-    this.slider = this.querySelector("[role=slider]");
-    this.start = Number(this.slider.getAttribute("aria-valuemin"));
-    this.length = Number(this.slider.getAttribute("aria-valuemax")) - this.start;
-    this.slots = Number(this.dataset.slots);
     this.screen = new Screen(this, {
       onPlaying: (time) => this.#follow(time),
       onTrouble: (words) => this.#say(words),
     });
     this.addEventListener("click", (event) => this.#onClick(event));
-    this.slider.addEventListener("keydown", (event) => this.#onKey(event));
+    this.addEventListener("keydown", (event) => event.target === this.slider && this.#onKey(event));
+    this.addEventListener("htmx:oobAfterSwap", ({ target }) => target.id === "lanes" && this.#refresh());
     this.#settle({ seeks: true });
+  }
+
+  // The lanes are drawn anew when the case changes, so nothing of them is kept.
+  get slider() {
+    return this.querySelector("[role=slider]");
+  }
+
+  get start() {
+    return Number(this.slider.getAttribute("aria-valuemin"));
+  }
+
+  get length() {
+    return Number(this.slider.getAttribute("aria-valuemax")) - this.start;
+  }
+
+  get slots() {
+    return Number(this.slider.dataset.slots);
+  }
+
+  #refresh() {
+    this.#drawPlayhead(this.playhead);
+    this.#go(() => ({ frame: this.#moment.key, at: this.#moment.at }), { seeks: false });
   }
 
   get #moment() {
@@ -60,7 +81,7 @@ class VideoViewer extends HTMLElement {
   }
 
   #follow(time) {
-    if (!("timed" in this.dataset)) return;
+    if (!("timed" in this.slider.dataset)) return;
     this.#drawPlayhead(time);
     if (!this.#waiting || this.screen.video.paused) this.#go(() => ({ at: time }), { seeks: false });
   }
@@ -70,11 +91,17 @@ class VideoViewer extends HTMLElement {
     this.#waiting += 1;
     this.#requests = this.#requests
       .then(async () => {
-        const response = await fetch(`${this.dataset.moments}?${new URLSearchParams(query())}`, { redirect: "error" });
+        // The links in the answer keep the rest of this page's address, such as being in the queue.
+        const kept = [...new URLSearchParams(location.search)].filter(([name]) => !POINT.includes(name));
+        const search = new URLSearchParams([...kept, ...Object.entries(query())]);
+        const response = await fetch(`${this.dataset.moments}?${search}`, { redirect: "error" });
         if (!response.ok) throw new Error(response.statusText);
         const html = await response.text();
         if (seeks) this.#say("");
-        this.querySelector(".moment-slot").innerHTML = html;
+        const slot = this.querySelector(".moment-slot");
+        const hadFocus = slot.contains(document.activeElement);
+        slot.innerHTML = html;
+        if (hadFocus) slot.focus({ preventScroll: true });
         this.#settle({ seeks });
       })
       .catch(() => this.#say("The frames at that point could not be loaded. Reload the page."))
@@ -88,7 +115,7 @@ class VideoViewer extends HTMLElement {
     this.slider.setAttribute("aria-valuenow", moment.at);
     this.slider.setAttribute("aria-valuetext", moment.name);
     for (const row of this.querySelectorAll("tr[data-frame]")) {
-      row.classList.toggle("is-chosen", row.dataset.frame === moment.key);
+      row.classList.toggle("is-chosen", row.dataset.line === moment.line);
     }
     if (!seeks) return;
     this.#drawPlayhead(Number(moment.at));
@@ -96,6 +123,7 @@ class VideoViewer extends HTMLElement {
   }
 
   #drawPlayhead(at) {
+    this.playhead = at;
     const share = this.length ? Math.min(Math.max((at - this.start) / this.length, 0), 1) : 0;
     for (const line of this.querySelectorAll(".playhead")) {
       line.setAttribute("transform", `translate(${share * (this.slots - 1) + 0.5})`);

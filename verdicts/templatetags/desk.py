@@ -8,18 +8,19 @@ from django import template
 from django.conf import settings
 from django.template import RequestContext
 from django.urls import reverse
+from django.utils.html import format_html_join
 
 from aggregation.answers.written import as_written
 from aggregation.labels import Kind
 from aggregation.result import Result
-from verdicts.models import Review
+from verdicts.models import Judgment, Review
 from verdicts.site.storage import is_disk_full
 from verdicts.usecases.operating.health import stalled_queue
 from verdicts.web import wording
 from verdicts.web.managing.first_request import curl_line
 from verdicts.web.presenters import markup
 from verdicts.web.presenters.claims import original_of
-from verdicts.web.presenters.moments import nearest_words
+from verdicts.web.presenters.judgment_names import judgment_name
 from verdicts.web.presenters.text import MAX_INLINE, fold
 from verdicts.web.presenters.typesetting import typeset
 from verdicts.web.presenters.verdict import confidence_value, remark_on
@@ -44,12 +45,25 @@ register.filter("counted", wording.counted)
 register.filter("clock", wording.clock)
 register.filter("confidence", confidence_value)
 register.filter("remark", remark_on)
-register.filter("nearest", nearest_words)
 register.filter("original", original_of)
 register.filter("span", span_of)
 register.filter("basis", lambda result: wording.BASES[result["confidence_basis"]])
 register.filter("meaning", lambda flag: wording.FLAG_MEANINGS[flag])
+register.filter("judgment_noun", wording.judgment_noun)
 register.filter("noun", lambda kind: Kind(kind).spec.noun)
+
+
+@register.filter
+def length_class(text: str) -> str:
+    """The longer a case's text, the smaller it is set."""
+    lines = len(text) // 60 + text.count("\n")
+    return "is-long" if lines > 5 else "is-medium" if lines > 1 else ""
+
+
+@register.simple_tag(takes_context=True, name="judgment_name")
+def name_judgment(context: RequestContext, judgment: Judgment, place: str = "") -> str:
+    """`place` stands for the key where the page has a better name, such as a frame's time."""
+    return judgment_name(context["project"].spec.noun, place or judgment.key, judgment.source)
 
 
 @register.filter
@@ -91,6 +105,18 @@ def query_with(context: RequestContext, name: str, value: object, *dropped: str)
     if value is not None:
         query[name] = str(value)
     return f"?{query.urlencode()}"
+
+
+@register.simple_tag(takes_context=True)
+def rest_of_the_query(context: RequestContext, *dropped: str) -> str:
+    """Hidden fields, so that a filter's form keeps what else the address says, such as being in the queue."""
+    kept = [
+        (name, value)
+        for name, values in context.request.GET.lists()
+        if name not in dropped
+        for value in values
+    ]
+    return format_html_join("", '<input type="hidden" name="{}" value="{}">', kept)
 
 
 @register.simple_tag(takes_context=True)

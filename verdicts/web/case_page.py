@@ -8,9 +8,10 @@ from django.utils.module_loading import import_string
 from django.views.decorators.http import require_safe
 
 from aggregation.labels import Kind
+from aggregation.policy import Policy
 from verdicts.judges.settings import RUBRIC
 from verdicts.kinds import KINDS
-from verdicts.models import Case, EventKind
+from verdicts.models import Case, EventKind, VerificationResult
 from verdicts.usecases.judging.again import can_be_judged_again
 from verdicts.usecases.judging.panel_votes import waits_for_a_run
 from verdicts.usecases.people.access import Action
@@ -18,7 +19,7 @@ from verdicts.usecases.review.alternatives import alternatives_for
 from verdicts.usecases.review.history import fill_in, history_of
 from verdicts.web.access import Visit, in_project
 from verdicts.web.paging import page_of
-from verdicts.web.presenters.history import decision_in, sentence
+from verdicts.web.presenters.history import decision_in, sentences
 from verdicts.web.presenters.verdict import (
     last_look,
     review_reasons,
@@ -30,6 +31,8 @@ from verdicts.web.reviewing.panel import IN_QUEUE, panel_for
 
 _PRESENTERS = {name: import_string(kind.presenter) for name, kind in KINDS.items()}
 _HISTORY_PAGE = 20
+# What is brought up to date while the case is pending, beside its judgments.
+_REGIONS = "#subject,#outcome,#reasons,#choices,#moves,#details,#history"
 
 
 @require_safe
@@ -53,11 +56,14 @@ def show_case(
     stored = seen.latest_result
     outcome = stored.data if stored else None
     result = outcome or sight.outline(case)
+    # An earlier revision's result says nothing true about the judgments that the case has now.
+    judgments = _PRESENTERS[kind](seen, None if case.is_pending else result, query)
+    voters = judgments.get("voters", "")
     context = {
         "case": seen,
         "stored": stored,
         "result": result,
-        "summary": summarise(outcome) if outcome else None,
+        "summary": summarise(case, outcome, _rules(visit, stored), voters) if stored and outcome else None,
         "reasons": review_reasons(seen, history, since=case.review.created_at if case.review else None),
         "disagreeing": [
             (each, decision_in(each, result, kind)) for each in reviews_for_the_lead(seen, history)
@@ -65,7 +71,7 @@ def show_case(
         "last_look": last_look(seen, history),
         "comments": [entry for entry in history if entry.kind == EventKind.COMMENTED],
         "history": shown,
-        "sentences": [(entry, sentence(entry, result, kind)) for entry in shown.items],
+        "sentences": list(zip(shown.items, sentences(case, shown.items, result), strict=True)),
         "panel": panel_for(case, result, user, draft) if may_review else None,
         "in_queue": IN_QUEUE in query,
         "judge_button": _judge_button(
@@ -73,10 +79,17 @@ def show_case(
         ),
         "waits_for_a_run": waits_for_a_run(case),
         "refusal": refusal,
-        # An earlier revision's result says nothing true about the judgments that the case has now.
-        "judgments": _PRESENTERS[kind](seen, None if case.is_pending else result, query),
+        "judgments": judgments,
+        "regions": f"{_REGIONS},{judgments.get('regions', '#judgments')}",
     }
     return visit.render(f"cases/{kind}.html", context, status=status)
+
+
+def _rules(visit: Visit, stored: VerificationResult) -> Policy:
+    """Those that gave the result. The project's own are read already, and a fitted model is slow to read twice."""
+    project = visit.project
+    policy = project.policy if stored.policy_id == project.policy_id else stored.policy
+    return policy.rules.for_kind(Kind(project.kind))
 
 
 def _judge_button(case: Case, *, was_judged: bool) -> str:

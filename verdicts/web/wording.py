@@ -58,6 +58,12 @@ def verdict_text(verdict: str | None, kind: str) -> str:
     return excerpt(Kind(kind).spec.labels.spoken(verdict)) if verdict else "No verdict"
 
 
+def judgment_noun(kind: str) -> str:
+    """Several detectors judge each frame, so a video's judgments are not counted as frames."""
+    spec = Kind(kind).spec
+    return "judgment" if spec.pools_sources else spec.noun
+
+
 def percent(share: float) -> str:
     """Rounded, but never to 0% or 100% unless it is exactly that."""
     if 0 < share < 0.01:

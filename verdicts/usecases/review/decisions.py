@@ -13,6 +13,7 @@ from verdicts.usecases.learning.budget_alarm import watch_changed
 from verdicts.usecases.people.access import Action, may
 from verdicts.usecases.review.blindness import enlist
 from verdicts.usecases.review.stages import stage_for
+from verdicts.usecases.review.ties import is_a_toss_up
 from verdicts.usecases.signing.advancing import advance
 from verdicts.usecases.store.events import read_text
 from verdicts.usecases.store.locked_update import changing, refuse_if_held
@@ -28,10 +29,12 @@ def review_case(
     note: str = "",
     revision: int | None = None,
     last_review: int | None = None,
+    shows_ties: bool = False,
 ) -> Case:
     """Record a decision, or a correction of one. Sending the same one again changes nothing.
 
     `revision` is the case's as the reviewer saw it, and `last_review` the id of its newest review then, or 0.
+    With `shows_ties`, they were shown a tie in place of the verdict that broke it, and need no note to differ.
     """
     written, note = read_text(verdict or "", "verdict"), read_text(note, "note")
     with changing(case) as case:
@@ -50,7 +53,7 @@ def review_case(
         if (
             machine is not None
             and not same_verdict(counted, machine, seen.data)
-            and not (note or case.is_blind)
+            and not (note or case.is_blind or (shows_ties and is_a_toss_up(seen.data)))
         ):
             raise InvalidInput.at("note", "is required to overrule: say why", case=case.external_id)
         review = case.reviews.create(

@@ -117,9 +117,19 @@ def _handle(visit: Visit, case: Case, shape: type[EditForm]) -> HttpResponse:
             status = HTTPStatus.CONFLICT if isinstance(error, Conflict) else status
         else:
             messages.success(request, form.done)
-            return redirect(back)
+            return redirect(_at_the_frame(visit, case, form) or back)
     context = {"case": case, "form": form, "back": back}
     return visit.render("cases/refused_edit.html", context, status=status)
+
+
+def _at_the_frame(visit: Visit, case: Case, form: EditForm) -> str:
+    """A video's page opens again at the frame that was changed."""
+    key = form.cleaned_data.get("key") or form.cleaned_data.get("frame")
+    if not (key and visit.project.desk_kind.has_media):
+        return ""
+    query = visit.request.GET.copy()
+    query["frame"] = key
+    return reverse("case", args=[visit.project.slug, case.pk], query=query, fragment="timeline")
 
 
 def _explain(form: EditForm, error: InvalidInput) -> None:

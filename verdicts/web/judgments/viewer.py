@@ -1,11 +1,10 @@
 """What a video's viewer asks for: uploaded files, the frames at one point, and media on other hosts."""
 
 from pathlib import Path
-from typing import Any, cast
+from typing import cast
 
 from csp.constants import NONE, SELF
 from csp.decorators import csp_replace
-from django import forms
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.clickjacking import xframe_options_sameorigin
@@ -15,14 +14,8 @@ from verdicts.formats.byte_ranges import send_file
 from verdicts.models import Case, Frame
 from verdicts.usecases.people.access import Action
 from verdicts.web.access import Visit, in_project
-from verdicts.web.presenters.moments import moment_of
+from verdicts.web.presenters.moments import asked_in, moment_asked
 from verdicts.web.presenters.remote import remote_at
-
-
-class MomentQuery(forms.Form):
-    at = forms.FloatField(required=False)
-    step = forms.IntegerField(required=False)
-    frame = forms.CharField(required=False, strip=False)
 
 
 @require_safe
@@ -36,15 +29,9 @@ def media_file(visit: Visit, pk: int, media_id: int) -> HttpResponse:
 @require_safe
 @in_project(Action.READ)
 def moment(visit: Visit, pk: int) -> HttpResponse:
-    case, query = _video(visit, pk), _asked(visit)
+    case = _video(visit, pk)
     stored = None if case.is_pending else case.latest_result
-    found = moment_of(
-        case,
-        stored.data if stored else None,
-        at=query.get("at"),
-        step=query.get("step") or 0,
-        key=query.get("frame", ""),
-    )
+    found = moment_asked(case, stored.data if stored else None, visit.request.GET)
     return visit.render("cases/parts/moment.html", {"case": case, "moment": found})
 
 
@@ -53,7 +40,7 @@ def moment(visit: Visit, pk: int) -> HttpResponse:
 @in_project(Action.READ)
 def remote(visit: Visit, pk: int) -> HttpResponse:
     """A page to be framed, whose policy lets in that one host. The case's own page never lets in any."""
-    case, key = _video(visit, pk), _asked(visit).get("frame")
+    case, key = _video(visit, pk), asked_in(visit.request.GET).get("frame")
     address = (
         get_object_or_404(Frame.objects.current(), case=case, key=key).image_url if key else case.media_url
     )
@@ -73,10 +60,3 @@ def _video(visit: Visit, pk: int) -> Case:
     if not visit.project.desk_kind.has_media:
         raise Http404("Only a video has frames.")
     return visit.case(pk)
-
-
-def _asked(visit: Visit) -> dict[str, Any]:
-    """As with page numbers, a value that makes no sense counts as absent."""
-    form = MomentQuery(visit.request.GET)
-    form.is_valid()
-    return form.cleaned_data

@@ -3,9 +3,9 @@
 from array import array
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import accumulate, pairwise
 
 from django.core.cache.backends.locmem import LocMemCache
 
@@ -18,7 +18,7 @@ from verdicts.web.presenters.rows import exclusions_by_key
 LEFT_OUT = "LEFT_OUT"
 LABELS = (*map(str, Verdict), LEFT_OUT)
 
-# The longest video takes 3 MB here.
+# The longest video takes 4 MB here.
 _kept = LocMemCache("reels", {"TIMEOUT": 3600, "OPTIONS": {"MAX_ENTRIES": 32}})
 
 
@@ -33,6 +33,11 @@ class FrameColumns:
     labels: bytes
     confidences: Sequence[float]
     rows: Sequence[int]
+    # Its line in the grid. A detector that judged one point twice starts another line there.
+    lines: Sequence[int]
+    points: int
+    # How many sources gave no confidence at all.
+    silent_sources: int
     # Each source's places, and where each of its segments starts and ends.
     tracks: dict[str, Sequence[int]]
     segments: dict[str, list[tuple[float, float]]]
@@ -62,7 +67,10 @@ def _read(case: Case, result: Result | None) -> FrameColumns:
     found = frames.values_list("time", "index", "source", "label", "confidence", "key", "pk")
     times, indexes, sources, labels, confidences, keys, rows = zip(*found, strict=True)
     at = times if None not in times else indexes if None not in indexes else _numbered(sources)
-    order = sorted(range(len(at)), key=at.__getitem__)
+    spots = list(zip(at, _numbered(list(zip(sources, at, strict=True))), strict=True))
+    order = sorted(range(len(at)), key=spots.__getitem__)
+    changes = (spots[earlier] != spots[later] for earlier, later in pairwise(order))
+    confident = {source for source, each in zip(sources, confidences, strict=True) if each is not None}
     tracks: defaultdict[str, list[int]] = defaultdict(list)
     for place, n in enumerate(order):
         tracks[sources[n]].append(place)
@@ -75,14 +83,22 @@ def _read(case: Case, result: Result | None) -> FrameColumns:
         ),
         confidences=array("d", [confidence_or_one(confidences[n]) for n in order]),
         rows=array("q", [rows[n] for n in order]),
+        lines=array("i", accumulate(changes, initial=0)),
+        points=len(set(at)),
+        silent_sources=len(tracks) - len(confident),
         tracks={source: array("i", tracks[source]) for source in sorted(tracks)},
         segments=_segments(result, keys, at),
     )
 
 
-def _numbered(sources: Sequence[str]) -> list[int]:
-    counters: defaultdict[str, count[int]] = defaultdict(count)
-    return [next(counters[source]) for source in sources]
+def _numbered(values: Sequence[Hashable]) -> list[int]:
+    """How often each has come before."""
+    seen: dict[Hashable, int] = {}
+    numbers = []
+    for value in values:
+        numbers.append(number := seen.get(value, 0))
+        seen[value] = number + 1
+    return numbers
 
 
 def _segments(

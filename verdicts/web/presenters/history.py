@@ -1,21 +1,44 @@
 """A case's history, as a sentence for each entry."""
 
+from collections.abc import Sequence
+
 from django.template.defaultfilters import truncatechars
 from django.utils.html import format_html, format_html_join
+from django.utils.text import capfirst
 
 from aggregation.answers.written import as_written
-from aggregation.labels import Kind
 from aggregation.result import Result
-from verdicts.models import EventKind, Stage
+from verdicts.models import Case, EventKind, Stage
 from verdicts.usecases.review.history import RESULT, REVIEW, HistoryEntry
 from verdicts.web.presenters import markup
-from verdicts.web.wording import counted, precise_percent, words
+from verdicts.web.presenters.judgment_names import judgment_names
+from verdicts.web.wording import counted, judgment_noun, precise_percent, words
 
+_OF_A_JUDGMENT = (EventKind.LEFT_OUT, EventKind.COUNTED_AGAIN)
 _STAGES = {Stage.FIRST: "First review", Stage.SECOND: "Second review", Stage.LEAD: "Lead’s decision"}
 
 
-def sentence(entry: HistoryEntry, result: Result | None, kind: str) -> str:
+def sentences(case: Case, entries: Sequence[HistoryEntry], result: Result | None) -> list[str]:
     """`result` is the case's latest, which knows how its answers are written."""
+    names = judgment_names(
+        case, {entry.details.get("key", "") for entry in entries if entry.kind in _OF_A_JUDGMENT}
+    )
+    return [
+        _edit(entry, names[entry.details.get("key", "")])
+        if entry.kind in _OF_A_JUDGMENT
+        else sentence(entry, result, case.project.kind)
+        for entry in entries
+    ]
+
+
+def _edit(entry: HistoryEntry, name: str) -> str:
+    told = format_html(
+        "<bdi>{}</bdi> <b>{}</b>", capfirst(truncatechars(name, 100)), words(entry.kind).lower()
+    )
+    return _joined(told, _if(entry.by, " by <bdi>{}</bdi>"))
+
+
+def sentence(entry: HistoryEntry, result: Result | None, kind: str) -> str:
     details = entry.details
     if entry.kind == RESULT:
         if not (found := details.get("result")):
@@ -25,7 +48,7 @@ def sentence(entry: HistoryEntry, result: Result | None, kind: str) -> str:
     if entry.kind == REVIEW:
         return _review(entry, result, kind)
     if entry.kind == EventKind.RECEIVED:
-        return _received(entry, Kind(kind).spec.noun)
+        return _received(entry, judgment_noun(kind))
     if entry.kind == EventKind.SIGNED:
         verdict = markup.verdict(as_written(result, details["verdict"]), kind)
         told = "<b>Signed off</b> as {}, in a batch with at most {} wrong"
@@ -33,7 +56,7 @@ def sentence(entry: HistoryEntry, result: Result | None, kind: str) -> str:
     if entry.kind == EventKind.REOPENED:
         was, now = (markup.verdict(details.get(name), kind) for name in ("was", "now"))
         return format_html("<b>Reopened</b> when the machine’s verdict changed from {} to {}", was, now)
-    return _joined(_event(entry, Kind(kind).spec.noun), _if(entry.by, " by <bdi>{}</bdi>"))
+    return _joined(_event(entry, judgment_noun(kind)), _if(entry.by, " by <bdi>{}</bdi>"))
 
 
 def decision_in(entry: HistoryEntry, result: Result | None, kind: str) -> str:
@@ -79,9 +102,6 @@ def _event(entry: HistoryEntry, noun: str) -> str:
             return format_html("<b>Judged</b> by <bdi>{}</bdi>: {}", entry.details.get("model", ""), count)
         case EventKind.ESCALATED:
             return _joined(_bold("Escalated"), " to a lead")
-        case EventKind.LEFT_OUT | EventKind.COUNTED_AGAIN:
-            done = words(entry.kind).lower()
-            return format_html("{} <code>{}</code> <b>{}</b>", noun.capitalize(), detail("key", 40), done)
         case EventKind.MERGED:
             told = "Answer “<bdi>{}</bdi>” <b>merged</b> into “<bdi>{}</bdi>”"
             return format_html(told, detail("answer"), detail("into"))

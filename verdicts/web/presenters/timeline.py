@@ -64,6 +64,10 @@ def name_of(columns: FrameColumns) -> Callable[[float], str]:
     return clock if columns.is_timed else "#{:,.0f}".format
 
 
+def frame_name(columns: FrameColumns, place: int) -> str:
+    return name_of(columns)(columns.at[place])
+
+
 def axis_for(columns: FrameColumns) -> Axis:
     start, end = columns.at[0], columns.at[-1]
     step = median_low(

@@ -4,15 +4,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from django.utils.text import capfirst
+
 from aggregation.flags import Flag
 from aggregation.labels import Kind
-from aggregation.policy import RELIABILITY
-from aggregation.result import Result, Share
+from aggregation.policy import RELIABILITY, Policy
+from aggregation.result import Influence, Result
 from verdicts.models import Case, EventKind, Hold, Stage
 from verdicts.usecases.review.history import REVIEW, HistoryEntry
-from verdicts.web.wording import BASES, FLAG_MEANINGS, counted, percent, verdict_text, words
+from verdicts.usecases.review.ties import is_a_toss_up
+from verdicts.web.presenters.breakdown import Part, parts_of, tie_words
+from verdicts.web.presenters.doubts import Doubt, doubts_about
+from verdicts.web.presenters.explanation import explain
+from verdicts.web.presenters.judgment_names import judgment_names
+from verdicts.web.wording import BASES, FLAG_MEANINGS, counted, judgment_noun, percent, verdict_text, words
 
-_BARS_SHOWN = 6
 _EVENTS_TOLD = 3
 _CHANGES = {EventKind.RECEIVED, EventKind.JUDGED, EventKind.LEFT_OUT, EventKind.COUNTED_AGAIN}
 
@@ -26,14 +32,13 @@ class Number:
 
 @dataclass(frozen=True)
 class Summary:
+    # It takes the place of a verdict that only broke a tie.
+    tie: str
+    parts: list[Part]
+    explanation: str
+    doubts: list[Doubt]
     numbers: list[Number]
-    bars: list[Share]
-    # The answers that have no bar of their own, added up.
-    others: Share | None
     influences: list[dict[str, object]]
-    strategy: str
-    # Such as "7 passages".
-    counted: str
 
 
 @dataclass(frozen=True)
@@ -50,39 +55,34 @@ class LastLook:
     is_outdated: bool
 
 
-def summarise(result: Result) -> Summary:
-    bars, rest = _leading(result)
-    others: Share = {
-        "label": counted(
-            len(rest), "other answer" if Kind(result["kind"]).spec.has_answers else "other label"
-        ),
-        "count": sum(each["count"] for each in rest),
-        "share": sum(each["share"] for each in rest),
-    }
-    strategy = words(result["strategy"]).lower()
-    if first_choice := result.get("fallback_from"):
-        strategy += f", as a fallback from {words(first_choice).lower()}"
-    judgments = counted(result["counted"], Kind(result["kind"]).spec.noun)
-    return Summary(_numbers(result), bars, others if rest else None, _influences(result), strategy, judgments)
-
-
-def _leading(result: Result) -> tuple[list[Share], list[Share]]:
-    """The shares that get a bar, in the result's own order, and the others."""
-    shares = result["breakdown"]
-    if len(shares) <= _BARS_SHOWN:
-        return shares, []
-    ranked = sorted(
-        shares, key=lambda each: (each["label"] != result["verdict"], -each["share"], -each["count"])
+def summarise(case: Case, result: Result, policy: Policy, voters: str = "") -> Summary:
+    """`policy` is the one that gave the result."""
+    return Summary(
+        tie=tie_words(result) if is_a_toss_up(result) else "",
+        parts=parts_of(result),
+        explanation=explain(case, result, policy, voters),
+        doubts=doubts_about(result, policy),
+        numbers=_numbers(result),
+        influences=_influences(case, result.get("influences", [])),
     )
-    bars = [each for each in ranked[:_BARS_SHOWN] if each["count"] or each["share"]]
-    return [each for each in shares if each in bars], [each for each in shares if each not in bars]
 
 
-def _influences(result: Result) -> list[dict[str, object]]:
-    influences = result.get("influences", [])
+def _influences(case: Case, influences: list[Influence]) -> list[dict[str, object]]:
     largest = max((abs(each["effect"]) for each in influences), default=0) or 1
+    names = judgment_names(case, [each["key"] for each in influences if each["key"] is not None])
+
+    def name(each: Influence) -> str:
+        if each["key"] is not None:
+            return capfirst(names[each["key"]])
+        return "The base rate" if each["source"] is None else each["source"] or "The unnamed source"
+
     return [
-        {**each, "share": abs(each["effect"]) / largest, "tone": "answer" if each["effect"] > 0 else "flag"}
+        {
+            "name": name(each),
+            "effect": each["effect"],
+            "share": abs(each["effect"]) / largest,
+            "tone": "answer" if each["effect"] > 0 else "flag",
+        }
         for each in influences
     ]
 
@@ -114,11 +114,14 @@ def confidence_value(result: Result) -> str:
 def review_reasons(
     case: Case, newest_first: Sequence[HistoryEntry], since: datetime | None
 ) -> list[ReviewReason]:
-    """The decision that was made at `since` has answered the events before it."""
+    """Those that are not told beside the verdict. The decision made at `since` has answered the events before it."""
+    result = case.latest_result.data if case.latest_result else None
+    beside_the_verdict = {Hold.AUDIT, Hold.SIGN_OFF, *(result["review_reasons"] if result else ())}
     unanswered = [entry for entry in newest_first if since is None or entry.at > since]
     return [
         reason
         for name in case.review_reasons
+        if name not in beside_the_verdict
         for reason in _told(name, case, unanswered) or [ReviewReason(words(name), FLAG_MEANINGS[name])]
     ]
 
@@ -170,7 +173,7 @@ def _what_changed(case: Case, reopening: HistoryEntry) -> str:
 
 
 def _numbers(result: Result) -> list[Number]:
-    judgments = counted(result["counted"], f"counted {Kind(result['kind']).spec.noun}")
+    judgments = counted(result["counted"], f"counted {judgment_noun(result['kind'])}")
     agreeing = round(result["agreement"] * result["counted"])
     name = BASES[result["confidence_basis"]].capitalize()
     return [
@@ -188,9 +191,8 @@ def _confidence_meaning(result: Result, judgments: str) -> str:
         return "The strategy reached no verdict, which counts as 0."
     if result["confidence_basis"] == "probability":
         return "The calibrated chance that the verdict is right."
-    if interval := result.get("interval"):
-        low, high = map(percent, interval)
-        return f"The prior plus the weighted votes: between {low} and {high}, with 90% credibility."
+    if result["confidence_basis"] == "posterior_mean":
+        return "The prior plus the weighted votes."
     if result["strategy"] == RELIABILITY and result["confidence_basis"] == "vote_share":
         return "It overrules the plain vote, so its confidence is only its share of the votes. Not a probability."
     is_of_all = Kind(result["kind"]).spec.has_answers and result["confidence_basis"] == "vote_share"
@@ -198,7 +200,7 @@ def _confidence_meaning(result: Result, judgments: str) -> str:
     meanings = {
         "weight_share": f"Confidence, as the leading share of the weight of {judgments}.",
         "vote_share": f"Confidence, as the leading share of {voters}.",
-        "mean_confidence": "How sure the models were, on average. A missing confidence counts as 1.",
+        "mean_confidence": "How sure the models were, on average. One that gave no confidence counts as 100%.",
         "score": "Confidence, as the score of the winning candidate.",
         "member_weight": "Confidence, as the weight of the strategies that picked it.",
     }

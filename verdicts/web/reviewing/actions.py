@@ -98,6 +98,7 @@ def decide(visit: Visit, case: Case, draft: Draft) -> str:
         note=draft.note,
         revision=_number(visit, "revision"),
         last_review=_number(visit, "last_review"),
+        shows_ties=True,
     )
     review = decided.reviews.filter(by=visit.user).latest("pk")
     return _confirmation(decided, visit.sight.shown_review(decided, review))

@@ -14,6 +14,7 @@ from aggregation.own_labels import label_key
 from aggregation.result import Result
 from aggregation.text import shorten
 from verdicts.models import Case, Project
+from verdicts.usecases.review.ties import verdict_to_confirm
 from verdicts.web.wording import verdict_text
 
 _KEYS = "123456789"
@@ -75,7 +76,7 @@ class Draft:
 
 
 def choices_for(case: Case, result: Result | None) -> list[Choice]:
-    project, kind, machine = case.project, Kind(case.project.kind), result["verdict"] if result else None
+    project, kind, machine = case.project, Kind(case.project.kind), verdict_to_confirm(result)
     meanings = _listed_options(case.text) if kind.spec.has_answers else {}
     if kind.spec.has_answers:
         answers = [share["label"] for share in result["breakdown"][: len(_KEYS)]] if result else []

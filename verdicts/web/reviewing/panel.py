@@ -11,6 +11,7 @@ from verdicts.models import Case, Facet, Project, Review, Stage, Status, User
 from verdicts.usecases.projects.stats import counts_of
 from verdicts.usecases.review.queue import expect_page
 from verdicts.usecases.review.stages import stage_for
+from verdicts.usecases.review.ties import verdict_to_confirm
 from verdicts.web.reviewing.choices import Choice, Draft, choices_for, labels_to_type
 from verdicts.web.wording import verdict_text
 
@@ -66,7 +67,7 @@ def panel_for(case: Case, result: Result | None, user: User, draft: Draft) -> Pa
     stage, choices = _stage(case, user), choices_for(case, result)
     holder = case.lease_holder if case.is_leased else None
     first = case.first_review if case.first_review and case.first_review.is_by(user) else None
-    last, machine = last_review(case), result["verdict"] if result else None
+    last, machine = last_review(case), verdict_to_confirm(result)
     awaits_me = bool(stage and case.review_reasons and not first)
     page = secrets.token_hex(16)
     if holder == user:
