@@ -109,3 +109,51 @@ def test_two_answers_are_merged_and_separated(tab, questions):
         tab.get_by_role("button", name="Separate 2").click()
     decide_all()
     expect(tab.locator("#answer1")).to_contain_text("2 votes")
+
+
+def test_a_frame_is_left_out_at_the_playhead_and_the_player_and_the_scroll_stay(tab, videos):
+    tab.goto(case_url(store(videos, video("v", *SCORES))))
+    upload(tab, "Upload the video", CLIP)
+    player, moment = tab.locator("video"), tab.locator(".moment")
+    expect(player).to_have_js_property("duration", 12)
+    tab.locator("#segments a").click()
+    expect(player).to_have_js_property("currentTime", 4)
+    player.evaluate("video => { video.isTheSame = true; scrollTo(0, 300) }")
+    top = player.bounding_box()["y"]
+    for _ in range(2):
+        tab.get_by_role("button", name="Leave out frame 0:04 (detector-a)").click()
+        expect(tab.locator("#leave-out-title")).to_have_text("Leave out frame 0:04 (detector-a)")
+        tab.keyboard.type("A title card")
+        tab.keyboard.press("Control+Enter")
+        expect(tab.locator("#outcome")).to_contain_text("Being aggregated")
+        decide_all()
+        expect(moment).to_contain_text("Left out by an analyst. A title card")
+        expect(tab.locator("tr.is-chosen")).to_contain_text("Left out")
+        assert player.bounding_box()["y"] == pytest.approx(top, abs=1)
+        tab.get_by_role("button", name="Count again: frame 0:04 (detector-a)").click()
+        expect(tab.locator("#outcome")).to_contain_text("Being aggregated")
+        decide_all()
+        expect(tab.locator("#outcome")).not_to_contain_text("Being aggregated")
+    expect(tab.locator("#history")).to_contain_text("Frame 0:04 (detector-a) left out by admin")
+    assert player.evaluate("video => [video.isTheSame, video.currentTime]") == [True, 4]
+
+
+def test_a_refused_edit_of_a_frame_says_why_and_keeps_its_reason(other_tab, videos):
+    tab, case = other_tab(), store(videos, video())
+    tab.goto(case_url(case))
+    tab.get_by_role("button", name="Leave out frame 0:00").click()
+    tab.keyboard.type("A title card")
+    store(videos, video(frames=[{"key": "other", "score": 0.1}]), replace=True)
+    with tab.expect_navigation():
+        tab.keyboard.press("Control+Enter")
+    expect(tab.get_by_role("alert")).to_contain_text("has no judgment")
+    expect(tab.get_by_label("Why should it not count?")).to_have_value("A title card")
+
+
+def test_on_a_phone_the_video_comes_first_and_no_keys_are_advised(tab, videos):
+    tab.goto(case_url(store(videos, video())))
+    upload(tab, "Upload the video", CLIP)
+    tab.set_viewport_size({"width": 390, "height": 800})
+    tops = [tab.locator(each).bounding_box()["y"] for each in ("h1", "video", ".breakdown", "#decision")]
+    assert tops == sorted(tops)
+    expect(tab.locator("kbd:visible, .keys-only:visible")).to_have_count(0)

@@ -18,8 +18,8 @@ from verdicts.usecases.projects.configuring import aggregate_again
 from verdicts.usecases.projects.stats import project_stats
 from verdicts.usecases.review.decisions import review_case
 from verdicts.usecases.work.aggregating import decide_all
+from verdicts.web.presenters.breakdown import parts_of
 from verdicts.web.presenters.items import lay_out
-from verdicts.web.presenters.verdict import summarise
 
 CASES = "/api/v1/projects/items/cases/"
 EDITOR = "/projects/items/settings/policy/"
@@ -198,6 +198,5 @@ def test_fields_that_are_compared_stand_side_by_side(names, alone):
 
 def test_among_many_labels_those_with_votes_get_the_bars():
     case = {"text": "?", "votes": [{"label": each} for each in "llk"]}
-    summary = summarise(aggregate(case, policy={"labels": list("abcdefghijkl")}))
-    assert [each["label"] for each in summary.bars] == ["k", "l"]
-    assert summary.others == {"label": "10 other labels", "count": 0, "share": 0}
+    parts = parts_of(aggregate(case, policy={"labels": list("abcdefghijkl")}))
+    assert [(each.label, each.count) for each in parts] == [("k", 1), ("l", 2)]

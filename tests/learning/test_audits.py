@@ -54,7 +54,7 @@ def test_a_questions_answers_come_in_an_order_that_favours_none(questions):
     page = signed_in("ana", questions).get(case_url(store(questions, question("q", 9, 9, 1))))
 
     assert [choice.verdict for choice in page.context["panel"].choices] == ["1", "9"]
-    assert not any(mark in page.text for mark in ("Winner", "beaten"))
+    assert not any(mark in page.text for mark in ("Best score", "beaten", "Tied"))
 
 
 def test_the_api_hides_it_from_the_auditor_and_not_from_the_pipeline(case, api_as):

@@ -140,6 +140,6 @@ def test_the_pages_say_what_costs_and_a_days_limit_do_to_a_model(videos, browser
     store(videos, *worlds.videos(20, prefix="new", skills=SKILLS))
     new = videos.cases.filter(external_id__startswith="new").order_by("confidence")
     warned = [
-        "Likelier wrong than right" in text_of(client.get(case_url(each))) for each in (new[0], new.last())
+        "likelier wrong than right" in text_of(client.get(case_url(each))) for each in (new[0], new.last())
     ]
     assert warned == [True, False]

@@ -110,7 +110,7 @@ def test_a_lead_adopts_on_the_page_and_the_case_says_what_moved_it(offered, vide
     case = store(videos, *worlds.videos(1))
     work(videos)
 
-    assert "What moved the verdict The average of 1 frame from “good”" in text_of(client.get(case_url(case)))
+    assert "What moved the verdict good +" in text_of(client.get(case_url(case)))
     page = text_of(client.get(PAGE))
     assert all(part in page for part in ("held-out half", "Reliability", "Budget of 15.0%", "Roll back"))
 

@@ -10,7 +10,7 @@ def test_one_weak_passage_does_not_read_as_certainty(browser_as, claims):
     text = text_of(browser_as(claims).get(case_url(case)))
     assert "Share of weight 100%" in text
     assert "1 counted passage. Not a probability." in text
-    assert "Too few judgments were counted" in text
+    assert "Thin evidence. Too few passages were counted" in text
     assert "Probability" not in text
 
 
@@ -31,9 +31,10 @@ def test_a_score_is_not_shown_as_a_percentage(browser_as, questions):
 def test_a_conflict_is_warned_of_beside_the_breakdown_and_explanation(browser_as, claims):
     case = store(claims, claim("c", "entailment", "entailment", "contradiction", gold="REFUTED"))
     text = text_of(browser_as(claims).get(case_url(case)))
-    assert "Conflict. The passages disagree." in text
+    assert "Conflict. The passages disagree" in text
+    assert text.lower().count("conflict") == 1
     assert "Supported 67% 2 votes Refuted 33% 1 vote" in text
-    assert case.latest_result.data["explanation"] in text
+    assert "3 passages voted. A surer passage weighs more, and the heaviest side wins." in text
     assert "Differs from gold" in text
 
 

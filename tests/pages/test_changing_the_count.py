@@ -12,7 +12,10 @@ def person(browser_as):
 
 
 def change(person, case, route, **fields):
-    assert person.post(f"{case_url(case, route)}?history=1", fields).url == f"{case_url(case)}?history=1"
+    assert (
+        person.post(f"{case_url(case, route)}?history=1", fields).url
+        == f"{case_url(case)}?history=1&frame=3#timeline"
+    )
     decide_all()
     return Case.objects.get(pk=case.pk)
 
@@ -60,13 +63,13 @@ def test_copies_of_a_passage_name_their_original(person, claims):
 def test_other_strategies_use_the_same_edits_and_mark_their_disagreement(person, videos):
     case = store(videos, video("v", 0.1, 0.1, 0.1, 0.9))
     page = text_of(person.get(case_url(case, "case-alternatives")))
-    assert "2 of 4 would have said something else" in page
+    assert "2 of 4 other strategies would differ" in page
     assert "Any positive Differs AI-generated Mean confidence 90%" in page
     change(person, case, "case-leave-out", key=case.frames.get(index=3).key, reason="Glare")
-    assert "None disagrees" in text_of(person.get(case_url(case, "case-alternatives")))
+    assert "differ" not in text_of(person.get(case_url(case, "case-alternatives")))
 
 
 def test_a_strategy_that_lacks_scores_is_not_said_to_disagree(person, questions):
     page = text_of(person.get(case_url(store(questions, question()), "case-alternatives")))
-    assert "None disagrees" in page
+    assert "differ" not in page
     assert "Cannot run: no scores" in page

@@ -15,6 +15,11 @@ def keys(page):
     return [row.judgment.key for row in page.items]
 
 
+def grid(response):
+    lines = response.context["judgments"]["frames"].items
+    return [[cell and cell.frame.key for cell in line.cells] for line in lines]
+
+
 def test_passages_are_sorted_into_sides_with_the_surest_first(read, claims):
     labels = [("entailment", 0.4), ("contradiction", 0.8), ("entailment", 0.9), ("neutral", 0.7)]
     response = read(store(claims, claim(evidence=[{"label": a, "confidence": b} for a, b in labels])))
@@ -68,7 +73,7 @@ def test_a_segment_is_marked_in_its_own_lane_and_links_to_its_frames(read, video
     assert "0:15–0:16 3 frames" in text_of(response)
     assert "The detector failed: timed out" in text_of(response)
     link = next(link for link in links_of(response) if "frame=" in link)
-    assert "30" in keys(read(case, link).context["judgments"]["frames"])
+    assert ["30", None] in grid(read(case, link))
 
 
 def test_one_generated_frame_still_shows_among_thousands(read, videos):
@@ -76,7 +81,7 @@ def test_one_generated_frame_still_shows_among_thousands(read, videos):
     (lane,) = read(case).context["judgments"]["lanes"].items
     assert len(lane.bars) == MAX_BARS
     assert [mark.height for bar in lane.bars for mark in bar.marks if mark.label == "AI_GENERATED"] == [3]
-    assert keys(read(case, "?label=AI_GENERATED").context["judgments"]["frames"]) == ["2000"]
+    assert grid(read(case, "?label=AI_GENERATED")) == [["2000"]]
 
 
 @pytest.mark.parametrize(
@@ -89,3 +94,25 @@ def test_one_generated_frame_still_shows_among_thousands(read, videos):
 )
 def test_frames_with_odd_places_are_all_listed(read, videos, frames):
     assert read(store(videos, video(frames=frames))).context["judgments"]["frames"].total == len(frames)
+
+
+def test_the_grid_has_a_line_for_each_frame_and_another_where_a_detector_judged_it_twice(read, videos):
+    judged = [(9, "a"), (9, "b"), (3, "b"), (9, "a")]
+    frames = [{"index": index, "source": source, "label": "real"} for index, source in judged]
+    assert grid(read(store(videos, video(frames=frames)))) == [[None, "2"], ["0", "1"], ["3", None]]
+
+
+def test_detectors_past_the_first_dozen_have_a_grid_of_their_own(read, videos):
+    case = store(
+        videos, video(frames=[{"index": n, "source": f"d{n:02}", "label": "real"} for n in range(14)])
+    )
+    assert grid(read(case, "?detectors=2")) == [["12", None], [None, "13"]]
+
+
+def test_the_filter_and_the_links_among_the_frames_keep_a_reviewer_in_the_queue(read, videos):
+    response = read(store(videos, video("v", *[0.1] * 30, 0.9, 0.9, 0.9)), "?queue=1&frames=2")
+    assert '<input type="hidden" name="queue" value="1">' in response.text
+    assert 'type="hidden" name="frames"' not in response.text
+    links = [link for link in links_of(response) if link.startswith("?")]
+    assert links
+    assert all("queue=1" in link for link in links)

@@ -97,7 +97,7 @@ def test_a_renewal_that_arrives_after_the_decision_takes_no_lease(claims):
 def test_a_viewer_has_no_queue_and_no_controls(claims):
     case, viewer = store(claims, doubtful()), signed_in("vic", claims, Role.VIEWER)
     page = viewer.get(case_url(case))
-    assert "Too few judgments" in text_of(page)
+    assert "Too few passages" in text_of(page)
     assert 'id="decision"' not in page.text
     actions = ("decide-case", "skip-case", "escalate-case", "comment-on-case", "lease-case")
     assert {viewer.post(url).status_code for url in (QUEUE, *(case_url(case, name) for name in actions))} == {

@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -277,9 +278,9 @@ def test_a_hidden_questions_answers_have_no_shares(db):
     project = make_project("other", "question")
     store(project, *worlds.without_gold(list(worlds.questions(3))))
     browser, address = signed_in("ana", project, Role.ANALYST), case_url(project.cases.all()[0])
-    assert "of those counted" in text_of(browser.get(address))
+    assert re.search(r"\d votes?\b", text_of(browser.get(address)))
     begin(project, make_person("lead"))
-    assert "of those counted" not in text_of(browser.get(address))
+    assert not re.search(r"\d votes?\b", text_of(browser.get(address)))
 
 
 def test_a_batch_that_was_checked_whole_says_so_and_only_new_votes_reopen_it(items):

@@ -7,6 +7,7 @@ from typing import Any
 from django import template
 from django.forms import BoundField
 from django.forms.utils import flatatt
+from django.http import QueryDict
 from django.template.defaulttags import CsrfTokenNode
 from django.templatetags.static import static
 from django.urls import reverse
@@ -72,10 +73,18 @@ def csrf_token(context: template.Context) -> str:
 
 @register.simple_tag(takes_context=True)
 def post_button(
-    context: template.Context, label: str, route: str, *arguments: object, confirm: str = "", style: str = ""
+    context: template.Context,
+    label: str,
+    route: str,
+    *arguments: object,
+    confirm: str = "",
+    style: str = "",
+    query: QueryDict | None = None,
 ) -> str:
     """A form that is only a button. `confirm` is asked before it is sent."""
-    attributes = flatatt({"action": reverse(route, args=arguments), "data-confirm": confirm or None})
+    attributes = flatatt(
+        {"action": reverse(route, args=arguments, query=query), "data-confirm": confirm or None}
+    )
     layout = '<form method="post"{}>{}<button class="{}">{}</button></form>'
     return format_html(layout, attributes, csrf_token(context), f"button {style}".strip(), label)
 

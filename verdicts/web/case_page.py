@@ -88,7 +88,7 @@ def show_case(
 def _rules(visit: Visit, stored: VerificationResult) -> Policy:
     """Those that gave the result. The project's own are read already, and a fitted model is slow to read twice."""
     project = visit.project
-    policy = project.policy if stored.policy_id == project.policy_id else stored.policy
+    policy = project.policy if stored.policy_id == project.policy.pk else stored.policy
     return policy.rules.for_kind(Kind(project.kind))
 
 

@@ -11,6 +11,7 @@ from django.contrib import messages
 from django.forms.boundfield import BoundWidget
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST
 
 from aggregation.errors import InvalidInput, Problem
@@ -114,7 +115,8 @@ def button(action: Action, back: str, *kept: str) -> Callable[[Callable[..., str
         def view(visit: Visit, **arguments: object) -> HttpResponse:
             with reporting(visit.request):
                 messages.success(visit.request, act(visit, **arguments))
-            return redirect(back, visit.project.slug, *(arguments[name] for name in kept))
+            path = [visit.project.slug, *(arguments[name] for name in kept)]
+            return redirect(reverse(back, args=path, query=visit.request.GET))
 
         return require_POST(in_project(action)(view))
 
