@@ -56,7 +56,7 @@ def test_the_player_follows_the_timeline_a_segment_a_row_and_the_keys(tab, video
     tab.locator("#segments a").click()
     expect(player).to_have_js_property("currentTime", 4)
     expect(tab.locator(".moment")).to_contain_text("AI-generated")
-    tab.locator("tr[data-frame]").nth(2).locator("td").nth(1).click()
+    tab.locator("tr[data-frame]").nth(2).locator("td").click()
     expect(player).to_have_js_property("currentTime", 1)
     tab.get_by_role("button", name="Play").click()
     expect(tab.locator(".moment h3")).not_to_have_text("At 0:01")

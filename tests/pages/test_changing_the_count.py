@@ -12,10 +12,10 @@ def person(browser_as):
 
 
 def change(person, case, route, **fields):
-    assert (
-        person.post(f"{case_url(case, route)}?history=1", fields).url
-        == f"{case_url(case)}?history=1&frame=3#timeline"
-    )
+    back = f"{case_url(case)}?history=1"
+    if case.project.desk_kind.has_media:
+        back += f"&frame={fields['key']}#timeline"
+    assert person.post(f"{case_url(case, route)}?history=1", fields).url == back
     decide_all()
     return Case.objects.get(pk=case.pk)
 

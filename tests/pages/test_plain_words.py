@@ -3,6 +3,7 @@
 import pytest
 
 from aggregation.engine import aggregate
+from aggregation.labels import Kind
 from aggregation.policy import parse_policy
 from tests.builders import claim, question, store, video
 from tests.pages.reading import case_url, text_of
@@ -14,7 +15,7 @@ from verdicts.web.presenters.doubts import doubts_about
 
 def doubts(case, **settings):
     result = aggregate(case, settings)
-    policy = parse_policy(settings, result["kind"]).for_kind(result["kind"])
+    policy = parse_policy(settings).for_kind(Kind(result["kind"]))
     return {each.title: each.text for each in doubts_about(result, policy)}
 
 
