@@ -22,7 +22,7 @@ from verdicts.web.presenters import markup
 from verdicts.web.presenters.claims import original_of
 from verdicts.web.presenters.judgment_names import judgment_name
 from verdicts.web.presenters.text import MAX_INLINE, fold
-from verdicts.web.presenters.typesetting import typeset
+from verdicts.web.presenters.typesetting import typeset, typeset_line
 from verdicts.web.presenters.verdict import confidence_value, remark_on
 from verdicts.web.presenters.videos import span_of
 
@@ -127,9 +127,16 @@ def decision(context: RequestContext, review: Review) -> str:
 
 
 @register.inclusion_tag("components/rich_text.html", takes_context=True)
-def rich_text(context: RequestContext, text: str, name: object, length: int = 360) -> dict[str, Any]:
-    html = typeset(text) if len(text) <= MAX_INLINE else None
-    return {"html": html, "source": text} if html else long_text(context, text, name, length=length)
+def rich_text(
+    context: RequestContext, text: str, name: object, length: int = 360, span: tuple[int, int] | None = None
+) -> dict[str, Any]:
+    """Like `long_text`, but typeset if there is anything to typeset, with the source one press away."""
+    plain = long_text(context, text, name, span, length)
+    if len(text) > MAX_INLINE or not (html := typeset(text, span)):
+        return plain
+    folded = plain["text"]
+    line = folded.opened and typeset_line(text, span, length)
+    return {"html": html, "line": line, "source": folded.opened or folded.preview, "name": name}
 
 
 @register.inclusion_tag("components/long_text.html", takes_context=True)

@@ -11,6 +11,7 @@ from aggregation.answers.written import as_written
 from aggregation.labels import Kind
 from aggregation.result import Result
 from aggregation.text import shorten
+from verdicts.web.presenters.typesetting import typeset_answer
 from verdicts.web.wording import status_words
 
 _MAX_ANSWER = 500
@@ -48,6 +49,8 @@ def verdict(name: str | None, kind: str) -> str:
     spec = Kind(kind).spec
     if not name:
         return _badge("none", "No answer" if spec.has_answers else "No verdict")
+    if spec.has_answers and len(name) <= _MAX_ANSWER and (maths := typeset_answer(name)):
+        return _badge("answer", format_html('<span title="{}">{}</span>', name, maths))
     return _badge(tone(name, kind), shorten(spec.labels.spoken(name), _MAX_ANSWER))
 
 

@@ -34,16 +34,21 @@ def fold(text: str, span: tuple[int, int] | None, length: int, *, whole: bool = 
     return Folded(_stretch(text, span, length), _stretch(text, span, limit), len(text) > limit)
 
 
-def _stretch(text: str, span: tuple[int, int] | None, length: int) -> Stretch:
+def window(text: str, span: tuple[int, int] | None, length: int) -> tuple[int, int]:
     """About `length` characters: the opening, or those that lead up to the highlight."""
     first, last = span or (0, 0)
     start = max(0, min(first, min(len(text), last + length // 5) - length))
     end = min(len(text), start + length)
-    last = min(last, end)
     if start:
         start = text.find(" ", start, min(first, start + 20)) + 1 or start
-    if end < len(text) and (space := text.rfind(" ", max(last, end - 20), end)) > 0:
+    if end < len(text) and (space := text.rfind(" ", max(min(last, end), end - 20), end)) > 0:
         end = space
+    return start, end
+
+
+def _stretch(text: str, span: tuple[int, int] | None, length: int) -> Stretch:
+    start, end = window(text, span, length)
+    first, last = (min(each, end) for each in span or (0, 0))
     opening, closing = "… " if start else "", " …" if end < len(text) else ""
     return Stretch(
         (opening + text[start:first]).lstrip(), text[first:last], (text[last:end] + closing).rstrip()
