@@ -44,13 +44,13 @@ def assert_links_hold_their_counts(client, page, figures):
 
 
 def bars_of(page):
-    return [bar.cell for chart in page.context["charts"] for bar in chart.blocks]
+    return [bar.cell for bar in page.context["chart"].blocks]
 
 
 @pytest.mark.parametrize(("span", "total"), [("all", 8), ("30d", 8), ("7d", 7), ("24h", 5), ("nonsense", 8)])
 def test_every_bar_links_to_as_many_cases(analyst, span, total):
     page = analyst.get(OVERVIEW, {"range": span})
-    assert sum(bar.cell.count for bar in page.context["charts"][0].blocks) == total
+    assert sum(bar.cell.count for bar in page.context["chart"].blocks) == total
     assert_links_hold_their_counts(analyst, page, bars_of(page))
 
 
@@ -85,7 +85,7 @@ def test_questions_are_charted_by_status(browser_as, questions):
     store(questions, question("sure"), question("split", 1, 2))
     client = browser_as(questions)
     page = client.get("/projects/questions/")
-    assert [bar.series.label for bar in page.context["charts"][0].blocks] == ["Cleared", "Needs review"]
+    assert [bar.series.label for bar in page.context["chart"].blocks] == ["Cleared", "Needs review"]
     assert_links_hold_their_counts(client, page, bars_of(page))
 
 

@@ -13,16 +13,17 @@ from django.utils.html import format_html_join
 from aggregation.answers.written import as_written
 from aggregation.labels import Kind
 from aggregation.result import Result
-from verdicts.models import Judgment, Review
+from verdicts.models import Judgment, Project, Review
 from verdicts.site.storage import is_disk_full
 from verdicts.usecases.operating.health import stalled_queue
 from verdicts.web import wording
 from verdicts.web.managing.first_request import curl_line
 from verdicts.web.presenters import markup
 from verdicts.web.presenters.claims import original_of
+from verdicts.web.presenters.formulas import formulas_in
 from verdicts.web.presenters.judgment_names import judgment_name
 from verdicts.web.presenters.text import MAX_INLINE, fold
-from verdicts.web.presenters.typesetting import typeset, typeset_line
+from verdicts.web.presenters.typesetting import typeset, typeset_answer, typeset_line
 from verdicts.web.presenters.verdict import confidence_value, remark_on
 from verdicts.web.presenters.videos import span_of
 
@@ -64,6 +65,15 @@ def length_class(text: str) -> str:
 def name_judgment(context: RequestContext, judgment: Judgment, place: str = "") -> str:
     """`place` stands for the key where the page has a better name, such as a frame's time."""
     return judgment_name(context["project"].spec.noun, place or judgment.key, judgment.source)
+
+
+@register.filter
+def as_maths(words: str, project: Project) -> str:
+    """An answer, or what its letter stands for, on a button. Only its formulas are typeset."""
+    if not project.spec.has_answers:
+        return words
+    line = typeset_line(words, length=len(words)) if any(formulas_in(words)) else typeset_answer(words)
+    return line or words
 
 
 @register.filter

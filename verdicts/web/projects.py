@@ -16,7 +16,6 @@ from verdicts.usecases.projects.trends import arrivals, backlog, overruling
 from verdicts.web.access import Visit, in_project, person
 from verdicts.web.presenters import overview as figures
 from verdicts.web.presenters import trends
-from verdicts.web.presenters.policy import describe_policy
 
 
 @require_safe
@@ -48,14 +47,12 @@ def overview(visit: Visit) -> HttpResponse:
         "stats": stats,
         "statuses": figures.status_figures(stats),
         "verdicts": figures.verdict_figures(stats),
-        "flags": figures.flag_figures(stats),
         "ranges": trends.RANGES,
         "range": chosen,
-        "charts": trends.arrival_charts(periods, project.spec.labels, cases_url),
+        "chart": trends.arrival_chart(periods, project.spec.labels, cases_url),
         "queue": queue,
         "ages": trends.age_rows(queue, cases_url),
         "reasons": trends.reason_rows(queue, cases_url),
         "overruling": trends.overruling_rows(overruling(project=project), project.labels, cases_url),
-        "settings": describe_policy(project.policy.rules, project.kind),
     }
     return visit.render("projects/overview.html", context)

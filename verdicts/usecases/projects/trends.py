@@ -7,7 +7,6 @@ from itertools import chain, count, pairwise
 
 from django.db.models import F, Q, Sum
 
-from aggregation.flags import Flag
 from verdicts.models import Case, Facet, Project
 from verdicts.usecases.projects.stats import counts_of
 from verdicts.usecases.store.case_counts import minute_of
@@ -32,7 +31,6 @@ class Period:
     since: datetime
     until: datetime
     counts: Counter[str] = field(default_factory=Counter)
-    conflicts: int = 0
 
 
 @dataclass(frozen=True)
@@ -73,10 +71,7 @@ def arrivals(*, project: Project, now: datetime, span: timedelta | None) -> list
     )
     groups = rows.annotate(place=(F("minute") - first) / width).values_list("place", "name")
     for place, name, cases in groups.annotate(total=Sum("cases")):
-        if name == Flag.CONFLICT:
-            periods[place].conflicts = cases
-        else:
-            periods[place].counts[name] = cases
+        periods[place].counts[name] = cases
     return periods
 
 

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple, TypeAlias
 from django.db import connection, transaction
 from django.db.models import QuerySet
 
-from aggregation.flags import Flag
 from aggregation.labels import Kind
 from verdicts.models import Case, CaseCount, Facet, Project, Status
 
@@ -117,9 +116,8 @@ def _places(case: _Standing, kind: str) -> Iterator[tuple[str, int, str]]:
         for facet in (Facet.DECIDED, Facet.OVERRULED) if case.is_overruled else (Facet.DECIDED,):
             yield facet, 0, case.seen_verdict if has_labels else ""
     outcome = case.final_verdict if Kind(kind).spec.labels else case.status
-    for name in (outcome, Flag.CONFLICT) if Flag.CONFLICT in case.flags else (outcome,):
-        yield Facet.MINUTE, case.created_at, name
-        yield Facet.HOUR, case.created_at - case.created_at % 60, name
+    yield Facet.MINUTE, case.created_at, outcome
+    yield Facet.HOUR, case.created_at - case.created_at % 60, outcome
 
 
 @transaction.atomic

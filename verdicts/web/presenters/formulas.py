@@ -10,16 +10,18 @@ from xml.etree.ElementTree import tostring
 from latex2mathml.converter import convert_to_element
 
 _MAX_FORMULA = 2_000
-_BODY = rf".{{1,{_MAX_FORMULA}}}?"
+_LAZILY = f"{{1,{_MAX_FORMULA}}}?"
 _BRACES = r"\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]{0,200}\}){0,200}+\}){0,200}+\}){0,200}+\}"
 _FORMULA = re.compile(
     "|".join(
         (
             # Code and escaped signs are passed over.
             r"```.*?(?:```|\Z)|`[^`\n]{1,400}`|\\[\\$]",
-            rf"\\\[(?P<block>{_BODY})\\\]|\$\$(?P<dollar_block>{_BODY})\$\$",
-            rf"(?P<environment>\\begin\{{(?P<name>[a-z]{{1,20}}\*?)\}}{_BODY}\\end\{{(?P=name)\}})",
-            rf"\\\((?P<inline>{_BODY})\\\)|(?P<box>\\boxed{_BRACES})",
+            # No formula runs past another's opening, so that a text full of unclosed ones is still quick to read.
+            rf"\\\[(?P<block>(?>\\\\|(?!\\\[).){_LAZILY})\\\]|\$\$(?P<dollar_block>.{_LAZILY})\$\$",
+            rf"(?P<environment>\\begin\{{(?P<name>[a-z]{{1,20}}\*?)\}}"
+            rf"(?:(?!\\begin\{{(?P=name)).){_LAZILY}\\end\{{(?P=name)\}})",
+            rf"\\\((?P<inline>(?:(?!\\\().){_LAZILY})\\\)|(?P<box>\\boxed{_BRACES})",
             rf"(?<![0-9])\$(?P<dollars>(?:\\.|[^$\\]){{1,{_MAX_FORMULA}}}+)\$(?![0-9])",
         )
     ),
@@ -31,9 +33,18 @@ _PROSE = re.compile(r"[a-z]{2,}[,.]? +[a-zA-Z]{2,}|\d [a-z]{3,}|\n\s*\n|\"")
 _OF_LATEX = re.compile(r"\\[a-zA-Z]|[\^_]")
 _UNFINISHED = re.compile(r"(?<![\\^_])[-+*/=(<>×–]\s*$")
 _HIDING = re.compile(r"phantom|\\(?:def|let|(?:re)?newcommand|href|style|class|llap|rlap)\b")
-_ALIGNED = re.compile(r"(?<=\\begin\{)(?:aligned|eqnarray\*?|align)(?=\})|(?<=\\end\{)(?:aligned|eqnarray\*?|align)(?=\})")
+_ALIGNED = re.compile(r"(\\(?:begin|end))\{(?:aligned|eqnarray\*?|align)\}")
 # LaTeX can also set links, styles, colours and sizes.
-_LAYOUT = {"display", "displaystyle", "mathvariant", "stretchy", "fence", "accent", "linethickness", "columnalign"}
+_LAYOUT = {
+    "display",
+    "displaystyle",
+    "mathvariant",
+    "stretchy",
+    "fence",
+    "accent",
+    "linethickness",
+    "columnalign",
+}
 _HIGHLIGHT = "highlight"
 
 
@@ -81,7 +92,7 @@ def mathml(latex: str, *, is_a_block: bool = False, span: tuple[int, int] | None
         first, last = span
         latex = f"{latex[:first]}\\class{{{_HIGHLIGHT}}}{{{latex[first:last]}}}{latex[last:]}"
     # A percent sign would make a comment of the rest of its line.
-    latex = _ALIGNED.sub("align*", re.sub(r"(?<!\\)%", r"\\%", latex))
+    latex = _ALIGNED.sub(r"\1{align*}", re.sub(r"(?<!\\)%", r"\\%", latex))
     try:
         formula = convert_to_element(latex, display="block" if is_a_block else "inline")
     except Exception:

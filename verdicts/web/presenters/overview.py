@@ -28,9 +28,5 @@ def verdict_figures(stats: Stats) -> list[Figure]:
     return [_figure(name, count, stats) for name, count in islice(stats.verdicts.items(), ANSWERS_SHOWN)]
 
 
-def flag_figures(stats: Stats) -> list[Figure]:
-    return [_figure(name, count, stats) for name, count in stats.flags.items() if count]
-
-
 def _figure(name: str, count: int, stats: Stats) -> Figure:
     return Figure(name, count, count / stats.total if count else 0.0)

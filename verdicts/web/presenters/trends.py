@@ -57,24 +57,20 @@ def range_named(name: str | None) -> Range:
     return next((each for each in RANGES if each.name == name), RANGES[-1])
 
 
-def arrival_charts(periods: list[Period], labels: Labels, cases_url: str) -> list[ColumnChart]:
+def arrival_chart(periods: list[Period], labels: Labels, cases_url: str) -> ColumnChart:
     if not labels:
         title, parameter = "Statuses", "status"
         series = {str(name): Series(status_words(name), tone) for name, tone in _STATUS_TONES.items()}
     else:
         title, parameter = "Verdicts", "verdict"
         series = {str(name): Series(labels.spoken(name), name.lower()) for name in labels}
-    outcomes, conflicts = [], []
+    outcomes = []
     for period in periods:
         during = _link(cases_url, since=period.since, until=period.until)
         cells = [Cell(period.counts[name], f"{during}&{parameter}={name}") for name in series]
         outcomes.append(_column(period, cells))
-        conflicts.append(_column(period, [Cell(period.conflicts, f"{during}&has_conflict=true")]))
     axis = f"Arrival (UTC), {_duration(periods[0].until - periods[0].since)} to a bar"
-    return [
-        ColumnChart("outcomes", title, axis, list(series.values()), outcomes),
-        ColumnChart("conflicts", "Conflicts", axis, [Series("Has a conflict", "flag")], conflicts),
-    ]
+    return ColumnChart("outcomes", title, axis, list(series.values()), outcomes)
 
 
 def age_rows(queue: Backlog, cases_url: str) -> list[Row]:

@@ -21,10 +21,11 @@ _MAX_FORMULAS = 300
 # Characters that Unicode keeps for a program's own use. They carry the highlight and the formulas through Markdown.
 _OPEN, _CLOSE, _SLOT = _STAND_INS = "\ufdd0\ufdd1\ufdd2"
 _PIECES = re.compile(f"(<[^>]*>|[{_STAND_INS}])")
-_MARKUP = re.compile(r"[*`|$]|\\[(\[b]|^\s{0,3}(?:#|>|[-+] |\d+[.)] )|(?<!\w)_\w", re.MULTILINE)
-# Markdown would show 2*3*4 as 234, and swallow a blank that is to be filled in.
-_LITERAL = re.compile(rf"(?<=[\w)\]%{_CLOSE}])\*{{1,2}}(?=[\w(\[${_OPEN}])|_{{2,}}")
-_UNCHANGED = re.compile(r"</?(?:p|mark)>|<br>")
+_MARKUP = re.compile(r"[*`|$]|\\[(\[b]|^\s{0,3}(?:#|>|[-+] |\d+[.)] )", re.MULTILINE)
+# Markdown would show 2*3*4 as 234, and swallow subscripts and blanks that are to be filled in.
+_LITERAL = re.compile(rf"(?<=[\w)\]%{_CLOSE}])\*{{1,2}}(?=[\w(\[$\\{_OPEN}])|_+")
+# A fence around JSON is no reason to offer a second view of it.
+_UNCHANGED = re.compile(r'</?(?:p|mark)>|<br>|<pre><span class="muted">json</span>.*?</pre>', re.DOTALL)
 _TAG = re.compile(r'<li value="(\d+)">|<[^>]*>')
 _BARE_LATEX = re.compile(r"\\[a-zA-Z]{2}|[\^_]\{")
 
@@ -77,7 +78,11 @@ def _render(
 
 def _marked(text: str, start: int, end: int, span: Span | None) -> str:
     first, last = (min(max(each, start), end) for each in span or (end, end))
-    return text[start:end] if first == last else f"{text[start:first]}{_OPEN}{text[first:last]}{_CLOSE}{text[last:end]}"
+    return (
+        text[start:end]
+        if first == last
+        else f"{text[start:first]}{_OPEN}{text[first:last]}{_CLOSE}{text[last:end]}"
+    )
 
 
 def _formula(text: str, formula: Formula, span: Span | None, *, is_a_line: bool) -> tuple[str, bool]:
@@ -85,7 +90,12 @@ def _formula(text: str, formula: Formula, span: Span | None, *, is_a_line: bool)
     latex, is_a_block = text[formula.body], formula.is_a_block and not is_a_line
     first, last = span or (0, 0)
     is_touched = first < formula.end and last > formula.start
-    if is_touched and formula.body.start <= first and last <= formula.body.stop and _is_whole(text, first, last):
+    if (
+        is_touched
+        and formula.body.start <= first
+        and last <= formula.body.stop
+        and _is_whole(text, first, last)
+    ):
         inner = (first - formula.body.start, last - formula.body.start)
         if html := mathml(latex, is_a_block=is_a_block, span=inner):
             return html, False
@@ -119,7 +129,9 @@ def _filled(html: str, maths: list[str]) -> str:
 def _markdown() -> MarkdownIt:
     markdown = MarkdownIt("js-default", {"breaks": True})
     # Each of these would hide an address or a line from the reviewer.
-    markdown.disable(["image", "link", "autolink", "reference", "entity", "code", "lheading"])
+    markdown.disable(
+        ["image", "link", "autolink", "reference", "entity", "code", "lheading", "strikethrough"]
+    )
     markdown.inline.ruler.before("emphasis", "literal", _literal)
     markdown.add_render_rule("fence", _fence)
     markdown.add_render_rule("list_item_open", _list_item)
