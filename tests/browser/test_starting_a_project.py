@@ -20,3 +20,9 @@ def test_an_administrator_goes_from_a_new_project_to_a_case_added_by_form(tab):
     tab.get_by_role("button", name="Save claim").click()
     expect(tab.get_by_text("The case is added.")).to_be_visible()
     assert [each.label for each in Evidence.objects.order_by("position")] == ["entailment", "contradiction"]
+
+
+def test_a_link_to_a_folded_part_of_the_policy_opens_it(tab, claims):
+    tab.goto("/projects/claims/settings/policy/#learning")
+    expect(tab.get_by_label("Error budget")).to_be_visible()
+    expect(tab.get_by_label("Half-life in days")).to_be_hidden()

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.builders import claim, store
@@ -103,3 +105,32 @@ def test_only_failed_cases_are_retried(admin, claims):
     claims.cases.filter(external_id="b").update(has_failed=True)
     admin.post("/projects/claims/settings/aggregate-again/", {"only_failed": ""})
     assert claims.cases.pending().get().external_id == "b"
+
+
+def open_folds(response):
+    return re.findall(r"<details open class=\"card\">\s*<summary>\s*<h2>(.*?)</h2>", response.text)
+
+
+@pytest.mark.parametrize(
+    ("wrong", "title"),
+    [
+        ({"min_confidence": "7"}, "Thresholds"),
+        ({"due_hours": "soon"}, "The queue"),
+        ({"audit_rate": ""}, "Learning"),
+        ({"explanation_template": "{nothing}"}, "Explanation"),
+        ({"weight-0-name": "a", "weight-0-value": "-1"}, "Source weights"),
+        ({"cost-0-name": "REFUTED", "cost-0-value": "0"}, "What mistakes cost"),
+        ({"rating-0-name": "Mostly"}, "Rating words"),
+    ],
+)
+def test_only_the_folded_section_with_an_error_opens(admin, wrong, title):
+    assert open_folds(admin.post(EDITOR, opened(admin) | wrong)) == [title]
+
+
+def test_a_folded_section_says_what_is_set_in_it(admin, claims):
+    assert "Set:" not in text_of(admin.get(EDITOR))
+    set_policy(project=claims, settings={"half_life_days": 30, "source_weights": {"a": 2}}, by=None)
+    page = admin.get(EDITOR)
+    assert "Thresholds Set: Half-life in days" in text_of(page)
+    assert "Source weights Set: 1 weight" in text_of(page)
+    assert open_folds(page) == []

@@ -34,7 +34,7 @@ def test_a_conflict_is_warned_of_beside_the_breakdown_and_explanation(browser_as
     assert "Conflict. The passages disagree" in text
     assert text.lower().count("conflict") == 1
     assert "Supported 67% 2 votes Refuted 33% 1 vote" in text
-    assert "3 passages voted. A surer passage weighs more, and the heaviest side wins." in text
+    assert "3 passages were counted. A surer passage weighs more, and the heaviest side wins." in text
     assert "Differs from gold" in text
 
 

@@ -125,7 +125,7 @@ def test_a_tie_that_leaves_a_claim_uncertain_can_be_confirmed_and_needs_a_note_t
 def test_a_desks_own_wording_stands_around_the_plain_explanation(browser_as, claims):
     set_policy(project=claims, settings={"explanation_template": "On {id}: {explanation}"}, by=None)
     case = store(claims, claim("c", "entailment", "entailment", "contradiction"))
-    assert "On c: 3 passages voted." in text_of(browser_as(claims).get(case_url(case)))
+    assert "On c: 3 passages were counted." in text_of(browser_as(claims).get(case_url(case)))
     assert "WARNING" in case.latest_result.data["explanation"]
 
 

@@ -58,6 +58,7 @@ def test_no_markup_hides_words(text):
         "It costs $5+$x, or $3/$y.",
         "She has $20 and spends 5$ of it, then 3$.",
         "He paid $4 for apples (at $x) and $ 5.",
+        "She asks, ``Why?'' and he says, ``Because.''",
         "Fill in ____ and ____, with x_1]_{0} and y_",
         '```json\n{"answer": "$5"}\n```',
     ],
@@ -123,3 +124,12 @@ def test_a_question_and_its_candidates_are_typeset_with_their_source_at_hand(bro
     assert "What is $2^2$?" in page
     assert 'class="highlight"><mn>4</mn>' in page
     assert r"So \(\boxed{<mark>4</mark>}\)." in page
+
+
+def test_a_long_formula_in_a_line_can_wrap_and_loses_nothing():
+    html = typeset(r"\(1000000 \cdot 2000000 = \frac{4000000 + 1}{2} = x\)")
+    assert [strip_tags(each) for each in re.findall("<math.*?</math>", html)] == [
+        "1000000·2000000=",
+        "4000000+12=",
+        "x",
+    ]

@@ -111,6 +111,11 @@ def bar(share: float) -> dict[str, float]:
     return {"share": share}
 
 
+@register.inclusion_tag("managing/parts/fold_summary.html")
+def fold_summary(fold: object, title: str, about: str) -> dict[str, Any]:
+    return {"fold": fold, "title": title, "about": about}
+
+
 @register.inclusion_tag("components/fields.html")
 def fields(group: Iterable[BoundField], style: str = "") -> dict[str, Any]:
     return {"group": group, "style": style}

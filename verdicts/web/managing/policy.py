@@ -17,6 +17,7 @@ from verdicts.usecases.projects.policy_editing import draft_policy, known_source
 from verdicts.usecases.projects.policy_preview import preview_policy, try_on_a_case
 from verdicts.web.access import Visit, in_project, person
 from verdicts.web.managing.forms import explained, form_page, posted, refusals_on
+from verdicts.web.managing.policy_folds import folds_of
 from verdicts.web.managing.policy_form import PolicyForm
 from verdicts.web.managing.policy_words import PLACEHOLDER_MEANINGS
 from verdicts.web.presenters.policy import describe_changes
@@ -36,6 +37,7 @@ def editor(visit: Visit) -> HttpResponse:
         "strategies": explained(form["strategy"], form.kind.spec.strategies),
         "flags": explained(form["review_flags"], FLAG_MEANINGS),
         "always": explained(form["always_review"], FLAG_MEANINGS),
+        "folds": folds_of(form),
         "sources": known_sources(visit.project),
         "placeholders": [(f"{{{name}}}", PLACEHOLDER_MEANINGS.get(name, "")) for name in PLACEHOLDERS],
     }

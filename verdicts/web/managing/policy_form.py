@@ -171,7 +171,10 @@ class PolicyForm(forms.Form):
 
     @property
     def thresholds(self) -> list[forms.BoundField]:
-        return [self[name] for name in self.threshold_names]
+        """Two of them stand elsewhere: one with its strategy, and one with the flags."""
+        return [
+            self[name] for name in self.threshold_names if name not in ("high_confidence", "review_below")
+        ]
 
     @property
     def ensemble(self) -> list[forms.BoundField]:

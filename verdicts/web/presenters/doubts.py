@@ -78,7 +78,7 @@ def _why_unsure(result: Result) -> str:
         case "weight_share":
             return "No side has half of the weight."
     if Kind(result["kind"]).spec.has_answers:
-        return "Fewer than half of all the candidates give it."
+        return "Fewer than half of all the candidates give the answer."
     return "It has fewer than half of the votes."
 
 

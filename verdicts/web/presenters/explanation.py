@@ -66,7 +66,8 @@ def named(result: Result) -> str:
 
 
 def _voters(result: Result) -> str:
-    return f"{counted(result['counted'], judgment_noun(result['kind']))} voted." if result["counted"] else ""
+    judgments = counted(result["counted"], judgment_noun(result["kind"]))
+    return f"{judgments} {'was' if result['counted'] == 1 else 'were'} counted." if result["counted"] else ""
 
 
 def _left_out(result: Result) -> str:

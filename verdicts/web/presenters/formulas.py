@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from html import unescape
 from typing import NamedTuple
-from xml.etree.ElementTree import tostring
+from xml.etree.ElementTree import Element, SubElement, tostring
 
 from latex2mathml.converter import convert_to_element
 
@@ -45,6 +45,8 @@ _LAYOUT = {
     "linethickness",
     "columnalign",
 }
+_UNBROKEN = 40
+_BREAKS_AFTER = {*"=≈≤≥⇒⟹→,+"}
 _HIGHLIGHT = "highlight"
 
 
@@ -105,5 +107,22 @@ def mathml(latex: str, *, is_a_block: bool = False, span: tuple[int, int] | None
         element.text = element.text and unescape(element.text)
         if element.tag == "mi" and (element.text or "").startswith("\\") and len(element.text or "") > 1:
             return None
-    html = tostring(formula, encoding="unicode", method="html")
+    parts = [formula] if is_a_block or len(latex) < _UNBROKEN else _broken(formula)
+    html = "".join(tostring(part, encoding="unicode", method="html") for part in parts)
     return html if not span or f'class="{_HIGHLIGHT}"' in html else None
+
+
+def _broken(formula: Element) -> list[Element]:
+    """Browsers never wrap a formula, so a long one could push its own answer off a phone's screen."""
+    terms, row = [term for whole in formula for term in whole], None
+    if [whole.tag for whole in formula] != ["mrow"] or any(term.get("stretchy") == "true" for term in terms):
+        return [formula]
+    parts = []
+    for term in terms:
+        if row is None:
+            parts.append(Element("math", formula.attrib))
+            row = SubElement(parts[-1], "mrow")
+        row.append(term)
+        if term.tag == "mo" and term.text in _BREAKS_AFTER:
+            row = None
+    return parts

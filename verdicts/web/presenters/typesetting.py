@@ -22,8 +22,8 @@ _MAX_FORMULAS = 300
 _OPEN, _CLOSE, _SLOT = _STAND_INS = "\ufdd0\ufdd1\ufdd2"
 _PIECES = re.compile(f"(<[^>]*>|[{_STAND_INS}])")
 _MARKUP = re.compile(r"[*`|$]|\\[(\[b]|^\s{0,3}(?:#|>|[-+] |\d+[.)] )", re.MULTILINE)
-# Markdown would show 2*3*4 as 234, and swallow subscripts and blanks that are to be filled in.
-_LITERAL = re.compile(rf"(?<=[\w)\]%{_CLOSE}])\*{{1,2}}(?=[\w(\[$\\{_OPEN}])|_+")
+# Markdown would show 2*3*4 as 234, and swallow subscripts, blanks to be filled in and LaTeX's quotation marks.
+_LITERAL = re.compile(rf"(?<=[\w)\]%{_CLOSE}])\*{{1,2}}(?=[\w(\[$\\{_OPEN}])|_+|``(?=[^`]{{1,400}}'')")
 # A fence around JSON is no reason to offer a second view of it.
 _UNCHANGED = re.compile(r'</?(?:p|mark)>|<br>|<pre><span class="muted">json</span>.*?</pre>', re.DOTALL)
 _TAG = re.compile(r'<li value="(\d+)">|<[^>]*>')
@@ -132,7 +132,7 @@ def _markdown() -> MarkdownIt:
     markdown.disable(
         ["image", "link", "autolink", "reference", "entity", "code", "lheading", "strikethrough"]
     )
-    markdown.inline.ruler.before("emphasis", "literal", _literal)
+    markdown.inline.ruler.before("backticks", "literal", _literal)
     markdown.add_render_rule("fence", _fence)
     markdown.add_render_rule("list_item_open", _list_item)
     # The page has its own outline, and allows no inline styles.
