@@ -13,6 +13,8 @@ from django.utils.http import content_disposition_header
 from verdicts.models import Case, Project, User
 from verdicts.site.storage import LACK_OF_ROOM
 from verdicts.usecases.exporting import FORMATS, Format, export_cases
+from verdicts.usecases.team.figures import team_figures
+from verdicts.usecases.team.sheet import team_sheet
 
 OUTAGE_HEADERS = {"Retry-After": "5"}
 
@@ -43,6 +45,11 @@ def export_response(
         project=project, cases=cases, format=format, pages=case_pages(project, request), by=by
     )
     return download_response(chunks, f"{project.slug}-{timezone.now():%Y-%m-%d}", FORMATS[format])
+
+
+def team_response(project: Project, *, weeks: int, format: str) -> StreamingHttpResponse:
+    chunks = team_sheet(team_figures(project=project, weeks=weeks), format)
+    return download_response(chunks, f"{project.slug}-team-{timezone.now():%Y-%m-%d}", FORMATS[format])
 
 
 def download_response(chunks: Iterator[bytes], name: str, format: Format) -> StreamingHttpResponse:

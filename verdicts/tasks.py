@@ -25,6 +25,7 @@ from verdicts.usecases.webhooks.sending import send_due
 from verdicts.usecases.work.aggregating import decide_batch
 from verdicts.usecases.work.capacity import share_out_places
 from verdicts.usecases.work.jobs import Handler, run_next_job
+from verdicts.usecases.work.urgency import read_stored_cases
 from verdicts.usecases.work.wake import (
     AGGREGATE_PENDING,
     PURGE_PROJECTS,
@@ -43,6 +44,7 @@ logger = logging.getLogger(__name__)
 HANDLERS: dict[str, Handler] = {
     JobKind.IMPORT: run_import_job,
     JobKind.DRAW_AUDITS: draw_stored_cases,
+    JobKind.READ_URGENCY: read_stored_cases,
     JobKind.FIT: run_fit_job,
     JobKind.WATCH_BUDGET: watch_budget,
     JobKind.EVALUATE: run_evaluation_job,

@@ -100,6 +100,12 @@ class CaseSerializer(serializers.Serializer[Case]):
     review = ReviewSerializer(allow_null=True, help_text="The decision that stands.")
     assignee = serializers.CharField(allow_null=True)
     lease = LeaseSerializer(allow_null=True)
+    priority = serializers.FloatField(allow_null=True, help_text="From `priority_field`, while it waits.")
+    deadline = serializers.DateTimeField(allow_null=True, help_text="While it waits for a review.")
+    is_overdue = serializers.BooleanField()
+    urgency_problem = OptionalText(
+        help_text="Why its priority or its deadline cannot be read, if one cannot."
+    )
     created_at = serializers.DateTimeField()
     updated_at = serializers.DateTimeField()
 

@@ -9,12 +9,14 @@ from rest_framework.response import Response
 
 from verdicts.api.base import ProjectView, TextField
 from verdicts.api.case_serializers import CaseDetailSerializer, CaseSerializer, HistoryOption
+from verdicts.api.cases import FILTERS, filtered_cases
 from verdicts.api.schema import operation
 from verdicts.models import Case
 from verdicts.usecases.judging.again import judge_again
 from verdicts.usecases.judging.working import retry_case
 from verdicts.usecases.people.access import Action
-from verdicts.usecases.review import edits, queue
+from verdicts.usecases.projects.search import is_a_filter
+from verdicts.usecases.review import appeals, edits, queue
 from verdicts.usecases.review.decisions import review_case
 from verdicts.usecases.review.flags_and_assignments import comment_on, flag_case
 
@@ -73,6 +75,7 @@ class QueueStateSerializer(serializers.Serializer[queue.QueueState]):
     held_by_others = serializers.IntegerField()
     for_a_lead = serializers.IntegerField()
     for_a_second_reviewer = serializers.IntegerField()
+    appealed_against_you = serializers.IntegerField(help_text="Those that you reviewed before an appeal.")
     assigned_to_others = serializers.IntegerField()
     skipped = serializers.IntegerField()
     left_to_a_sign_off = serializers.IntegerField(
@@ -97,11 +100,15 @@ class QueueView(ReviewerView):
 
 
 class NextView(ReviewerView):
-    @operation("lease_next", {200: CaseDetailSerializer, 204: None}, query=[HistoryOption])
+    @operation("lease_next", {200: CaseDetailSerializer, 204: None}, query=[HistoryOption, *FILTERS])
     def post(self, request: Request, slug: str) -> Response:
-        """Lease the most urgent case for five minutes. Asking again while it is held gives the same one."""
+        """Lease the most urgent case for five minutes. Asking again while it is held gives the same one.
+
+        With the filters of the list of cases, only the waiting cases that match them are served.
+        """
         context = self.context | self.checked(HistoryOption, request.query_params)
-        self.opened = case = queue.lease_next(project=self.project, user=self.user)
+        among = filtered_cases(self) if any(map(is_a_filter, request.query_params)) else None
+        self.opened = case = queue.lease_next(project=self.project, user=self.user, among=among)
         return Response(CaseDetailSerializer(case, context=context).data) if case else Response(status=204)
 
 
@@ -118,10 +125,19 @@ class LeaseView(ReviewerView):
         return Response(status=204)
 
 
-def _action(name: str, act: Callable[..., Case], body: Any, about: str, status: int = 200) -> Any:
+def _action(
+    name: str,
+    act: Callable[..., Case],
+    body: Any,
+    about: str,
+    status: int = 200,
+    action: Action = Action.REVIEW,
+) -> Any:
     """The view of a use case that is given the case, its caller and the fields of `body`."""
 
     class ActionView(ReviewerView):
+        needs = {"POST": action}
+
         @operation(name, {status: CaseSerializer}, body=body, refusals=[409], about=about)
         def post(self, request: Request, slug: str, pk: int) -> Response:
             case, fields = self.case(pk), self.checked(body, self.body) if body else {}
@@ -141,6 +157,19 @@ review = _action(
 flag = _action("flag_case", flag_case, ReasonSerializer, "Send the case to review.")
 skip = _action("skip_case", queue.skip_case, None, "Leave the case to other reviewers.")
 escalate = _action("escalate_case", queue.escalate_case, ReasonSerializer, "Hand the case to a lead.")
+appeal = _action(
+    "appeal_case",
+    appeals.appeal_case,
+    ReasonSerializer,
+    "Reopen a cleared or reviewed case for someone who has not decided it. One with no decision yet is a 409.",
+)
+withdraw = _action(
+    "withdraw_appeal",
+    appeals.withdraw_appeal,
+    ReasonSerializer,
+    "Close an open appeal without a review. Only a lead can.",
+    action=Action.MANAGE,
+)
 comment = _action(
     "comment_on_case", comment_on, CommentSerializer, "Add a comment to the case's history.", 201
 )

@@ -18,6 +18,7 @@ from verdicts.api import (
     rates,
     reviewing,
     sign_offs,
+    team,
     webhooks,
 )
 
@@ -29,6 +30,8 @@ of_a_case = [
     path("lease/", reviewing.LeaseView.as_view(), name="api-lease"),
     path("skip/", reviewing.skip, name="api-skip"),
     path("escalate/", reviewing.escalate, name="api-escalate"),
+    path("appeal/", reviewing.appeal, name="api-appeal"),
+    path("withdraw-appeal/", reviewing.withdraw, name="api-withdraw-appeal"),
     path("comments/", reviewing.comment, name="api-comments"),
     path("leave-out/", reviewing.leave_out, name="api-leave-out"),
     path("count-again/", reviewing.count_again, name="api-count-again"),
@@ -54,12 +57,14 @@ in_a_project: list[URLPattern | URLResolver] = [
     *learning.routes,
     *rates.routes,
     *sign_offs.routes,
+    *team.routes,
     *webhooks.routes,
 ]
 v1: list[URLPattern | URLResolver] = [
     path("aggregate/", aggregate.AggregateView.as_view(), name="api-aggregate"),
     path("projects/", projects.ProjectsView.as_view(), name="api-projects"),
     path("projects/<slug:slug>/", include(in_a_project)),
+    *team.inbox_routes,
     re_path("", errors.unknown_route),
 ]
 # Swagger UI styles its elements inline. Its page shows nothing that users wrote.

@@ -75,6 +75,7 @@ class PastReview(BaseModel):
     rating: Name = ""
     overrules: bool
     note: Written = ""
+    seconds: Annotated[float, Field(ge=0, le=2**32)] | None = None
     # Whether it is the decision that stands, or a first review that waits for its second.
     role: Literal["standing", "waiting"] | None = None
 
@@ -86,6 +87,16 @@ class PastEvent(BaseModel):
     by: Name | None = None
     note: Written = ""
     details: dict[str, Any] = {}
+
+
+class PastNotice(BaseModel):
+    """One with no note tells of the review that has the same time."""
+
+    kind: Literal["mentioned", "reversed"]
+    to: Name
+    by: Name
+    at: When
+    note: Text = ""
 
 
 class ReplacedJudgment(BaseModel):
@@ -125,6 +136,7 @@ class History(BaseModel):
     results: list[PastResult] = []
     reviews: list[PastReview] = []
     events: list[PastEvent] = []
+    inbox: list[PastNotice] = []
 
     @model_validator(mode="after")
     def _check_revisions(self) -> Self:

@@ -2,9 +2,10 @@
 
 import django.db.models.deletion
 import django.utils.timezone
-import verdicts.models.fields
 from django.conf import settings
 from django.db import migrations, models
+
+import verdicts.models.fields
 
 
 class Migration(migrations.Migration):

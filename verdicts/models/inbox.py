@@ -29,3 +29,7 @@ class Notice(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user} {self.kind} in case {self.case_id}"
+
+    @property
+    def text(self) -> str:
+        return self.review.note if self.review else self.note

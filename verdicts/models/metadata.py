@@ -1,4 +1,4 @@
-"""Comparing one field of a case's metadata, which is stored as text."""
+"""Comparing one field of a case's metadata or of a result, which are stored as text."""
 
 from typing import Any
 
@@ -10,8 +10,8 @@ class HasMetadata(Func):
 
     output_field = BooleanField()
 
-    def __init__(self, name: str, value: str) -> None:
-        super().__init__("metadata")
+    def __init__(self, name: str, value: str, column: str = "metadata") -> None:
+        super().__init__(column)
         self.wanted = (name, value)
 
     def as_postgresql(self, compiler: Any, connection: Any) -> Any:

@@ -14,6 +14,7 @@ from verdicts.formats.history import FORMAT, digest_of, seal
 from verdicts.models import (
     Case,
     Event,
+    Notice,
     Policy,
     Project,
     Review,
@@ -26,7 +27,7 @@ from verdicts.usecases.people.access import Action, may
 from verdicts.usecases.review.blindness import Sight
 from verdicts.usecases.store.case_values import in_batches, value_of
 
-Row = TypeVar("Row", Event, Review, VerificationResult)
+Row = TypeVar("Row", Event, Notice, Review, VerificationResult)
 
 _encode = json.JSONEncoder(ensure_ascii=False, default=datetime.isoformat).encode
 # Legal inside JSON, but some readers of lines would break there.
@@ -41,6 +42,7 @@ class _Past:
     results: list[VerificationResult]
     reviews: list[Review]
     events: list[Event]
+    notices: list[Notice]
 
 
 class _Policies:
@@ -92,6 +94,7 @@ def _pasts(selection: Selection, cases: list[Case]) -> Iterator[_Past]:
     results = _by_case(VerificationResult.objects.filter(case__in=cases).order_by("revision"))
     reviews = _by_case(Review.objects.filter(case__in=cases).select_related("by").order_by("pk"))
     events = _by_case(Event.objects.filter(case__in=cases).select_related("by").order_by("pk"))
+    notices = _by_case(Notice.objects.filter(case__in=cases).select_related("user").order_by("pk"))
     for case in cases:
         known = [result for result in results[case.pk] if result.revision <= case.decided_revision]
         rows_known = {result.pk for result in known}
@@ -100,6 +103,7 @@ def _pasts(selection: Selection, cases: list[Case]) -> Iterator[_Past]:
             known,
             [review for review in reviews[case.pk] if review.result_id in rows_known],
             [event for event in events[case.pk] if event.revision <= case.revision],
+            notices[case.pk],
         )
 
 
@@ -138,6 +142,8 @@ def _line(selection: Selection, case: Case, past: _Past, policies: _Policies) ->
         "reviews": [_review(review, case, revisions[review.result_id]) for review in past.reviews],
         "events": [_event(event) for event in past.events],
     }
+    if past.notices:
+        history["inbox"] = [_notice(notice) for notice in past.notices]
     if case.status == Status.DEFERRED:
         history["is_deferred"] = True
     if case.signed_verdict is not None:
@@ -161,6 +167,7 @@ def _withhold(
     if sight.hides_verdict(case):
         sealed |= {"results": history["results"], "events": history["events"], "gold": line.pop("gold", None)}
         sealed["signed_verdict"] = history.pop("signed_verdict", None)
+        sealed["inbox"] = history.pop("inbox", [])
         events = [event for event in history["events"] if not sight.hides_event(case, event["kind"])]
         history |= {"final_verdict": None, "results": [], "reviews": [], "events": events}
         history["sealed"] = seal(sealed)
@@ -198,6 +205,7 @@ def _review(review: Review, case: Case, revision: int) -> dict[str, Any]:
         "rating": review.rating,
         "overrules": review.overrules,
         "note": review.note,
+        **({} if review.seconds is None else {"seconds": review.seconds}),
         "role": {case.review_id: "standing", case.first_review_id: "waiting"}.get(review.pk),
     }
 
@@ -210,4 +218,14 @@ def _event(event: Event) -> dict[str, Any]:
         "by": event.author,
         "note": event.note,
         "details": event.details,
+    }
+
+
+def _notice(notice: Notice) -> dict[str, Any]:
+    return {
+        "kind": notice.kind,
+        "to": str(notice.user),
+        "by": notice.author,
+        "at": notice.created_at,
+        "note": notice.note,
     }

@@ -1,6 +1,7 @@
 """Bringing exported cases back, with their results and what people did."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 from django.db import transaction
 
@@ -10,6 +11,7 @@ from verdicts.models import (
     Event,
     EventKind,
     Hold,
+    Notice,
     Project,
     Review,
     User,
@@ -21,10 +23,12 @@ from verdicts.usecases.importing.histories import Exported
 from verdicts.usecases.learning.thresholds import restore_alarm
 from verdicts.usecases.projects.configuring import lock_project
 from verdicts.usecases.review.bulk_actions import reviewers
+from verdicts.usecases.review.inbox import readers_of
 from verdicts.usecases.store.case_counts import keeping_counts
 from verdicts.usecases.store.events import record
 from verdicts.usecases.store.resend_rules import CaseUpdate
 from verdicts.usecases.store.saving_cases import save_updates
+from verdicts.usecases.store.urgency import read_urgency
 from verdicts.usecases.work.wake import wake_worker
 
 _SAVED = (
@@ -34,6 +38,7 @@ _SAVED = (
     "is_audited",
     "first_review",
     "assignee",
+    "appealed_at",
     "signed_verdict",
     *Case.RESULT_FIELDS,
     *Case.REVIEW_FIELDS,
@@ -68,6 +73,7 @@ def _restore(project: Project, new: list[Exported], policies: FilePolicies, by: 
     _restore_results(project, restored, policies)
     _restore_reviews(restored)
     _restore_events(restored)
+    _restore_notices(project, restored)
     members = {str(user): user for user in reviewers(project)}
     for case, history in restored:
         case.created_at, case.queued_at = history.created_at, history.queued_at
@@ -80,6 +86,7 @@ def _restore(project: Project, new: list[Exported], policies: FilePolicies, by: 
         case.is_audited = (
             history.is_audited or case.is_blind or any(Hold.AUDIT in each.reasons for each in history.reviews)
         )
+        case.appealed_at = _appealed_at(history)
         if Hold.ASSIGNED in case.holds:
             _assign_again(case, history, members)
         if history.is_deferred:
@@ -95,6 +102,13 @@ def _restore(project: Project, new: list[Exported], policies: FilePolicies, by: 
 
 def _changes_judgments(event: PastEvent) -> bool:
     return event.kind == EventKind.JUDGED or bool(event.details.get("added") or event.details.get("replaced"))
+
+
+def _appealed_at(history: History) -> datetime | None:
+    events = [
+        each for each in history.events if each.kind in (EventKind.APPEALED, EventKind.APPEAL_WITHDRAWN)
+    ]
+    return events[-1].at if events and events[-1].kind == EventKind.APPEALED else None
 
 
 def _assign_again(case: Case, history: History, members: dict[str, User]) -> None:
@@ -115,6 +129,7 @@ def _update(project: Project, exported: Exported) -> CaseUpdate:
     update.added += exported.replaced
     update.case.revision = history.revision
     update.case.edits = {"left_out": history.left_out, "merged": history.merged}
+    read_urgency(project, update.case)
     return update
 
 
@@ -144,7 +159,9 @@ def _restore_reviews(restored: list[tuple[Case, History]]) -> None:
             imported_name=past.by or "unknown",
             created_at=past.at,
             verdict=past.verdict or "",
-            **past.model_dump(include={"stage", "reasons", "rating", "typed", "overrules", "note"}),
+            **past.model_dump(
+                include={"stage", "reasons", "rating", "typed", "overrules", "note", "seconds"}
+            ),
         )
         for case, past in pasts
     )
@@ -162,3 +179,17 @@ def _restore_events(restored: list[tuple[Case, History]]) -> None:
         for past in history.events
     )
     insert_rows(Event, ("case", "kind", "revision", "created_at", "imported_name", "note", "details"), rows)
+
+
+def _restore_notices(project: Project, restored: list[tuple[Case, History]]) -> None:
+    """For the members of the same names."""
+    if not (pasts := [(case, past) for case, history in restored for past in history.inbox]):
+        return
+    readers, rows = readers_of(project), []
+    stored = Review.objects.filter(case__in={case for case, _ in pasts})
+    reviews = {(case, at): row for case, at, row in stored.values_list("case", "created_at", "pk")}
+    for case, past in pasts:
+        review = None if past.note else reviews.get((case.pk, past.at))
+        if past.to in readers and (review or past.note):
+            rows.append((readers[past.to].pk, case.pk, past.kind, past.by, past.at, review, past.note))
+    insert_rows(Notice, ("user", "case", "kind", "author", "created_at", "review", "note"), rows)

@@ -17,7 +17,9 @@ from verdicts.models import Case, JobKind, Policy, Project, Status, User
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.learning.thresholds import as_it_would_stand, note_alarm
 from verdicts.usecases.store.case_counts import keeping_counts
+from verdicts.usecases.store.urgency import urgency_settings
 from verdicts.usecases.work.jobs import start_once
+from verdicts.usecases.work.urgency import apply_urgency
 from verdicts.usecases.work.wake import wake_worker
 
 _AT_A_TIME = 5_000
@@ -56,7 +58,7 @@ def lock_project(project: Project) -> None:
     """Wait for other transactions that add to the project."""
     locked = Project.with_deleted.select_for_update(no_key=True).get(pk=project.pk)
     project.alarm, project.alarmed_at = locked.alarm, locked.alarmed_at
-    project.open_sign_off = locked.open_sign_off
+    project.open_sign_off, project.urgency = locked.open_sign_off, locked.urgency
 
 
 @transaction.atomic
@@ -87,6 +89,7 @@ def set_policy(
             certified_at=certified_at,
         )
         note_alarm(project, policy)
+    apply_urgency(project, urgency_settings(rules))
     project.policy = policy
     return policy
 

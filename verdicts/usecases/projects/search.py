@@ -1,5 +1,6 @@
 """Finding cases. The API and the pages take the same filters."""
 
+import re
 import unicodedata
 from collections.abc import Mapping
 from datetime import UTC, datetime
@@ -8,6 +9,7 @@ from typing import Any
 import django_filters as filters
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
 
 from aggregation.answers import canonical
 from aggregation.errors import InvalidInput, Problem
@@ -15,16 +17,28 @@ from aggregation.flags import OVER_BUDGET, RISKY, Flag
 from aggregation.limits import MAX_NAME_LENGTH
 from aggregation.own_labels import label_key
 from aggregation.text import clean_text, shorten
-from verdicts.models import Case, Hold, Project, Status, User, judgment_model
+from verdicts.models import Case, Hold, Project, Review, Status, User, VerificationResult, judgment_model
+from verdicts.models.cases import LABELLED
 from verdicts.models.metadata import HasMetadata
 from verdicts.models.trigrams import narrow
-from verdicts.usecases.review.blindness import hidden_from
+from verdicts.usecases.review.blindness import hidden_from, hides_waiting_gold
 
 METADATA = "metadata."
 
 FLAG_CHOICES = [(flag.value, flag.replace("_", " ").capitalize()) for flag in Flag] + Hold.choices
 REASON_CHOICES = [*FLAG_CHOICES, (OVER_BUDGET, "Over budget"), (RISKY, "Risky")]
-_OF_THE_VERDICT = ("verdict", "machine_verdict", "seen_verdict", "has_conflict", "rating", "overruled")
+_OF_A_REVIEW = ("reviewer", "reviewed_since", "reviewed_until")
+_OF_THE_VERDICT = (
+    "verdict",
+    "machine_verdict",
+    "seen_verdict",
+    "has_conflict",
+    "rating",
+    "overruled",
+    "correct",
+)
+_PHRASE_OR_WORD = re.compile(r"""["“„«]([^"“”»]+)["“”»]|(?<!\S)['‘]([^'’]+)['’](?!\S)|(\S+)""")
+_AROUND_A_HOST = re.compile(r"^\w+://(?:www\.)?([^/?#:]+).*", re.DOTALL)
 _YES_OR_NO = [(spelling, spelling) for spelling in ("true", "false", "True", "False", "1", "0")]
 # Further out, a time with an offset may not fit in UTC.
 _STORABLE = [
@@ -45,9 +59,17 @@ def _is_yes(spelling: str) -> bool:
     return spelling.lower() in ("true", "1")
 
 
-def _time_filter(field: str, comparison: str, meaning: str) -> filters.Filter:
+def _terms(search: str) -> set[str]:
+    """Words, and whatever stands between quotation marks. A stray mark belongs to no word."""
+    found = _PHRASE_OR_WORD.findall(fold(search))
+    return {(double or single).strip() or word.strip('"“”„«»') or word for double, single, word in found}
+
+
+def _time_filter(field: str, comparison: str, meaning: str, method: str | None = None) -> filters.Filter:
     help_text = f"{meaning} this ISO 8601 date or time, which is in UTC unless it has an offset."
-    return filters.IsoDateTimeFilter(field, comparison, validators=_STORABLE, help_text=help_text)
+    return filters.IsoDateTimeFilter(
+        field, comparison, method=method, validators=_STORABLE, help_text=help_text
+    )
 
 
 class CaseFilter(filters.FilterSet):  # type: ignore[misc]
@@ -57,8 +79,14 @@ class CaseFilter(filters.FilterSet):  # type: ignore[misc]
     flag = filters.ChoiceFilter(choices=FLAG_CHOICES, method="by_flag")
     has_conflict = filters.ChoiceFilter(choices=_YES_OR_NO, method="by_conflict")
     source = filters.CharFilter(method="by_source", strip=False, help_text="Has a judgment from this source.")
+    source_contains = filters.CharFilter(
+        method="by_part_of_source",
+        help_text="Has a judgment from a source with this in its name, in any letter case.",
+    )
     q = filters.CharFilter(
-        method="by_words", max_length=200, help_text="Words in the id or text; all must occur."
+        method="by_words",
+        max_length=200,
+        help_text='Words or "quoted phrases" in the id or text; all must occur.',
     )
     since = _time_filter("created_at", "gte", "First arrived at or after")
     until = _time_filter("created_at", "lt", "First arrived before")
@@ -87,6 +115,24 @@ class CaseFilter(filters.FilterSet):  # type: ignore[misc]
         method="by_overruling",
         help_text="Whether a decision stands that overruled the machine.",
     )
+    reviewer = filters.CharFilter(
+        method="by_review", help_text="Has a review by the person or key of this name."
+    )
+    reviewed_since = _time_filter("reviewed_since", "gte", "Has a review from at or after", "by_review")
+    reviewed_until = _time_filter("reviewed_until", "lt", "Has a review from before", "by_review")
+    correct = filters.ChoiceFilter(
+        choices=_YES_OR_NO,
+        method="by_gold",
+        help_text="Whether the machine's verdict matches the case's gold.",
+    )
+    overdue = filters.ChoiceFilter(
+        choices=_YES_OR_NO, method="by_deadline", help_text="Whether it waits for review past its deadline."
+    )
+    has_urgency_problem = filters.ChoiceFilter(
+        choices=_YES_OR_NO,
+        method="by_urgency_problem",
+        help_text="Whether its metadata has a priority or a deadline that cannot be read.",
+    )
 
     def __init__(self, data: Any = None, *, project: Project, viewer: User | None = None) -> None:
         super().__init__(data, queryset=project.cases.defer("search_text"))
@@ -97,7 +143,7 @@ class CaseFilter(filters.FilterSet):  # type: ignore[misc]
     def filter_queryset(self, cases: QuerySet[Case]) -> QuerySet[Case]:
         """A case whose verdict is hidden from the viewer matches no filter that would tell of it."""
         asked = self.form.cleaned_data
-        tells = any(asked.get(name) for name in _OF_THE_VERDICT) or any(
+        tells = any(asked.get(name) for name in (*_OF_THE_VERDICT, *_OF_A_REVIEW)) or any(
             asked.get(name) in (*Flag, OVER_BUDGET, RISKY, Hold.REOPENED) for name in ("flag", "reason")
         )
         found: QuerySet[Case] = super().filter_queryset(cases)
@@ -138,11 +184,43 @@ class CaseFilter(filters.FilterSet):  # type: ignore[misc]
         judgments = judgment_model(self.project.kind).objects.current()
         return cases.filter(Exists(judgments.filter(case=OuterRef("pk"), source=source)))
 
+    def by_part_of_source(self, cases: QuerySet[Case], _: str, part: str) -> QuerySet[Case]:
+        """A pasted address stands for its host."""
+        named = Q(source__icontains=part) | Q(source__icontains=_AROUND_A_HOST.sub(r"\1", part))
+        judgments = judgment_model(self.project.kind).objects.current()
+        return cases.filter(Exists(judgments.filter(named, case=OuterRef("pk"))))
+
+    def by_review(self, cases: QuerySet[Case], name: str, _: object) -> QuerySet[Case]:
+        """One and the same review meets all three filters, so the first of them applies the others too."""
+        who, since, until = asked = [self.form.cleaned_data.get(each) for each in _OF_A_REVIEW]
+        if any(asked[: _OF_A_REVIEW.index(name)]):
+            return cases
+        reviews = Review.objects.all()
+        if who:
+            users = User.objects.filter(Q(username=who, key_name="") | Q(key_name=who))
+            reviews = reviews.filter(Q(by__in=users) | Q(by=None, imported_name=who))
+        reviews = reviews.filter(created_at__gte=since) if since else reviews
+        reviews = reviews.filter(created_at__lt=until) if until else reviews
+        return cases.filter(pk__in=reviews.values("case"))
+
+    def by_gold(self, cases: QuerySet[Case], _: str, wanted: str) -> QuerySet[Case]:
+        latest = VerificationResult.objects.filter(case=OuterRef("pk"), revision=OuterRef("decided_revision"))
+        is_so = HasMetadata("correct", "true" if _is_yes(wanted) else "false", column="data")
+        found = cases.filter(LABELLED).exclude(gold="").filter(Exists(latest.filter(is_so)))
+        return found.filter(queued_at=None) if hides_waiting_gold(self.viewer, self.project) else found
+
+    def by_deadline(self, cases: QuerySet[Case], _: str, wanted: str) -> QuerySet[Case]:
+        choose = cases.filter if _is_yes(wanted) else cases.exclude
+        return choose(deadline__lt=timezone.now())
+
+    def by_urgency_problem(self, cases: QuerySet[Case], _: str, wanted: str) -> QuerySet[Case]:
+        return cases.filter(urgency_problem__isnull=not _is_yes(wanted))
+
     def by_metadata(self, cases: QuerySet[Case], name: str, value: str) -> QuerySet[Case]:
         return cases.filter(HasMetadata(name.removeprefix(METADATA), value))
 
     def by_words(self, cases: QuerySet[Case], _: str, words: str) -> QuerySet[Case]:
-        folded = set(fold(words).split())
+        folded = _terms(words)
         return narrow(cases, folded).filter(*(Q(search_text__contains=word) for word in folded))
 
 

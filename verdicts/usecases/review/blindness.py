@@ -15,7 +15,7 @@ from typing import Any, NoReturn, TypeVar, cast
 from django.db.models import Model, Q
 
 from aggregation.result import Result
-from verdicts.models import Auditor, Case, EventKind, Hold, Review, Stage, User
+from verdicts.models import Auditor, Case, EventKind, Hold, Project, Review, Stage, User
 from verdicts.usecases.people.access import Action, may
 
 UNDER_AUDIT = Q(is_audited=True, holds__has=Hold.AUDIT) | Q(turn__isnull=False)
@@ -39,6 +39,11 @@ def hidden_from(viewer: User) -> Q:
     if not viewer.is_key:
         return UNDER_AUDIT
     return UNDER_AUDIT & (Q(lease_holder=viewer) | Q(pk__in=viewer.audits.values("case")))
+
+
+def hides_waiting_gold(viewer: User | None, project: Project) -> bool:
+    """A person who could be served a waiting case is not told its gold on a page."""
+    return viewer is not None and not viewer.is_key and may(viewer, Action.REVIEW, project)
 
 
 class Sight:

@@ -1,6 +1,9 @@
 """A person decides a case."""
 
+from datetime import datetime
+
 from django.db import transaction
+from django.utils import timezone
 
 from aggregation.answers.sameness import counted_as, plainly_same, read_verdict, same_verdict
 from aggregation.errors import InvalidInput
@@ -12,6 +15,7 @@ from verdicts.usecases.errors import Conflict
 from verdicts.usecases.learning.budget_alarm import watch_changed
 from verdicts.usecases.people.access import Action, may
 from verdicts.usecases.review.blindness import enlist
+from verdicts.usecases.review.inbox import note_mentions, note_reversal
 from verdicts.usecases.review.stages import stage_for
 from verdicts.usecases.review.ties import is_a_toss_up
 from verdicts.usecases.signing.advancing import advance
@@ -30,11 +34,13 @@ def review_case(
     revision: int | None = None,
     last_review: int | None = None,
     shows_ties: bool = False,
+    opened_at: datetime | None = None,
 ) -> Case:
     """Record a decision, or a correction of one. Sending the same one again changes nothing.
 
     `revision` is the case's as the reviewer saw it, and `last_review` the id of its newest review then, or 0.
     With `shows_ties`, they were shown a tie in place of the verdict that broke it, and need no note to differ.
+    `opened_at` is when their page was drawn.
     """
     written, note = read_text(verdict or "", "verdict"), read_text(note, "note")
     with changing(case) as case:
@@ -66,15 +72,36 @@ def review_case(
             typed=written if case.project.spec.has_answers and verdict and written != verdict else "",
             rating=rating,
             note=note,
+            seconds=_time_taken(case, by, opened_at),
         )
         enlist(case, by)
+        in_force = _in_force(case, reviews)
         _apply(case, review)
+        note_mentions([case], note, by=by, review=review)
+        if case.review_id == review.pk:
+            note_reversal(case, [each for each in in_force if not _agree(each, review)], by, review)
         watch_changed(case.project, [case])
     # These lock the project, which is never done while a case is locked.
     note_labels(case.project, [review.verdict])
     if case.sign_off and case.project.open_sign_off:
         transaction.on_commit(lambda: advance(case.project), robust=True)
     return case
+
+
+def _time_taken(case: Case, user: User, opened_at: datetime | None) -> float | None:
+    """A lease outlasts a reload, and a page can be read before it takes a lease, so the earlier one counts."""
+    now, leased_at = timezone.now(), case.leased_at if case.lease_holder_id == user.pk else None
+    starts = [start for start in (leased_at, opened_at) if start and case.created_at <= start <= now]
+    return round((now - min(starts)).total_seconds(), 1) if starts else None
+
+
+def _in_force(case: Case, in_order: list[Review]) -> list[Review]:
+    """Each person's last word, if it is a part of the decision that stands or of the round that is under way."""
+    open_ones = in_order[-2:] if Hold.DISAGREEMENT in case.holds else [case.first_review]
+    latest = {review.by_id or review.imported_name: review for review in in_order}
+    return [
+        each for each in latest.values() if each in open_ones or (case.review and _agree(each, case.review))
+    ]
 
 
 def refuse_if_reviewed_since(newest: Review | None, last_review: int | None, user: User) -> None:

@@ -8,6 +8,7 @@ from django.db.models import Q, QuerySet
 from aggregation.errors import InvalidInput
 from verdicts.models import Case, EventKind, Hold, Project, Skip, User
 from verdicts.usecases.people.access import Action, may
+from verdicts.usecases.review.inbox import note_mentions
 from verdicts.usecases.review.stages import closed_to
 from verdicts.usecases.store.events import record, required_text
 from verdicts.usecases.store.locked_update import changing, changing_all, locked
@@ -34,12 +35,14 @@ def _flag(cases: list[Case], reason: str, by: User) -> None:
     for case in cases:
         case.hold(Hold.FLAGGED)
     record(cases, EventKind.FLAGGED, by=by, note=reason)
+    note_mentions(cases, reason, by=by)
 
 
 @transaction.atomic
 def comment_on(*, case: Case, text: str, by: User) -> Case:
     note = required_text(text, "text", "a comment cannot be empty")
     record([locked(case)], EventKind.COMMENTED, by=by, note=note)
+    note_mentions([case], note, by=by)
     return case
 
 

@@ -1,11 +1,11 @@
 """The review queue. A lease keeps a case for one reviewer, and runs out unless it is renewed."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Exists, Max, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet, Value
 from django.utils import timezone
 
 from verdicts.models import Case, EventKind, Facet, Hold, OpenPage, Project, Skip, Status, User
@@ -13,7 +13,8 @@ from verdicts.usecases.errors import Conflict
 from verdicts.usecases.people.access import Action, may
 from verdicts.usecases.projects.stats import counts_of
 from verdicts.usecases.review.blindness import enlist
-from verdicts.usecases.review.stages import reviews_by
+from verdicts.usecases.review.inbox import note_mentions
+from verdicts.usecases.review.stages import appealed_against, refuse_if_appealed_against, reviews_by
 from verdicts.usecases.signing.advancing import advance
 from verdicts.usecases.store.case_values import BATCH_CASES
 from verdicts.usecases.store.events import record, required_text
@@ -24,7 +25,9 @@ LEASE = timedelta(minutes=5)
 
 # How long a page has, once it is drawn, to say that it is open.
 _TIME_TO_LOAD = timedelta(seconds=30)
-_LEASE_FIELDS = ["lease_holder", "lease_expires_at"]
+_LEASE_FIELDS = ["lease_holder", "lease_expires_at", "leased_at"]
+# Audits have no priority. They get this share of a reviewer's turns, or a backlog would leave the machine unchecked.
+_AUDIT_EVERY = 5
 
 
 @dataclass(frozen=True)
@@ -35,13 +38,14 @@ class QueueState:
     held_by_others: int
     for_a_lead: int
     for_a_second_reviewer: int
+    appealed_against_you: int
     assigned_to_others: int
     skipped: int
     left_to_a_sign_off: int
     pending: int
 
 
-def _obstacles(project: Project, user: User) -> dict[str, Q]:
+def obstacles(project: Project, user: User) -> dict[str, Q]:
     """What can keep a waiting case from this reviewer, by the names in `QueueState`. An index finds each."""
     found = {
         "held_by_others": Q(lease_holder__isnull=False, lease_expires_at__gt=timezone.now())
@@ -49,6 +53,7 @@ def _obstacles(project: Project, user: User) -> dict[str, Q]:
         "for_a_lead": Q(is_for_a_lead=True),
         "for_a_second_reviewer": Q(first_review__isnull=False, is_for_a_lead=False)
         & Q(Exists(reviews_by(user).filter(pk=OuterRef("first_review")))),
+        "appealed_against_you": appealed_against(user),
         "assigned_to_others": Q(assignee__isnull=False, is_for_a_lead=False) & ~Q(assignee=user),
         "skipped": Q(pk__in=user.skips.values("case")),
     }
@@ -59,44 +64,81 @@ def _obstacles(project: Project, user: User) -> dict[str, Q]:
     return found
 
 
-def lease_next(*, project: Project, user: User) -> Case | None:
-    """The case that the reviewer already holds, or else the most urgent that is open to them.
+def lease_next(*, project: Project, user: User, among: QuerySet[Case] | None = None) -> Case | None:
+    """The case that the reviewer already holds, or else the most urgent that is open to them, of all or `among` these.
 
-    People's flags come first, then a sign-off's cases, the reviewer's own assignments, and the rest by `Case.due_at`.
+    People's flags and appeals come first, then a sign-off's cases, the reviewer's own assignments, the cases that
+    have a priority, and the rest by `Case.due_at`.
     """
+    return _serve(project, user, lambda: _lease_first(project, user, among))
+
+
+def peek_next(*, project: Project, user: User) -> Case | None:
+    """The case that `lease_next` would give, without reserving it."""
+    return _serve(project, user, lambda: _most_urgent(_open_to(user, project), project, user))
+
+
+def _serve(project: Project, user: User, first: Callable[[], Case | None]) -> Case | None:
     if project.open_sign_off and not _open_to(user, project).filter(turn__isnull=False).exists():
         advance(project, is_wanted=True)
-    case = _lease_first(project, user)
+    case = first()
     # The sweep runs with the long jobs, and a reviewer should not wait for one of those.
-    return _lease_first(project, user) if case is None and fill_queue(project) else case
+    return first() if case is None and fill_queue(project) else case
 
 
-def _open_to(user: User, project: Project) -> QuerySet[Case]:
-    return project.cases.waiting().filter(*(~each for each in _obstacles(project, user).values()))
+def _open_to(user: User, project: Project, among: QuerySet[Case] | None = None) -> QuerySet[Case]:
+    cases = project.cases.all() if among is None else among
+    return cases.filter(*(~each for each in obstacles(project, user).values()), due_at__isnull=False)
 
 
 @transaction.atomic
-def _lease_first(project: Project, user: User) -> Case | None:
-    ordered = (
-        _open_to(user, project).select_for_update(skip_locked=True, no_key=True).order_by("due_at", "pk")
-    )
+def _lease_first(project: Project, user: User, among: QuerySet[Case] | None) -> Case | None:
+    cases = _open_to(user, project, among).select_for_update(skip_locked=True, no_key=True, of=["self"])
+    if case := _most_urgent(cases, project, user):
+        take_lease(case, user)
+    return case
+
+
+def _most_urgent(cases: QuerySet[Case], project: Project, user: User) -> Case | None:
+    """Each query reads the top of an index."""
+    ordered = cases.order_by("due_at", "pk")
     # Mostly the reviewer has no case of their own, which one plain query can tell.
     has_own = Case.objects.filter(Q(lease_holder=user) | Q(assignee=user)).exists()
-    case = ordered.filter(lease_holder=user, lease_expires_at__gt=timezone.now()).first() if has_own else None
-    if case is None:
-        case = ordered.first()
-        if case and has_own and Hold.FLAGGED not in case.holds and case.turn is None:
-            case = ordered.filter(assignee=user).first() or case
-    if case:
-        _lease(case, user)
-    return case
+    if has_own and (held := ordered.filter(lease_holder=user, lease_expires_at__gt=timezone.now()).first()):
+        return held
+    case = ordered.first()
+    if case is None or case.is_asked_for or case.turn is not None:
+        return case
+    has_priorities = "priority_field" in (project.urgency or ())
+    if has_own:
+        own = ordered.filter(assignee=user)
+        by_priority = own.order_by(F("priority").desc(nulls_last=True), "due_at", "pk")
+        if assigned := (by_priority if has_priorities else own).first():
+            return assigned
+    if not has_priorities:
+        return case
+    # SQLite needs the bare column to choose the index, and the comparison to look it up.
+    audit = ordered.filter(Q(is_audited=True), is_audited=Value(True), holds__has=Hold.AUDIT)
+    ranked = cases.filter(status=Status.NEEDS_REVIEW, priority__isnull=False).order_by(
+        "-priority", "due_at", "pk"
+    )
+    return (audit.first() if _owes_an_audit(project, user) else None) or ranked.first() or case
+
+
+def _owes_an_audit(project: Project, user: User) -> bool:
+    if not counts_of(project, Facet.REASON)[Hold.AUDIT]:
+        return False
+    # With the plain column, SQLite would read the project's cases instead of the reviewer's last reviews.
+    own = user.reviews.alias(project=F("case__project") + 0).filter(project=project.pk).order_by("-pk")
+    last = own.values_list("reasons", flat=True)[: _AUDIT_EVERY - 1]
+    return sum(Hold.AUDIT not in reasons for reasons in last) == _AUDIT_EVERY - 1
 
 
 def queue_state(*, project: Project, user: User) -> QueueState:
     """Only the few cases with an obstacle are read. The rest of the queue is known from the running counts."""
     counts = {"for_a_lead": 0, "left_to_a_sign_off": 0}
     blocked: set[int] = set()
-    for name, obstacle in _obstacles(project, user).items():
+    for name, obstacle in obstacles(project, user).items():
         rows = set(project.cases.waiting().filter(obstacle).values_list("pk", flat=True)) - blocked
         counts[name] = len(rows)
         blocked |= rows
@@ -110,12 +152,13 @@ def renew_lease(*, case: Case, user: User, page: str = "") -> Case:
     """Renew the reviewer's lease, or take the case if nobody holds it. `page` names the open page that asks."""
     case = locked(case)
     refuse_if_held(case, user)
+    refuse_if_appealed_against(case, user)
     if page:
         # A page's farewell can overtake its last renewal.
         if case.open_pages.filter(user=user, name=page, has_left=True).exists():
             return case
         _note_page(case, user, page, LEASE)
-    _lease(case, user)
+    take_lease(case, user)
     return case
 
 
@@ -162,6 +205,7 @@ def escalate_case(*, case: Case, reason: str, by: User) -> Case:
         if case.assignee and not may(case.assignee, Action.MANAGE, case.project):
             case.hand_back()
         record([case], EventKind.ESCALATED, by=by, note=reason)
+        note_mentions([case], reason, by=by)
     return case
 
 
@@ -179,7 +223,10 @@ def release_work(*, project: Project, user: User) -> None:
                 case.hand_back()
 
 
-def _lease(case: Case, user: User) -> None:
+def take_lease(case: Case, user: User) -> None:
+    """The caller has locked the case, and knows that nobody else holds it."""
+    if case.lease_holder_id != user.pk or not case.is_leased:
+        case.leased_at = timezone.now()
     case.lease_holder, case.lease_expires_at = user, timezone.now() + LEASE
     case.save(update_fields=_LEASE_FIELDS)
     enlist(case, user)

@@ -20,6 +20,7 @@ from verdicts.usecases.store.case_counts import keeping_counts
 from verdicts.usecases.store.events import record
 from verdicts.usecases.store.resend_rules import WORDING, CaseUpdate, Effect, Held, Post
 from verdicts.usecases.store.saving_cases import save_updates
+from verdicts.usecases.store.urgency import read_urgency
 from verdicts.usecases.work.wake import RUN_JUDGES, wake_worker
 
 # With more keys than this, reading a case's judgments whole is cheaper than naming them.
@@ -67,6 +68,8 @@ def _save(project: Project, updates: dict[str, CaseUpdate], changes: list[Post],
     reworded = {post.case for post in changes if post.previous.keys() & WORDING and post.case.was_reviewed}
     for case in reworded:
         start_review_again(case)
+    for update in changed:
+        read_urgency(project, update.case)
     save_updates(project, changed)
     _record(changes, by)
     record(reworded, EventKind.FLAGGED, by=by, note=REWORDED)

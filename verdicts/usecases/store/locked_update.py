@@ -25,6 +25,7 @@ _SAVED = (
     "assignee",
     "lease_holder",
     "lease_expires_at",
+    "appealed_at",
     "first_review",
     *Case.REVIEW_FIELDS,
     *Case.SIGN_OFF_FIELDS,

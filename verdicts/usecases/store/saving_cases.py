@@ -25,6 +25,7 @@ _SAVED = (
     "judged_at",
     "gold_at",
     "judge_due_at",
+    *Case.URGENCY_FIELDS,
     *Case.STANDING_FIELDS,
 )
 

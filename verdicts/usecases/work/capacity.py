@@ -75,7 +75,8 @@ def _moves(project: Project) -> tuple[set[int], set[int]]:
     may_wait = (_AUDIT | _DOUBTFUL) & Q(signed_verdict=None) & ~Q(lease_expires_at__gt=timezone.now())
     places = max(limit - _reviews_today(project) - queued.exclude(may_wait).count(), 0)
     queued = queued.filter(may_wait)
-    inside, outside = _first(queued, places), _first(deferred, places)
+    by_priority = bool(project.policy.rules.priority_field)
+    inside, outside = (_first(each, places, by_priority=by_priority) for each in (queued, deferred))
     chosen = {row for *_, row in sorted(inside + outside)[:places]}
     joining = [row for *_, row in outside if row in chosen]
     others = queued.order_by().values_list("pk", flat=True)[: places + _AT_A_TIME]
@@ -83,11 +84,15 @@ def _moves(project: Project) -> tuple[set[int], set[int]]:
     return set(joining[:_AT_A_TIME]), set(leaving[:_AT_A_TIME])
 
 
-def _first(cases: QuerySet[Case], most: int) -> list[tuple[bool, float, int]]:
-    """Audits in order of arrival, so that those done are a random sample too, and then the riskiest."""
-    audits = list(cases.filter(_AUDIT).order_by("pk").values_list("pk", flat=True)[:most])
-    risky = cases.filter(_DOUBTFUL).order_by("-doubt", "pk").values_list("doubt", "pk")[: most - len(audits)]
-    return [(False, 0.0, row) for row in audits] + [(True, -doubt, row) for doubt, row in risky]
+def _first(cases: QuerySet[Case], most: int, *, by_priority: bool) -> list[tuple[int, float, int]]:
+    """Audits in order of arrival, so that those done are a random sample too, then by priority, then the riskiest."""
+    found = [(0, 0.0, row) for row in cases.filter(_AUDIT).order_by("pk").values_list("pk", flat=True)[:most]]
+    cases = cases.filter(_DOUBTFUL)
+    for group, field in ((1, "priority"), (2, "doubt")) if by_priority else ((2, "doubt"),):
+        ranked = cases.filter(priority__isnull=field != "priority") if by_priority else cases
+        best = ranked.order_by(f"-{field}", "pk").values_list(field, "pk")[: most - len(found)]
+        found += [(group, -value, row) for value, row in best]
+    return found
 
 
 def _reviews_today(project: Project) -> int:

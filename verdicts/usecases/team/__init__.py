@@ -1,0 +1,1 @@
+"""How a project's reviewers are doing."""
