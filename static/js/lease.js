@@ -58,4 +58,6 @@ function keepLease() {
   });
 }
 
-if (form.dataset.lease) keepLease();
+// A page that the browser draws ahead of time may never be seen.
+if (form.dataset.lease && document.prerendering) document.addEventListener("prerenderingchange", keepLease);
+else if (form.dataset.lease) keepLease();

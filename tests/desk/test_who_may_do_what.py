@@ -76,6 +76,11 @@ ALLOWED = {
     **each("api-abandon-sign-off api-undecidable abandon-sign-off undecidable", LEADS),
     **each("rates api-rates api-rate-difference", READERS),
     **each("api-blind-check check-the-machine gold-is-random take-judges-strategy", LEADS),
+    **each("api-appeal appeal-case next-case review-these", REVIEWERS),
+    **each(
+        "api-withdraw-appeal withdraw-appeal retry-failed team download-team api-team api-team-sheet", LEADS
+    ),
+    **each("api-inbox api-clear-inbox clear-inbox", ANY_ACCOUNT),
     **each("api-fit api-adopt api-dismiss api-roll-back", LEADS),
     **each("fit-model adopt-model dismiss-model roll-back-model drop-judges", LEADS),
 }

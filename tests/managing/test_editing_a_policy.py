@@ -103,7 +103,9 @@ def test_a_big_project_is_previewed_on_a_stated_sample(admin, claims, monkeypatc
 def test_only_failed_cases_are_retried(admin, claims):
     store(claims, claim("a"), claim("b"))
     claims.cases.filter(external_id="b").update(has_failed=True)
-    admin.post("/projects/claims/settings/aggregate-again/", {"only_failed": ""})
+    assert "Retry failed cases" not in admin.get("/projects/claims/cases/").text
+    assert "Retry failed cases" in admin.get("/projects/claims/cases/?status=failed").text
+    admin.post("/projects/claims/cases/retry/?status=failed")
     assert claims.cases.pending().get().external_id == "b"
 
 

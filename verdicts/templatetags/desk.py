@@ -16,6 +16,7 @@ from aggregation.result import Result
 from verdicts.models import Judgment, Project, Review
 from verdicts.site.storage import is_disk_full
 from verdicts.usecases.operating.health import stalled_queue
+from verdicts.usecases.review.urgent_cases import MOST_COUNTED
 from verdicts.web import wording
 from verdicts.web.managing.first_request import curl_line
 from verdicts.web.presenters import markup
@@ -40,9 +41,13 @@ register.simple_tag(stalled_queue)
 # At PUBLIC_URL, since the provider sends the browser back there, and its cookie must be there too.
 register.simple_tag(lambda: settings.OIDC and settings.PUBLIC_URL + reverse("sso"), name="single_sign_on_url")
 register.filter("words", wording.words)
+register.filter("status_words", wording.status_words)
 register.filter("percent", wording.percent)
 register.filter("precise_percent", wording.precise_percent)
 register.filter("counted", wording.counted)
+register.filter(
+    "capped", lambda count: f"{count:,}" if count < MOST_COUNTED else f"Over {MOST_COUNTED - 1:,}"
+)
 register.filter("clock", wording.clock)
 register.filter("confidence", confidence_value)
 register.filter("remark", remark_on)

@@ -7,23 +7,25 @@ from django import forms
 from django.contrib import messages
 from django.db.models import Case as Choice
 from django.db.models import F, OrderBy, QuerySet, When
-from django.http import Http404, HttpResponse, HttpResponseBase
+from django.http import Http404, HttpResponse, HttpResponseBase, QueryDict
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from aggregation.labels import Kind
 from verdicts.http import export_response
-from verdicts.models import Case, Hold, attach_results
+from verdicts.models import Case, Hold, Project, attach_results
 from verdicts.usecases.exporting import formats_of
 from verdicts.usecases.people.access import Action
 from verdicts.usecases.projects.saved_filters import saved_filters_of
-from verdicts.usecases.projects.search import FLAG_CHOICES, CaseFilter
+from verdicts.usecases.projects.search import CaseFilter
 from verdicts.usecases.projects.stats import Stats, project_stats
 from verdicts.usecases.review.blindness import UNDER_AUDIT
 from verdicts.usecases.review.bulk_actions import BULK_LIMIT, reviewers
+from verdicts.usecases.review.urgent_cases import urgent_in
 from verdicts.web.access import Visit, in_project
 from verdicts.web.paging import page_of
 from verdicts.web.presenters.chips import chips
+from verdicts.web.presenters.list_filters import flag_choices, more_filters
 from verdicts.web.presenters.list_rows import list_row
 from verdicts.web.presenters.overview import status_figures
 from verdicts.web.wording import verdict_text
@@ -36,6 +38,8 @@ _SORTS: dict[str, tuple[str, OrderBy]] = {
     "newest": ("Newest first", F("pk").desc()),
     "oldest": ("Oldest first", F("pk").asc()),
     "waiting": ("Longest waiting", F("queued_at").asc(nulls_last=True)),
+    "priority": ("Highest priority", F("priority").desc(nulls_last=True)),
+    "deadline": ("Earliest deadline", F("deadline").asc(nulls_last=True)),
     "changed": ("Last changed", F("updated_at").desc()),
     "confidence": ("Lowest confidence", _CONFIDENCE.asc(nulls_last=True)),
     "-confidence": ("Highest confidence", _CONFIDENCE.desc(nulls_last=True)),
@@ -77,14 +81,17 @@ def render_list(visit: Visit, refusal: dict[str, Any] | None = None) -> HttpResp
     query, kind = visit.request.GET, Kind(visit.project.kind)
     search, sorting = search_of(visit), SortForm(query)
     problems = {name: found for form in (search.form, sorting) for name, found in form.errors.items()}
-    found = Case.objects.none() if problems else _sorted(search.qs, sorting.cleaned_data["sort"])
+    found = Case.objects.none() if problems else in_order(search.qs, sorting.cleaned_data["sort"])
     stats = project_stats(visit.project, most_verdicts=0)
     used = {name: query[name] for name in search.filters if query.get(name)}
     total = None if problems else _known_total(used, stats)
     shown = found.defer("metadata", "media_url").prefetch_related("assignee", "review")
     page = page_of(query, "page", shown, PAGE_SIZE, total=total)
     attach_results(page.items)
-    page = replace(page, items=[visit.sight.shown(case) for case in page.items])
+    show = visit.sight.shown_to_decide if Action.REVIEW in visit.actions else visit.sight.shown
+    has_gold = any(case.gold for case in page.items)
+    page = replace(page, items=list(map(show, page.items)))
+    members = list(reviewers(visit.project))
     context = {
         "page": page,
         "rows": [list_row(case, kind) for case in page.items],
@@ -95,21 +102,27 @@ def render_list(visit: Visit, refusal: dict[str, Any] | None = None) -> HttpResp
         "chips": chips(query, search.form.cleaned_data, kind),
         "list_url": reverse("case-list", args=[visit.project.slug]),
         "saved_filters": saved_filters_of(project=visit.project, owner=visit.user),
-        "reviewers": reviewers(visit.project),
+        "reviewers": members,
+        "urgent": urgent_in(visit.project),
+        "more": more_filters(query, visit.project, members, has_gold=has_gold),
         "formats": formats_of(visit.project),
         "bulk_limit": BULK_LIMIT,
         "verdict_choices": [(verdict, verdict_text(verdict, kind)) for verdict in visit.project.labels],
         "verdict": visit.project.labels.named(query.get("verdict", "")),
-        "rating_choices": [(word, word) for word in visit.project.policy.rules.ratings],
-        "flag_choices": FLAG_CHOICES,
-        "sort_choices": _SORT_CHOICES,
+        "flag_choices": flag_choices(query, kind, stats),
+        "sort_choices": [each for each in _SORT_CHOICES if _can_sort(visit.project, each[0], query)],
     }
     return visit.render(
         "cases/list.html", context | (refusal or {}), status=400 if problems or refusal else 200
     )
 
 
-def _sorted(cases: QuerySet[Case], sort: str) -> QuerySet[Case]:
+def _can_sort(project: Project, sort: str, query: QueryDict) -> bool:
+    needs = {"priority": {"priority_field"}, "deadline": {"due_field", "due_hours"}}.get(sort)
+    return not needs or query.get("sort") == sort or not needs.isdisjoint(project.urgency or ())
+
+
+def in_order(cases: QuerySet[Case], sort: str) -> QuerySet[Case]:
     _, order = _SORTS[sort or "newest"]
     return cases.order_by(order, "-pk")
 

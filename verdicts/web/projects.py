@@ -13,19 +13,24 @@ from verdicts.usecases.learning.thresholds import budget_warning
 from verdicts.usecases.people.access import Action, projects_of
 from verdicts.usecases.projects.stats import project_stats, statuses_by_project
 from verdicts.usecases.projects.trends import arrivals, backlog, overruling
+from verdicts.usecases.review.urgent_cases import count_overdue
 from verdicts.web.access import Visit, in_project, person
 from verdicts.web.presenters import overview as figures
 from verdicts.web.presenters import trends
+from verdicts.web.presenters.inbox import inbox_of
 
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     projects = list(projects_of(person(request)))
     counts = statuses_by_project(projects)
-    for each in counts.values():
+    for project in projects:
+        each = counts[project.pk]
         each["all"] = each.total()
+        each["overdue"] = count_overdue(project)
     context = {
         "projects": [(project, counts[project.pk]) for project in projects],
+        "inbox": inbox_of(person(request), request.GET),
         "is_live": any(each[Status.PENDING] for each in counts.values()),
     }
     return render(request, "projects/home.html", context)

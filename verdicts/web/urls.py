@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from verdicts.web import accounts, case_list, case_page, projects, sign_offs, single_sign_on, webhooks
+from verdicts.web import accounts, case_list, case_page, projects, sign_offs, single_sign_on, team, webhooks
 from verdicts.web.browsing import views as browsing
 from verdicts.web.importing import views as importing
 from verdicts.web.judging import library, running
@@ -22,6 +22,8 @@ of_a_case = [
     path("skip/", reviewing.skip, name="skip-case"),
     path("escalate/", reviewing.escalate, name="escalate-case"),
     path("flag/", reviewing.send_to_review, name="flag-case"),
+    path("appeal/", reviewing.appeal, name="appeal-case"),
+    path("withdraw-appeal/", reviewing.withdraw, name="withdraw-appeal"),
     path("comment/", reviewing.comment, name="comment-on-case"),
     path("lease/", reviewing.lease, name="lease-case"),
     path("alternatives/", case_page.alternatives, name="case-alternatives"),
@@ -72,6 +74,8 @@ in_a_project: list[URLPattern | URLResolver] = [
     path("cases/", case_list.case_list, name="case-list"),
     path("cases/flag/", browsing.flag_selected, name="flag-cases"),
     path("cases/assign/", browsing.assign, name="assign-cases"),
+    path("cases/review/", browsing.review_these, name="review-these"),
+    path("cases/retry/", browsing.retry_failed, name="retry-failed"),
     path("filters/save/", browsing.save, name="save-filter"),
     path("filters/delete/", browsing.delete, name="delete-filter"),
     path("export.<slug:format>", case_list.download, name="download-cases"),
@@ -104,6 +108,9 @@ in_a_project: list[URLPattern | URLResolver] = [
     path("sign-offs/<int:pk>/cases/<int:case>/undecidable/", sign_offs.give_up, name="undecidable"),
     path("cases/new/", new_case.new_case, name="new-case"),
     path("queue/", queue.queue_page, name="queue"),
+    path("queue/next/", queue.straight_to_a_case, name="next-case"),
+    path("team/", team.team, name="team"),
+    path("team/export.<slug:format>", team.download, name="download-team"),
     path("cases/<int:pk>/", include(of_a_case)),
     path("settings/", include(in_the_settings)),
 ]
@@ -120,6 +127,7 @@ of_the_desk = [
 ]
 urlpatterns = [
     path("", projects.home, name="home"),
+    path("inbox/clear/", team.clear_inbox, name="clear-inbox"),
     path("sign-in/", accounts.SignInView.as_view(), name="sign-in"),
     path("sign-out/", accounts.SignOutView.as_view(), name="sign-out"),
     path("sso/", single_sign_on.start, name="sso"),

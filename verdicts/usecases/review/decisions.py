@@ -91,7 +91,7 @@ def review_case(
 def _time_taken(case: Case, user: User, opened_at: datetime | None) -> float | None:
     """A lease outlasts a reload, and a page can be read before it takes a lease, so the earlier one counts."""
     now, leased_at = timezone.now(), case.leased_at if case.lease_holder_id == user.pk else None
-    starts = [start for start in (leased_at, opened_at) if start and case.created_at <= start <= now]
+    starts = [start for start in (leased_at, opened_at) if start and start <= now]
     return round((now - min(starts)).total_seconds(), 1) if starts else None
 
 

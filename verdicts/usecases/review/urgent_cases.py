@@ -8,7 +8,8 @@ from django.utils import timezone
 from verdicts.models import Case, Facet, Project, Status
 from verdicts.usecases.projects.stats import counts_of
 
-MOST_COUNTED = 10_000
+# One more than pages name, so that they can say "over".
+MOST_COUNTED = 10_001
 
 
 @dataclass(frozen=True)

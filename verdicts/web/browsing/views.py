@@ -8,17 +8,23 @@ from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.views.decorators.http import require_POST
 
 from aggregation.errors import InvalidInput
 from verdicts.models import Case, User
 from verdicts.usecases.people.access import Action
+from verdicts.usecases.projects.configuring import aggregate_again
 from verdicts.usecases.projects.saved_filters import save_filter, saved_filters_of
 from verdicts.usecases.review.bulk_actions import assign_many, flag_many, reviewers
+from verdicts.usecases.review.worklists import start_worklist
 from verdicts.web.access import View, Visit, in_project
-from verdicts.web.case_list import render_list, search_of
+from verdicts.web.case_list import SortForm, in_order, render_list, search_of
+from verdicts.web.once.middleware import repeatable
+from verdicts.web.reviewing.queue import MOST_DIGITS, next_in_list
 from verdicts.web.wording import counted
 
-_MOST_DIGITS = 18
+# Tells the browser that it can forget the ticks.
+_DONE = {"bulk_error": "ticks-used"}
 
 
 def _list_form(error_name: str) -> Callable[[Callable[[Visit], str]], View]:
@@ -30,7 +36,7 @@ def _list_form(error_name: str) -> Callable[[Callable[[Visit], str]], View]:
             # A refused form's page is shown at this address, so its paging links lead here too.
             if visit.request.method == "POST":
                 try:
-                    messages.success(visit.request, act(visit))
+                    messages.success(visit.request, act(visit), extra_tags=_DONE.get(error_name, ""))
                 except InvalidInput as error:
                     return render_list(visit, {error_name: str(error), "ticked": _numbers(visit, "case")})
             return redirect(reverse("case-list", args=[visit.project.slug], query=visit.request.GET))
@@ -61,6 +67,29 @@ def assign(visit: Visit) -> str:
     return f"Assigned {counted(done.changed, 'case')} to {to}."
 
 
+@in_project(Action.MANAGE)
+@_list_form("retry_error")
+def retry_failed(visit: Visit) -> str:
+    return (
+        f"{counted(aggregate_again(project=visit.project, only_failed=True), 'case')} sent to be tried again."
+    )
+
+
+@repeatable
+@require_POST
+@in_project(Action.REVIEW)
+def review_these(visit: Visit) -> HttpResponse:
+    query = visit.request.GET
+    search, sorting = search_of(visit), SortForm(query)
+    if not (search.is_valid() and sorting.is_valid()):
+        return redirect(reverse("case-list", args=[visit.project.slug], query=query))
+    kept = {name: str(query[name]) for name in (*search.filters, "sort") if query.get(name)}
+    cases = in_order(search.qs, sorting.cleaned_data["sort"])
+    return next_in_list(
+        visit, start_worklist(project=visit.project, owner=visit.user, query=kept, cases=cases)
+    )
+
+
 @in_project(Action.READ)
 @_list_form("filter_error")
 def save(visit: Visit) -> str:
@@ -81,8 +110,9 @@ def delete(visit: Visit) -> str:
 
 
 def _numbers(visit: Visit, name: str) -> list[int]:
-    sent = visit.request.POST.getlist(name)
-    return [int(each) for each in sent if each.isdecimal() and len(each) <= _MOST_DIGITS]
+    """Ticks from other pages come in one field, since a form's fields are limited in number."""
+    sent = ",".join(visit.request.POST.getlist(name)).split(",")
+    return [int(each) for each in sent if each.isdecimal() and len(each) <= MOST_DIGITS]
 
 
 def _selected(visit: Visit) -> QuerySet[Case]:

@@ -31,5 +31,5 @@ def versions(visit: Visit) -> HttpResponse:
 
 @button(Action.MANAGE, "policy-versions")
 def run_again(visit: Visit) -> str:
-    count = aggregate_again(project=visit.project, only_failed="only_failed" in visit.request.POST)
+    count = aggregate_again(project=visit.project)
     return f"{counted(count, 'case')} sent to be aggregated again."

@@ -13,6 +13,9 @@ from verdicts.web.wording import words
 
 _LABELS = {
     "id": "Id",
+    "source": "Source",
+    "overdue": "Overdue",
+    "has_urgency_problem": "Unreadable priority or deadline",
     "has_conflict": "Has conflict",
     "since": "Arrived from",
     "until": "Arrived before",

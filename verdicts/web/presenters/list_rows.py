@@ -9,6 +9,13 @@ from aggregation.labels import Kind
 from aggregation.result import Result
 from verdicts.models import Case, Hold
 from verdicts.web.presenters import markup
+from verdicts.web.presenters.typesetting import typeset
+from verdicts.web.presenters.verdict import confidence_value
+from verdicts.web.wording import percent
+
+_TITLE_LENGTH = 200
+# A formula is far longer as written than as shown.
+_TYPESET_LENGTH = 600
 
 
 @dataclass(frozen=True)
@@ -20,23 +27,40 @@ class ListRow:
     verdict: str
     # What the machine had said when a person decided.
     seen_verdict: str
+    # Empty where it would repeat the confidence.
+    agreement: str
+    gold: str
+    has_news: bool
 
 
 def list_row(case: Case, kind: str) -> ListRow:
-    result, review, seen = (
-        case.latest_result.data if case.latest_result else None,
-        case.review,
-        case.seen_verdict,
-    )
+    spec, review = Kind(kind).spec, case.review
+    result = case.latest_result.data if case.latest_result else None
     flags = dict.fromkeys(case.holds + case.flags + case.review_reasons)
     if case.assignee:
         flags.pop(Hold.ASSIGNED, None)
     final = as_written(result, (review.typed if review else "") or case.final_verdict)
+    text = case.text or next(iter(case.fields.values()), "")
+    # Claims and videos' titles are plain text, also on their own pages.
+    typeset_title = typeset(_start(text, _TYPESET_LENGTH)) if spec.has_answers or spec.has_fields else None
     return ListRow(
-        case,
-        case.text or next(iter(case.fields.values()), ""),
-        result,
-        list(flags),
-        markup.verdict(final, kind) if result or review else "",
-        truncatechars(Kind(kind).spec.labels.spoken(seen), 24),
+        case=case,
+        title=typeset_title or _start(text, _TITLE_LENGTH),
+        result=result,
+        flags=list(flags),
+        verdict=markup.verdict(final, kind) if result or review else "",
+        seen_verdict=truncatechars(spec.labels.spoken(case.seen_verdict), 24),
+        agreement=_agreement(result) if result else "",
+        gold=_start(spec.labels.spoken(case.gold), 60) if case.gold else "",
+        has_news=bool(review and case.judged_at and case.judged_at > review.created_at),
     )
+
+
+def _start(text: str, length: int) -> str:
+    return truncatechars(text[: length * 2], length)
+
+
+def _agreement(result: Result) -> str:
+    if not result["counted"] or percent(result["agreement"]) == confidence_value(result):
+        return ""
+    return f"{round(result['agreement'] * result['counted']):,} of {result['counted']:,} agree"

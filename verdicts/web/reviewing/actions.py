@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from datetime import UTC, datetime
 from functools import wraps
 from http import HTTPStatus
 
@@ -12,6 +13,7 @@ from django.db import transaction
 from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST
 
 from aggregation.answers.sameness import lookalike
@@ -21,16 +23,19 @@ from aggregation.wording import excerpt, quoted
 from verdicts.models import Case, Hold, Review
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.people.access import Action
+from verdicts.usecases.review.appeals import appeal_case, withdraw_appeal
 from verdicts.usecases.review.decisions import refuse_if_reviewed_since, review_case
 from verdicts.usecases.review.flags_and_assignments import comment_on, flag_case
+from verdicts.usecases.review.inbox import mentions_in
 from verdicts.usecases.review.queue import escalate_case, release_lease, renew_lease, skip_case
 from verdicts.usecases.review.stages import stage_for
 from verdicts.usecases.store.locked_update import locked
 from verdicts.web.access import View, Visit, in_project
 from verdicts.web.case_page import show_case
 from verdicts.web.reviewing.choices import Draft
-from verdicts.web.reviewing.panel import IN_QUEUE, last_review
+from verdicts.web.reviewing.panel import last_review
 from verdicts.web.reviewing.queue import next_case
+from verdicts.web.reviewing.serving import IN_QUEUE
 from verdicts.web.wording import verdict_text
 
 _CHANGED = "This case has changed since you opened it. Look at it again before you decide."
@@ -52,7 +57,9 @@ def _keeping_the_note(view: Callable[[Visit, int], HttpResponse]) -> View:
     return kept
 
 
-def _button(*, moves_on: bool) -> Callable[[Callable[[Visit, Case, Draft], str]], View]:
+def _button(
+    *, moves_on: bool, action: Action = Action.REVIEW
+) -> Callable[[Callable[[Visit, Case, Draft], str]], View]:
     """Makes a view of a function that acts on a case and says what it did."""
 
     def decorate(act: Callable[[Visit, Case, Draft], str]) -> View:
@@ -70,13 +77,20 @@ def _button(*, moves_on: bool) -> Callable[[Callable[[Visit, Case, Draft], str]]
                 if isinstance(error, InvalidInput) and error.problems[0].path == _LOOKALIKE:
                     draft = replace(draft, told=draft.answer.strip())
                 return show_case(visit, visit.case(pk), draft, _refusal(error), _status(error))
+            _warn_of_strangers(visit, draft.note)
             if was_signing and not visit.project.open_sign_off:
                 return redirect("sign-off", visit.project.slug, was_signing)
-            return next_case(visit) if moves_on and IN_QUEUE in request.GET else redirect(address)
+            return next_case(visit, after=pk) if moves_on and IN_QUEUE in request.GET else redirect(address)
 
-        return require_http_methods(["GET", "POST"])(in_project(Action.REVIEW)(_keeping_the_note(view)))
+        return require_http_methods(["GET", "POST"])(in_project(action)(_keeping_the_note(view)))
 
     return decorate
+
+
+def _warn_of_strangers(visit: Visit, note: str) -> None:
+    if unknown := [name for name, user in mentions_in(note, visit.project).items() if user is None]:
+        names = excerpt(", ".join(f"@{name}" for name in unknown))
+        messages.warning(visit.request, f"Nobody was told of {names}: no member has that name.")
 
 
 def _receipt(visit: Visit, *, whole: bool) -> str:
@@ -99,6 +113,7 @@ def decide(visit: Visit, case: Case, draft: Draft) -> str:
         revision=_number(visit, "revision"),
         last_review=_number(visit, "last_review"),
         shows_ties=True,
+        opened_at=_opened_at(visit),
     )
     review = decided.reviews.filter(by=visit.user).latest("pk")
     return _confirmation(decided, visit.sight.shown_review(decided, review))
@@ -137,6 +152,18 @@ def escalate(visit: Visit, case: Case, draft: Draft) -> str:
 def send_to_review(visit: Visit, case: Case, draft: Draft) -> str:
     flag_case(case=case, reason=draft.note, by=visit.user)
     return "Flagged for review."
+
+
+@_button(moves_on=False)
+def appeal(visit: Visit, case: Case, draft: Draft) -> str:
+    appeal_case(case=case, reason=draft.note, by=visit.user)
+    return "Appealed. It goes to someone who has not decided it."
+
+
+@_button(moves_on=False, action=Action.MANAGE)
+def withdraw(visit: Visit, case: Case, draft: Draft) -> str:
+    withdraw_appeal(case=case, reason=draft.note, by=visit.user)
+    return "The appeal is withdrawn."
 
 
 @_button(moves_on=False)
@@ -181,6 +208,11 @@ def _number(visit: Visit, name: str) -> int:
         return int(visit.request.POST.get(name, ""))
     except ValueError:
         return -1
+
+
+def _opened_at(visit: Visit) -> datetime | None:
+    seconds = _number(visit, "opened_at")
+    return datetime.fromtimestamp(seconds, UTC) if 0 < seconds <= timezone.now().timestamp() else None
 
 
 def _confirmation(case: Case, review: Review) -> str:

@@ -7,16 +7,14 @@ from django.core.exceptions import PermissionDenied
 
 from aggregation.answers.written import as_written
 from aggregation.result import Result
-from verdicts.models import Case, Facet, Project, Review, Stage, Status, User
+from verdicts.models import Case, Facet, Hold, Project, Review, Stage, Status, User
 from verdicts.usecases.projects.stats import counts_of
+from verdicts.usecases.review.appeals import can_be_appealed
 from verdicts.usecases.review.queue import expect_page
 from verdicts.usecases.review.stages import stage_for
 from verdicts.usecases.review.ties import verdict_to_confirm
 from verdicts.web.reviewing.choices import Choice, Draft, choices_for, labels_to_type
 from verdicts.web.wording import verdict_text
-
-# The query parameter of a case that the queue served: deciding it leads on to the next.
-IN_QUEUE = "queue"
 
 _TITLES = {Stage.FIRST: "First of two reviews", Stage.SECOND: "Second review", Stage.LEAD: "Lead’s decision"}
 _ADVICE = {
@@ -24,16 +22,20 @@ _ADVICE = {
     Stage.SECOND: "If you differ from the first reviewer, a lead decides.",
     Stage.LEAD: "Your decision is final.",
 }
+_MAYBE_CHECKED = "A random share of decisions gets a blind second review."
 
 
 @dataclass(frozen=True)
 class Panel:
-    """`stage` is None where only a lead may decide. `machine` is the verdict that can be confirmed.
+    """`stage` is None where they may not decide, and `closed` says why.
+
+    `machine` is the verdict that can be confirmed.
 
     `page` names this drawing of it, for the lease.
     """
 
     stage: Stage | None
+    closed: str
     machine: str | None
     machine_words: str
     choices: list[Choice]
@@ -49,14 +51,17 @@ class Panel:
     previous: Review | None
     waiting: int
     is_a_correction: bool
+    # Someone who knew which of their decisions will be checked could take more care over those.
+    hides_the_draw: bool
+    can_appeal: bool
 
     @property
     def title(self) -> str | None:
-        return self.stage and _TITLES.get(self.stage)
+        return None if self.hides_the_draw else self.stage and _TITLES.get(self.stage)
 
     @property
     def advice(self) -> str | None:
-        return self.stage and _ADVICE.get(self.stage)
+        return _MAYBE_CHECKED if self.hides_the_draw else self.stage and _ADVICE.get(self.stage)
 
     @property
     def can_escalate(self) -> bool:
@@ -64,7 +69,9 @@ class Panel:
 
 
 def panel_for(case: Case, result: Result | None, user: User, draft: Draft) -> Panel:
-    stage, choices = _stage(case, user), choices_for(case, result)
+    (stage, closed), choices = _stage(case, user), choices_for(case, result)
+    rules = case.project.policy.rules
+    is_drawing = rules.second_review and rules.second_review_share < 1
     holder = case.lease_holder if case.is_leased else None
     first = case.first_review if case.first_review and case.first_review.is_by(user) else None
     last, machine = last_review(case), verdict_to_confirm(result)
@@ -74,6 +81,7 @@ def panel_for(case: Case, result: Result | None, user: User, draft: Draft) -> Pa
         expect_page(case=case, user=user, page=page)
     return Panel(
         stage=stage,
+        closed=closed,
         machine=machine,
         machine_words=verdict_text(as_written(result, machine), case.project.kind),
         choices=choices,
@@ -89,6 +97,8 @@ def panel_for(case: Case, result: Result | None, user: User, draft: Draft) -> Pa
         previous=previous_decision(case.project, user, case, step_back=holder != user),
         waiting=counts_of(case.project, Facet.STATUS)[Status.NEEDS_REVIEW],
         is_a_correction=bool(first or (case.review_id and not case.holds)),
+        hides_the_draw=is_drawing and stage in (Stage.SINGLE, Stage.FIRST) and not first,
+        can_appeal=can_be_appealed(case) and Hold.APPEALED not in case.holds,
     )
 
 
@@ -107,8 +117,8 @@ def previous_decision(
     return others.last()
 
 
-def _stage(case: Case, user: User) -> Stage | None:
+def _stage(case: Case, user: User) -> tuple[Stage | None, str]:
     try:
-        return stage_for(case, user)
-    except PermissionDenied:
-        return None
+        return stage_for(case, user), ""
+    except PermissionDenied as refusal:
+        return None, str(refusal)
