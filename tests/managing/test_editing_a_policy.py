@@ -10,7 +10,7 @@ from verdicts.usecases.projects.configuring import set_policy
 from verdicts.usecases.review.decisions import review_case
 from verdicts.usecases.review.edits import leave_out
 from verdicts.usecases.review.flags_and_assignments import flag_case
-from verdicts.usecases.work.aggregating import decide_all
+from verdicts.usecases.work.aggregating import decide_all, settle_as_failed
 
 EDITOR = "/projects/claims/settings/policy/"
 SPLIT = ("entailment", "entailment", "contradiction")
@@ -101,8 +101,8 @@ def test_a_big_project_is_previewed_on_a_stated_sample(admin, claims, monkeypatc
 
 
 def test_only_failed_cases_are_retried(admin, claims):
-    store(claims, claim("a"), claim("b"))
-    claims.cases.filter(external_id="b").update(has_failed=True)
+    store(claims, claim("a"))
+    settle_as_failed(store(claims, claim("b"), decide=False), "It broke.")
     assert "Retry failed cases" not in admin.get("/projects/claims/cases/").text
     assert "Retry failed cases" in admin.get("/projects/claims/cases/?status=failed").text
     admin.post("/projects/claims/cases/retry/?status=failed")

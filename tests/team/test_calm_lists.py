@@ -51,7 +51,7 @@ def test_the_reviewer_filter_does_not_give_a_first_review_away(claims, ana, bo):
         ('"old bridge"', ["a"]),
         ("“Old Bridge” fell", ["a"]),
         ("'bridge is'", ["b"]),
-        ('"old bridge', ["b", "a"]),
+        ("old bridge", ["b", "a"]),
         ('"', []),
     ],
 )
@@ -70,7 +70,7 @@ def test_a_part_of_a_sources_name_is_enough(claims, ana, part):
 def test_new_evidence_on_a_reviewed_case_is_marked_until_it_is_reviewed_again(claims, ana):
     case, browser = rule(store(claims, doubtful()), ana), browser_of(ana)
     assert "since the review" not in text_of(browser.get(LIST))
-    store(claims, {"id": "c-1", "evidence": [{"id": "new", "label": "entailment"}]})
+    store(claims, {"id": "c-1", "evidence": [{"key": "new", "label": "entailment"}]})
     assert "New passages since the review" in text_of(browser.get(LIST))
     rule(case, ana)
     assert "since the review" not in text_of(browser.get(LIST))

@@ -37,7 +37,7 @@ _OF_THE_VERDICT = (
     "overruled",
     "correct",
 )
-_PHRASE_OR_WORD = re.compile(r"""["“„«]([^"“”»]+)["“”»]|(?<!\S)['‘]([^'’]+)['’](?!\S)|(\S+)""")
+_PHRASE_OR_WORD = re.compile(r"""["“„«]([^"“”»]+)["“”»](?!\w)|['‘]([^'’]+)['’](?!\w)|(\S+)""")
 _AROUND_A_HOST = re.compile(r"^\w+://(?:www\.)?([^/?#:]+).*", re.DOTALL)
 _YES_OR_NO = [(spelling, spelling) for spelling in ("true", "false", "True", "False", "1", "0")]
 # Further out, a time with an offset may not fit in UTC.
@@ -60,9 +60,9 @@ def _is_yes(spelling: str) -> bool:
 
 
 def _terms(search: str) -> set[str]:
-    """Words, and whatever stands between quotation marks. A stray mark belongs to no word."""
+    """Words, and whatever stands between quotation marks. A lone mark is a letter like any other, as an inch sign is."""
     found = _PHRASE_OR_WORD.findall(fold(search))
-    return {(double or single).strip() or word.strip('"“”„«»') or word for double, single, word in found}
+    return {(double or single).strip() or word for double, single, word in found}
 
 
 def _time_filter(field: str, comparison: str, meaning: str, method: str | None = None) -> filters.Filter:
