@@ -28,7 +28,7 @@ from verdicts.web.presenters.verdict import (
 )
 from verdicts.web.reviewing.choices import Draft
 from verdicts.web.reviewing.panel import panel_for
-from verdicts.web.reviewing.serving import IN_QUEUE, progress_in_list
+from verdicts.web.reviewing.serving import IN_QUEUE, progress_in_list, serving_query
 
 _PRESENTERS = {name: import_string(kind.presenter) for name, kind in KINDS.items()}
 _HISTORY_PAGE = 20
@@ -75,6 +75,7 @@ def show_case(
         "sentences": list(zip(shown.items, sentences(case, shown.items, result), strict=True)),
         "panel": panel_for(case, result, user, draft) if may_review else None,
         "in_queue": IN_QUEUE in query,
+        "serving": serving_query(query),
         "in_list": progress_in_list(visit, case),
         "judge_button": _judge_button(
             case, was_judged=any(each.kind == EventKind.JUDGED for each in history)

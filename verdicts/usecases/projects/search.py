@@ -60,7 +60,7 @@ def _is_yes(spelling: str) -> bool:
 
 
 def _terms(search: str) -> set[str]:
-    """Words, and whatever stands between quotation marks. A lone mark is a letter like any other, as an inch sign is."""
+    """Words, and whatever stands between quotation marks. A lone mark is looked for like any letter."""
     found = _PHRASE_OR_WORD.findall(fold(search))
     return {(double or single).strip() or word for double, single, word in found}
 

@@ -31,6 +31,11 @@ def name_of(worklist: Worklist | None) -> str:
     return f"list{worklist.pk}" if worklist else "1"
 
 
+def serving_query(query: QueryDict) -> str:
+    """For a link to another case, from which the same queue or list goes on."""
+    return f"?{urlencode({IN_QUEUE: query[IN_QUEUE]})}" if IN_QUEUE in query else ""
+
+
 def names_a_worklist(query: QueryDict) -> bool:
     return bool(_WORKLIST.fullmatch(query.get(IN_QUEUE, "")))
 
