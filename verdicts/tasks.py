@@ -10,6 +10,7 @@ from celery import shared_task
 from django.db import InterfaceError, OperationalError
 
 from verdicts.models import JobKind
+from verdicts.usecases.fact_checking.duplicates import follow_originals
 from verdicts.usecases.importing.uploads import run_import_job
 from verdicts.usecases.judging.turns import do_some_judging
 from verdicts.usecases.learning.audit import draw_stored_cases
@@ -71,6 +72,7 @@ def refit_due() -> None:
     _take_a_turn(REFIT_DUE, start_due_fits)
     _take_a_turn(REFIT_DUE, advance_all)
     _take_a_turn(REFIT_DUE, share_out_places)
+    _take_a_turn(REFIT_DUE, follow_originals)
 
 
 @shared_task(name=RUN_JUDGES)

@@ -85,6 +85,8 @@ class ForAJudge(NamedTuple):
     """A judge will fill in what a case lacks. `kind` is that of a case that has no list at all."""
 
     kind: Kind | None
+    # False where it is a person who will find the evidence, and a passage still has to come with its label.
+    reads_passages: bool = True
 
 
 def parse_case(
@@ -220,7 +222,7 @@ def _judgments(
             if key in judgments:
                 raise InvalidInput.at("key", f"{quote(key)} is used twice ({usual_key(kind)})")
             judgments[key] = value = sent.to_value(key, metadata or {}, order)
-            if not judge and type(value) is Evidence and value.label is None:
+            if type(value) is Evidence and value.label is None and not (judge and judge.reads_passages):
                 raise InvalidInput.at("label", f"{NEEDS_A_LABEL}, unless a judge is to read it")
         except InvalidInput as error:
             problems += (problem.under(f"{spec.list_name}[{position}]") for problem in error.problems)

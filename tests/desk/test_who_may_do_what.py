@@ -53,6 +53,13 @@ ALLOWED = {
     **each(
         "queue decide-case skip-case escalate-case flag-case comment-on-case lease-case flag-cases", REVIEWERS
     ),
+    **each("case-add-source case-stance mark-duplicate undo-duplicate", REVIEWERS),
+    **each("api-add-source api-change-stance api-duplicate", REVIEWERS),
+    **each("like-claims api-like-claims api-others-like", READERS),
+    **each("api-publish api-withdraw", LEADS),
+    "write-up": {"GET": READERS, "POST": REVIEWERS},
+    "api-write-up": {"GET": READERS, "PUT": REVIEWERS},
+    "public-fact-check": EVERYONE,
     **each("case-leave-out case-count-again case-merge case-separate", REVIEWERS),
     **each(
         "api-aggregate-again assign-cases settings members set-role remove-member revoke-invitation", LEADS

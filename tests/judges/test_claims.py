@@ -284,3 +284,31 @@ def test_a_senders_passages_keep_their_labels_until_they_are_judged_again(claims
     assert labels() == ["neutral", "neutral"]
     work()
     assert labels() == ["entailment", "contradiction"]
+
+
+def test_the_judge_suggests_a_sources_stance_and_judging_again_keeps_what_analysts_did(claims, api):
+    path = with_judge(claims, "nli")
+    url = send(api, path, {"id": "c", "text": CLAIM, "evidence": [{"text": BRIDGE}]})["url"]
+    work()
+    api.post(url + "sources/", {"url": "https://archive.example/a", "text": AGAINST})
+    work()
+    api.post(url + "stance/", {"key": "0", "stance": "neutral"})
+    assert api.post(url + "judge-again/").status_code == 200
+    work()
+
+    case = api.get(url).json()
+    assert case["added_sources"]["added-1"]["suggestion"]["label"] == "contradiction"
+    assert ([share["count"] for share in case["result"]["breakdown"]], case["status"]) == (
+        [0, 1, 1],
+        "needs_review",
+    )
+
+
+def test_a_source_rescues_a_bare_claim_that_failed_for_want_of_a_library(claims, api):
+    url = send(api, with_judge(claims, "nli"), {"id": "c", "text": CLAIM})["url"]
+    work()
+    assert api.get(url).json()["status"] == "failed"
+    api.post(url + "sources/", {"source": "The archivist", "text": BRIDGE})
+    work()
+    case = api.get(url).json()
+    assert (case["result"]["verdict"], case["status"]) == ("SUPPORTED", "needs_review")

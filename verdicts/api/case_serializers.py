@@ -13,7 +13,9 @@ from aggregation.parsing.case import list_names
 from aggregation.parsing.writing import judgment_to_json
 from verdicts.api.base import address
 from verdicts.models import Case, EventKind, Judging, Review, Status
+from verdicts.usecases.fact_checking.duplicates import duplicate_of
 from verdicts.usecases.review.history import RESULT, REVIEW, fill_in, history_of
+from verdicts.usecases.store.analysts_evidence import SOURCES, STANCES
 from verdicts.usecases.store.case_values import load_value
 from verdicts.usecases.store.ingest import Receipt
 from verdicts.usecases.store.resend_rules import Effect, Post
@@ -148,6 +150,25 @@ class CaseDetailSerializer(CaseSerializer):
         help_text="The id of its newest review, or 0. Send it back with a review.",
     )
     judging = JudgingSerializer(allow_null=True, read_only=True, help_text="While a built-in judge has it.")
+    added_sources = serializers.DictField(
+        child=serializers.DictField(),
+        required=False,
+        source="absent",
+        help_text="Those of a claim's analysts, by key.",
+    )
+    stances = serializers.DictField(
+        child=serializers.DictField(),
+        required=False,
+        source="absent",
+        help_text="The `label` that an analyst gave a claim's passage or added source, and `by` whom, by key.",
+    )
+    duplicate_of = serializers.CharField(
+        allow_null=True,
+        required=False,
+        read_only=True,
+        source="absent",
+        help_text="The id of a claim's original.",
+    )
 
     def get_fields(self) -> dict[str, Any]:
         return super().get_fields() | {
@@ -167,6 +188,15 @@ class CaseDetailSerializer(CaseSerializer):
             "history_length": len(history),
             "last_review": last_review,
             instance.project.spec.list_name: judgments,
+            **(self._fact_checking(instance) if instance.project.desk_kind.is_fact_checked else {}),
+        }
+
+    def _fact_checking(self, case: Case) -> dict[str, Any]:
+        mark = duplicate_of(case, self.context["sight"])
+        return {
+            "added_sources": case.edits.get(SOURCES, {}),
+            "stances": case.edits.get(STANCES, {}),
+            "duplicate_of": mark and mark.original,
         }
 
 

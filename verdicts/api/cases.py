@@ -119,9 +119,9 @@ class CaseView(ProjectView):
         context = self.context | self.checked(HistoryOption, request.query_params)
         return Response(CaseDetailSerializer(self.case(pk), context=context).data)
 
-    @operation("delete_case", {204: None})
+    @operation("delete_case", {204: None}, refusals=[409])
     def delete(self, request: Request, slug: str, pk: int) -> Response:
-        """Delete a case for good, with its reviews, history and media."""
+        """Delete a case for good, with its reviews, history and media. A published one is a 409."""
         delete_case(case=self.case(pk), by=self.user)
         return Response(status=204)
 

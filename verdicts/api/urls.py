@@ -8,6 +8,7 @@ from verdicts.api import (
     aggregate,
     cases,
     errors,
+    fact_checking,
     health,
     imports,
     judging,
@@ -40,6 +41,7 @@ of_a_case = [
     path("retry/", reviewing.retry, name="api-retry"),
     path("judge-again/", reviewing.again, name="api-judge-again"),
     *media.routes,
+    *fact_checking.routes_of_a_case,
 ]
 in_a_project: list[URLPattern | URLResolver] = [
     path("", projects.ProjectDetailView.as_view(), name="api-project"),
@@ -51,6 +53,7 @@ in_a_project: list[URLPattern | URLResolver] = [
     path("export.<slug:extension>", cases.ExportView.as_view(), name="api-export"),
     path("queue/", reviewing.QueueView.as_view(), name="api-queue"),
     path("queue/next/", reviewing.NextView.as_view(), name="api-next"),
+    *fact_checking.routes,
     *imports.routes,
     *judging.routes,
     *panel.routes,

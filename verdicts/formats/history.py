@@ -14,6 +14,7 @@ from aggregation.parsing.fields import Name, Text, read_moment
 from aggregation.parsing.metadata import storable
 from aggregation.result import Result
 from aggregation.text import quote
+from verdicts.formats.fact_checks import AddedSource, PastFactCheck, Stance
 
 FORMAT = 2
 
@@ -76,6 +77,8 @@ class PastReview(BaseModel):
     overrules: bool
     note: Written = ""
     seconds: Annotated[float, Field(ge=0, le=2**32)] | None = None
+    # The id of the claim whose verdict it took.
+    duplicate_of: Name | None = None
     # Whether it is the decision that stands, or a first review that waits for its second.
     role: Literal["standing", "waiting"] | None = None
 
@@ -130,6 +133,9 @@ class History(BaseModel):
     signed_verdict: Written | None = None
     left_out: dict[Name, Text] = {}
     merged: dict[Text, Text] = {}
+    sources: dict[Name, AddedSource] = {}
+    stances: dict[Name, Stance] = {}
+    fact_check: PastFactCheck | None = None
     # The revision that added each current judgment, by key, where it is not the first.
     added_in: dict[Name, Revision] = {}
     replaced: list[ReplacedJudgment] = []
@@ -167,8 +173,10 @@ class History(BaseModel):
     @property
     def has_peoples_work(self) -> bool:
         by_people = any(event.kind not in ("received", "imported") for event in self.events)
+        edits = self.left_out or self.merged or self.sources or self.stances
+        holds = set(self.holds) - {"no_sources"}
         return self.signed_verdict is not None or bool(
-            by_people or self.reviews or self.holds or self.left_out or self.merged
+            by_people or self.reviews or holds or edits or self.fact_check
         )
 
 

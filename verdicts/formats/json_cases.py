@@ -7,6 +7,7 @@ from typing import BinaryIO
 
 from aggregation.errors import InvalidInput, Problem
 from aggregation.parsing import parse_case
+from aggregation.parsing.case import ForAJudge, list_names
 from aggregation.reading.carrying import Reading
 from aggregation.reading.cautions import Cautions
 from aggregation.reading.entries import PROBLEMS_FIELD, READING_FIELD, CaseFile, Entry, Rejects, on_line
@@ -18,6 +19,7 @@ from verdicts.formats.json_records import BadLine, Record, json_records
 from verdicts.formats.tools import long_list_in, recognise
 from verdicts.formats.tools.converting import Given
 from verdicts.formats.unpacking import Content
+from verdicts.kinds import KINDS
 
 # How many unreadable lines may come before the record that tells which tool wrote the file.
 _LOOK_AHEAD = 20
@@ -86,13 +88,23 @@ class JsonCases(CaseFile):
                     self._options = carried.under(self._given)
             options = self._options
             fields = of_run(recoded(record, options, logits=options.scale == "logit"), options.source)
-            case = parse_case(fields, label_order=options.label_order, judge=options.judge)
+            case = parse_case(
+                fields, label_order=options.label_order, judge=options.judge or _if_bare(record)
+            )
             if options.asked_kind not in (None, case.kind):
                 message = f"makes this a {case.kind}, and the kind option says {options.kind}"
                 raise InvalidInput.at(case.kind.spec.list_name, message, case=case.id)
             return Entry(line, case, [], history, record)
         except InvalidInput as error:
             return Entry(line, None, on_line(error, line).problems, history, record)
+
+
+def _if_bare(record: object) -> ForAJudge | None:
+    """A file has to say so with an empty list, or one whose list has another name would become so many tips."""
+    for name, kind in list_names().items():
+        if KINDS[kind].is_fact_checked and isinstance(record, dict) and record.get(name) == []:
+            return ForAJudge(kind, reads_passages=False) if record.get("text") else None
+    return None
 
 
 def as_unicode(found: str) -> str:

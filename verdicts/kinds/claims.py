@@ -6,7 +6,7 @@ from aggregation.labels import CLAIM_LABELS, NLILabel
 from verdicts.kinds.desk_kind import DeskKind
 from verdicts.kinds.forms import CaseForm, LongText, line, number, verdict
 
-_STANCES = [
+STANCES = [
     (NLILabel.ENTAILMENT.value, "Supports"),
     (NLILabel.CONTRADICTION.value, "Refutes"),
     (NLILabel.NEUTRAL.value, "Neutral"),
@@ -20,7 +20,7 @@ class ClaimForm(CaseForm):
 
 class PassageForm(forms.Form):
     text = LongText(label="Passage")
-    label = forms.ChoiceField(label="Stance", choices=[("", "Choose…"), *_STANCES])
+    label = forms.ChoiceField(label="Stance", choices=[("", "Choose…"), *STANCES])
     confidence = number("Confidence", "0 to 1")
     source = line("Source")
     url = line("Link")
@@ -30,7 +30,7 @@ class PassageForm(forms.Form):
 
 
 class PassageToJudgeForm(PassageForm):
-    label = forms.ChoiceField(label="Stance", required=False, choices=[("", "Ask the judge"), *_STANCES])
+    label = forms.ChoiceField(label="Stance", required=False, choices=[("", "Ask the judge"), *STANCES])
 
 
 KIND = DeskKind(
@@ -50,5 +50,6 @@ KIND = DeskKind(
     example_rating="Missing context",
     judgment_needs="a stance",
     has_library=True,
+    is_fact_checked=True,
     own_exports=("claimreview",),
 )

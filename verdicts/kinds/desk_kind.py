@@ -28,4 +28,6 @@ class DeskKind:
     # A judge looks at an uploaded file, and not at the text.
     has_media: bool = False
     has_library: bool = False
+    # It can come bare and take analysts' sources, be found again by its wording, and be written up.
+    is_fact_checked: bool = False
     own_exports: tuple[str, ...] = ()

@@ -25,7 +25,7 @@ _PAIRS_FILED = 4
 # Their pairs fit in one statement of any SQLite.
 _WORDS_TRIED = 40
 # Past this, a text is a document and no claim.
-_LENGTH_READ = 2_000
+LENGTH_READ = 2_000
 
 
 def stems_of(word: str) -> set[str]:
@@ -42,7 +42,7 @@ def stems_of(word: str) -> set[str]:
 
 
 def words_of(text: str) -> frozenset[str]:
-    return frozenset(stem for word in WORD.findall(text[:_LENGTH_READ]) for stem in stems_of(word))
+    return frozenset(stem for word in WORD.findall(text[:LENGTH_READ]) for stem in stems_of(word))
 
 
 def likeness(one: frozenset[str], other: frozenset[str]) -> float:

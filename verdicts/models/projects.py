@@ -90,7 +90,9 @@ class Project(models.Model):
 
     @property
     def for_its_judge(self) -> ForAJudge | None:
-        return ForAJudge(Kind(self.kind)) if self.judge else None
+        """With no judge, a claim can still come bare, and waits for a person."""
+        takes_bare_cases = self.judge or self.desk_kind.is_fact_checked
+        return ForAJudge(Kind(self.kind), reads_passages=bool(self.judge)) if takes_bare_cases else None
 
     @cached_property
     def policy(self) -> "Policy":

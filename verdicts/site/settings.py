@@ -48,6 +48,7 @@ SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 SESSION_COOKIE_NAME = "verdicts_session"
 CSRF_COOKIE_NAME = "verdicts_csrf"
 WEBHOOK_ALLOWED_NETWORKS = environment.networks("VERDICTS_WEBHOOK_ALLOW")
+PUBLIC_PAGES = environment.choice("VERDICTS_PUBLIC_PAGES", "off", "on") == "on"
 OIDC = environment.sign_on_provider()
 API_CALLS_A_MINUTE = environment.whole_number("VERDICTS_API_RATE", 12_000)
 DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_REQUEST_BYTES

@@ -2,7 +2,6 @@
 
 import json
 from typing import Any
-from urllib.parse import urlsplit
 
 from django import template
 from django.conf import settings
@@ -13,6 +12,7 @@ from django.utils.html import format_html_join
 from aggregation.answers.written import as_written
 from aggregation.labels import Kind
 from aggregation.result import Result
+from verdicts.formats.fact_checks import is_web_address
 from verdicts.models import Judgment, Project, Review
 from verdicts.site.storage import is_disk_full
 from verdicts.usecases.operating.health import stalled_queue
@@ -40,6 +40,7 @@ register.simple_tag(is_disk_full)
 register.simple_tag(stalled_queue)
 # At PUBLIC_URL, since the provider sends the browser back there, and its cookie must be there too.
 register.simple_tag(lambda: settings.OIDC and settings.PUBLIC_URL + reverse("sso"), name="single_sign_on_url")
+register.filter(is_web_address)
 register.filter("words", wording.words)
 register.filter("status_words", wording.status_words)
 register.filter("percent", wording.percent)
@@ -84,15 +85,6 @@ def as_maths(words: str, project: Project) -> str:
 @register.filter
 def written_in(verdict: str | None, result: Result | None) -> str | None:
     return as_written(result or None, verdict)
-
-
-@register.filter
-def is_web_address(address: str) -> bool:
-    """Only these become links: any other scheme could run code or open a local file."""
-    try:
-        return address.lower().startswith(("http://", "https://")) and bool(urlsplit(address).hostname)
-    except ValueError:
-        return False
 
 
 @register.filter

@@ -2,6 +2,7 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from verdicts.web import accounts, case_list, case_page, projects, sign_offs, single_sign_on, team, webhooks
 from verdicts.web.browsing import views as browsing
+from verdicts.web.fact_checking import urls as fact_checking
 from verdicts.web.importing import views as importing
 from verdicts.web.judging import library, running
 from verdicts.web.judging import views as judging
@@ -35,6 +36,7 @@ of_a_case = [
     path("media/<int:media_id>/", viewer.media_file, name="case-media"),
     path("moment/", viewer.moment, name="case-moment"),
     path("remote/", viewer.remote, name="case-remote"),
+    *fact_checking.of_a_case,
 ]
 of_a_webhook = [
     path("", webhooks.webhook, name="webhook"),
@@ -107,6 +109,7 @@ in_a_project: list[URLPattern | URLResolver] = [
     path("sign-offs/<int:pk>/abandon/", sign_offs.stop, name="abandon-sign-off"),
     path("sign-offs/<int:pk>/cases/<int:case>/undecidable/", sign_offs.give_up, name="undecidable"),
     path("cases/new/", new_case.new_case, name="new-case"),
+    *fact_checking.in_a_project,
     path("queue/", queue.queue_page, name="queue"),
     path("queue/next/", queue.straight_to_a_case, name="next-case"),
     path("team/", team.team, name="team"),
@@ -138,4 +141,5 @@ urlpatterns = [
     path("new-project/", project_settings.new_project, name="new-project"),
     path("projects/<slug:slug>/", include(in_a_project)),
     path("administration/", include(of_the_desk)),
+    *fact_checking.for_readers,
 ]

@@ -10,10 +10,12 @@ from typing import Any, TypeVar
 
 from aggregation import cases as values
 from aggregation.parsing.writing import case_to_json, judgment_to_json
+from verdicts.formats.fact_checks import PastFactCheck
 from verdicts.formats.history import FORMAT, digest_of, seal
 from verdicts.models import (
     Case,
     Event,
+    FactCheck,
     Notice,
     Policy,
     Project,
@@ -25,6 +27,7 @@ from verdicts.models import (
 from verdicts.usecases.exporting.selection import MARKS, Selection, marks_of
 from verdicts.usecases.people.access import Action, may
 from verdicts.usecases.review.blindness import Sight
+from verdicts.usecases.store.analysts_evidence import SOURCES, STANCES
 from verdicts.usecases.store.case_values import in_batches, value_of
 
 Row = TypeVar("Row", Event, Notice, Review, VerificationResult)
@@ -43,6 +46,7 @@ class _Past:
     reviews: list[Review]
     events: list[Event]
     notices: list[Notice]
+    fact_check: FactCheck | None
 
 
 class _Policies:
@@ -92,7 +96,8 @@ def _pasts(selection: Selection, cases: list[Case]) -> Iterator[_Past]:
     for (row, *place), value in rows.with_values("case", "position", "added_in", "replaced_in"):
         judgments[row].append((*place, value))
     results = _by_case(VerificationResult.objects.filter(case__in=cases).order_by("revision"))
-    reviews = _by_case(Review.objects.filter(case__in=cases).select_related("by").order_by("pk"))
+    reviews = _by_case(Review.objects.filter(case__in=cases).select_related("by", "duplicate").order_by("pk"))
+    checks = {check.case_id: check for check in FactCheck.objects.filter(case__in=cases)}
     events = _by_case(Event.objects.filter(case__in=cases).select_related("by").order_by("pk"))
     notices = _by_case(Notice.objects.filter(case__in=cases).select_related("user").order_by("pk"))
     for case in cases:
@@ -104,6 +109,7 @@ def _pasts(selection: Selection, cases: list[Case]) -> Iterator[_Past]:
             [review for review in reviews[case.pk] if review.result_id in rows_known],
             [event for event in events[case.pk] if event.revision <= case.revision],
             notices[case.pk],
+            checks.get(case.pk),
         )
 
 
@@ -144,6 +150,9 @@ def _line(selection: Selection, case: Case, past: _Past, policies: _Policies) ->
     }
     if past.notices:
         history["inbox"] = [_notice(notice) for notice in past.notices]
+    history |= {name: case.edits[name] for name in (SOURCES, STANCES) if case.edits.get(name)}
+    if past.fact_check:
+        history["fact_check"] = {name: getattr(past.fact_check, name) for name in PastFactCheck.model_fields}
     if case.status == Status.DEFERRED:
         history["is_deferred"] = True
     if case.signed_verdict is not None:
@@ -164,6 +173,9 @@ def _withhold(
     history, unseen = line["history"], sight.unseen_reviews(case, reviews)
     written = list(zip(reviews, history["reviews"], strict=True))
     sealed = {"reviews": [fields for review, fields in written if keep_first_reviews or review not in unseen]}
+    if "fact_check" in history and (unseen or sight.hides_verdict(case)):
+        check = history.pop("fact_check")
+        sealed |= {"fact_check": check} if keep_first_reviews or not unseen else {}
     if sight.hides_verdict(case):
         sealed |= {"results": history["results"], "events": history["events"], "gold": line.pop("gold", None)}
         sealed["signed_verdict"] = history.pop("signed_verdict", None)
@@ -202,6 +214,7 @@ def _review(review: Review, case: Case, revision: int) -> dict[str, Any]:
         "reasons": review.reasons,
         "verdict": review.verdict or None,
         **({"typed": review.typed} if review.typed else {}),
+        **({"duplicate_of": review.duplicate.original} if hasattr(review, "duplicate") else {}),
         "rating": review.rating,
         "overrules": review.overrules,
         "note": review.note,

@@ -20,6 +20,7 @@ from aggregation.result import Reason, Result
 from aggregation.text import quote
 from verdicts.formats.history import History, PastEvent, PastReview
 from verdicts.models import EventKind, Hold, Stage
+from verdicts.usecases.importing.fact_checks import check_fact_checking
 from verdicts.usecases.store.resend_rules import Held
 
 _TEXT, _TEXT_OR_NULL = (str,), (str, NoneType)
@@ -33,6 +34,8 @@ _DETAILS: dict[str, dict[str, tuple[type, ...]]] = {
     EventKind.COUNTED_AGAIN: {"key": _TEXT},
     EventKind.MERGED: {"answer": _TEXT, "into": _TEXT},
     EventKind.SIGNED: {"verdict": _TEXT_OR_NULL, "error_bound": (float,)},
+    EventKind.SOURCE_ADDED: {"key": _TEXT, "source": _TEXT, "stance": _TEXT_OR_NULL},
+    EventKind.STANCE_CHANGED: {"key": _TEXT, "stance": _TEXT, "was": _TEXT_OR_NULL},
     EventKind.SEPARATED: {"answer": _TEXT},
 }
 
@@ -55,9 +58,9 @@ def check_history(case: values.Case, history: History, *, as_lead: bool) -> Expo
             )
         return None
     with _under("history"):
-        keys = {judgment.key for judgment in case.judgments}
+        keys = {judgment.key for judgment in case.judgments} | check_fact_checking(case, history)
         _check_names("holds", history.holds, Hold.values)
-        _check_names("left_out", history.left_out, keys)
+        _check_names("left_out", history.left_out, keys | history.sources.keys())
         for digest, settings in history.policies.items():
             with _under(f"policies.{digest}"):
                 _check_policy(json.dumps(settings), case.kind)

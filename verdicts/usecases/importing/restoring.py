@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from django.db import transaction
+from django.utils import timezone
 
 from verdicts.formats.history import History, PastEvent
 from verdicts.models import (
     Case,
+    Duplicate,
     Event,
     EventKind,
     Hold,
@@ -18,12 +20,14 @@ from verdicts.models import (
     VerificationResult,
 )
 from verdicts.models.bulk import insert_rows, update_rows
+from verdicts.usecases.importing.fact_checks import restore_fact_checks
 from verdicts.usecases.importing.file_policies import FilePolicies
 from verdicts.usecases.importing.histories import Exported
 from verdicts.usecases.learning.thresholds import restore_alarm
 from verdicts.usecases.projects.configuring import lock_project
 from verdicts.usecases.review.bulk_actions import reviewers
 from verdicts.usecases.review.inbox import readers_of
+from verdicts.usecases.store.analysts_evidence import SOURCES, STANCES, sources_to_judge
 from verdicts.usecases.store.case_counts import keeping_counts
 from verdicts.usecases.store.events import record
 from verdicts.usecases.store.resend_rules import CaseUpdate
@@ -74,6 +78,7 @@ def _restore(project: Project, new: list[Exported], policies: FilePolicies, by: 
     _restore_reviews(restored)
     _restore_events(restored)
     _restore_notices(project, restored)
+    restore_fact_checks(restored)
     members = {str(user): user for user in reviewers(project)}
     for case, history in restored:
         case.created_at, case.queued_at = history.created_at, history.queued_at
@@ -130,6 +135,13 @@ def _update(project: Project, exported: Exported) -> CaseUpdate:
     update.case.revision = history.revision
     update.case.edits = {"left_out": history.left_out, "merged": history.merged}
     read_urgency(project, update.case)
+    if history.sources or history.stances:
+        update.case.edits |= history.model_dump(mode="json", include={SOURCES, STANCES})
+    if history.results and history.results[-1].result and history.results[-1].revision == history.revision:
+        # A claim that was left to people is not now handed to this project's judge.
+        update.case.judge_due_at = None
+    elif project.judge and sources_to_judge(update.case):
+        update.case.judge_due_at = timezone.now()
     return update
 
 
@@ -170,6 +182,8 @@ def _restore_reviews(restored: list[tuple[Case, History]]) -> None:
             case.adopt(review)
         elif past.role == "waiting":
             case.first_review = review
+        if past.duplicate_of:
+            Duplicate.objects.create(case=case, review=review, original=past.duplicate_of)
 
 
 def _restore_events(restored: list[tuple[Case, History]]) -> None:

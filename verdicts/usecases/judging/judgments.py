@@ -15,6 +15,7 @@ from verdicts.models.bulk import update_rows
 from verdicts.usecases.judging.again import as_sent, asked_again
 from verdicts.usecases.judging.choosing import judge_settings, loaded_judges
 from verdicts.usecases.judging.finding import find_evidence
+from verdicts.usecases.judging.suggesting import is_left_to_people, keep_suggestions, suggest_stances
 from verdicts.usecases.projects.configuring import lock_project
 from verdicts.usecases.store.case_counts import keeping_counts
 from verdicts.usecases.store.case_values import load_value
@@ -40,17 +41,20 @@ class Answer:
     filled: list[values.Evidence] = field(default_factory=list)
     images: dict[str, bytes] = field(default_factory=dict)
     video: Media | None = None
+    # Analysts' sources, with the stances that the judge suggests.
+    suggested: list[values.Evidence] = field(default_factory=list)
 
 
 def ask_the_judge(case: Case, notebook: Notebook) -> Answer:
     value, settings = load_value(case), judge_settings(case.project)
     if settings.judge and asked_again(case):
         value = as_sent(value)
-    if not value.is_unjudged:
-        return Answer()
+    suggested = suggest_stances(case, settings, notebook)
+    if not value.is_unjudged or is_left_to_people(case):
+        return Answer(suggested=suggested)
     if settings.judge is None:
         raise JudgeError("This project no longer has a judge.")
-    return _ASKERS[settings.judge](case, value, settings, notebook)
+    return replace(_ASKERS[settings.judge](case, value, settings, notebook), suggested=suggested)
 
 
 def _sample_answers(case: Case, value: values.Case, settings: JudgeSettings, notebook: Notebook) -> Answer:
@@ -116,7 +120,7 @@ def _store(read: Case, answer: Answer, images: list[Media]) -> bool:
         judged = replace(load_value(case), judgments=tuple(made))
         ingest(project=project, cases=[judged], by=request.again_by, replace=True, is_checked=True)
         case.refresh_from_db()
-        answer = Answer()
+        answer = Answer(suggested=answer.suggested)
     update = load_updates(project, [case])[case.external_id]
     with keeping_counts(lambda: [case]):
         rows = [
@@ -129,11 +133,12 @@ def _store(read: Case, answer: Answer, images: list[Media]) -> bool:
                 values.Case(id=case.external_id, kind=Kind(project.kind), judgments=tuple(answer.new)),
                 replace=False,
             )
+        keep_suggestions(case, answer.suggested)
         case.judge_due_at = None
         save_updates(project, [update])
         Media.objects.bulk_create(images)
         Judging.objects.filter(case=case).delete()
-        if made:
+        if made := [*made, *answer.suggested]:
             record(
                 [case], EventKind.JUDGED, by=None, model=made[0].metadata[JUDGED_BY]["model"], count=len(made)
             )

@@ -11,8 +11,8 @@ from django.db import IntegrityError, transaction
 from django.http import Http404
 from django.utils import timezone
 
-from verdicts.models import Case, JobKind, Media, Project, User
-from verdicts.usecases.errors import DELETED
+from verdicts.models import Case, FactCheck, JobKind, Media, Project, User
+from verdicts.usecases.errors import DELETED, Conflict
 from verdicts.usecases.judging.panel_trial import forget_item
 from verdicts.usecases.people.keys import keys_of, revoke_key
 from verdicts.usecases.projects.configuring import lock_project
@@ -24,7 +24,7 @@ logger = logging.getLogger(__name__)
 
 
 def delete_case(*, case: Case, by: User) -> None:
-    _delete_cases(case.project, [case.pk])
+    _delete_cases(case.project, [case.pk], spare_published=True)
     forget_item(case)
     if case.gold or case.review_id:
         # Their figures and proposals rest on its label, and are made again without it.
@@ -71,12 +71,14 @@ def purge_some() -> bool:
     return True
 
 
-def _delete_cases(project: Project, rows: list[int]) -> None:
+def _delete_cases(project: Project, rows: list[int], *, spare_published: bool = False) -> None:
     cases = Case.objects.filter(pk__in=rows)
     with transaction.atomic():
         lock_project(project)
         # The full lock, so that nothing new can come to refer to them meanwhile.
         present = list(cases.without_texts().locked().select_for_update(of=["self"]))
+        if spare_published and FactCheck.objects.filter(case__in=rows, is_published=True).exists():
+            raise Conflict.at("", "this claim has a published fact-check; withdraw that first")
         files = list(Media.objects.filter(case__in=cases).values_list("file", flat=True))
         with keeping_counts(lambda: present):
             cases.delete()

@@ -14,6 +14,7 @@ from aggregation.text import shorten
 from verdicts.models import Case, Hold, Project, Review, Status
 from verdicts.usecases.review.blindness import UNDER_AUDIT
 from verdicts.usecases.review.reopening import reopens
+from verdicts.usecases.store.analysts_evidence import as_edited
 from verdicts.usecases.store.case_values import BATCH_CASES, in_batches, load_values
 
 MAX_CASES = 2_000
@@ -103,7 +104,8 @@ def _sample(project: Project, rows: list[int]) -> list[Case]:
 
 def _attempt(case: Case, value: values.Case, rules: Policy) -> Result | None:
     try:
-        return aggregate_case(value, case.project.as_spelled_here(rules), values.Edits(**case.edits))
+        value, edits = as_edited(case, value)
+        return aggregate_case(value, case.project.as_spelled_here(rules), edits)
     except Exception as error:
         # A worker would mark this case as failed and go on, so a preview does too.
         logger.warning("Case %s could not be previewed: %r", case.pk, error)

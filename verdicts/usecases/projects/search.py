@@ -17,7 +17,17 @@ from aggregation.flags import OVER_BUDGET, RISKY, Flag
 from aggregation.limits import MAX_NAME_LENGTH
 from aggregation.own_labels import label_key
 from aggregation.text import clean_text, shorten
-from verdicts.models import Case, Hold, Project, Review, Status, User, VerificationResult, judgment_model
+from verdicts.models import (
+    Case,
+    FactCheck,
+    Hold,
+    Project,
+    Review,
+    Status,
+    User,
+    VerificationResult,
+    judgment_model,
+)
 from verdicts.models.cases import LABELLED
 from verdicts.models.metadata import HasMetadata
 from verdicts.models.trigrams import narrow
@@ -36,6 +46,7 @@ _OF_THE_VERDICT = (
     "rating",
     "overruled",
     "correct",
+    "published",
 )
 _PHRASE_OR_WORD = re.compile(r"""["“„«]([^"“”»]+)["“”»](?!\w)|['‘]([^'’]+)['’](?!\w)|(\S+)""")
 _AROUND_A_HOST = re.compile(r"^\w+://(?:www\.)?([^/?#:]+).*", re.DOTALL)
@@ -133,6 +144,11 @@ class CaseFilter(filters.FilterSet):  # type: ignore[misc]
         method="by_urgency_problem",
         help_text="Whether its metadata has a priority or a deadline that cannot be read.",
     )
+    published = filters.ChoiceFilter(
+        choices=[*_YES_OR_NO, ("outdated", "outdated")],
+        method="by_publication",
+        help_text="Whether its fact-check is published. `outdated` if the case no longer says what was published.",
+    )
 
     def __init__(self, data: Any = None, *, project: Project, viewer: User | None = None) -> None:
         super().__init__(data, queryset=project.cases.defer("search_text"))
@@ -179,6 +195,15 @@ class CaseFilter(filters.FilterSet):  # type: ignore[misc]
     def by_overruling(self, cases: QuerySet[Case], _: str, wanted: str) -> QuerySet[Case]:
         choose = cases.filter if _is_yes(wanted) else cases.exclude
         return choose(review__isnull=False, is_overruled=True)
+
+    def by_publication(self, cases: QuerySet[Case], _: str, wanted: str) -> QuerySet[Case]:
+        checks = (
+            FactCheck.objects.outdated()
+            if wanted == "outdated"
+            else FactCheck.objects.filter(is_published=True)
+        )
+        choose = cases.filter if wanted == "outdated" or _is_yes(wanted) else cases.exclude
+        return choose(pk__in=checks.values("case"))
 
     def by_source(self, cases: QuerySet[Case], _: str, source: str) -> QuerySet[Case]:
         judgments = judgment_model(self.project.kind).objects.current()

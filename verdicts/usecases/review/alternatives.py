@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from aggregation.answers.sameness import same_verdict
-from aggregation.cases import Edits
 from aggregation.engine import aggregate_case
 from aggregation.policy import FITTED
 from aggregation.result import Result
 from verdicts.models import Case
+from verdicts.usecases.store.analysts_evidence import as_edited
 from verdicts.usecases.store.case_values import load_value
 
 
@@ -23,7 +23,7 @@ def alternatives_for(*, case: Case) -> list[Alternative]:
     stored = case.latest_result
     if case.is_pending or stored is None or stored.data is None:
         return []
-    value, edits = load_value(case), Edits(**case.edits)
+    value, edits = as_edited(case, load_value(case))
     policy = case.project.as_spelled_here(stored.policy.rules).for_kind(value.kind)
     results = {
         name: aggregate_case(value, policy.model_copy(update={"strategy": name}), edits)

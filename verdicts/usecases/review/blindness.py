@@ -24,6 +24,13 @@ UNDER_AUDIT = Q(is_audited=True, holds__has=Hold.AUDIT) | Q(turn__isnull=False)
 _OUTLINE = ("kind", "excluded", "answer_type", "segments", "indicators", "recommendations")
 _OF_THE_VERDICT = (*Case.RESULT_FIELDS, *Case.REVIEW_FIELDS, "final_verdict", "signed_verdict", "gold")
 _TELLING_NOTHING = ("decided_revision", "has_failed")
+_TELLING_EVENTS = (
+    EventKind.REOPENED,
+    EventKind.SIGNED,
+    EventKind.PUBLISHED,
+    EventKind.CORRECTED,
+    EventKind.WITHDRAWN,
+)
 
 Row = TypeVar("Row", bound=Model)
 
@@ -96,8 +103,8 @@ class Sight:
         return cast(Result, kept | {"verdict": None, "winner": None, "breakdown": answers})
 
     def hides_event(self, case: Case, kind: str) -> bool:
-        """These name the machine's verdicts."""
-        return kind in (EventKind.REOPENED, EventKind.SIGNED) and self.hides_verdict(case)
+        """These name the machine's verdicts, or tell what was published."""
+        return kind in _TELLING_EVENTS and self.hides_verdict(case)
 
     def shown_review(self, case: Case, review: Review) -> Review:
         """Whether it overrules, and the flags that it answers, would tell what the machine said."""

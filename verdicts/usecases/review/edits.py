@@ -8,6 +8,7 @@ from aggregation.errors import InvalidInput
 from aggregation.text import quote
 from verdicts.models import Case, EventKind, Hold, User, judgment_model
 from verdicts.usecases.errors import Conflict
+from verdicts.usecases.store.analysts_evidence import SOURCES
 from verdicts.usecases.store.events import record, required_text
 from verdicts.usecases.store.locked_update import changing, refuse_if_held
 from verdicts.usecases.work.wake import wake_worker
@@ -20,15 +21,16 @@ def leave_out(*, case: Case, key: str, reason: str, by: User) -> Case:
     reason = required_text(reason, "reason", "say why this judgment should not count")
     if len(reason) > MAX_REASON_LENGTH:
         raise InvalidInput.at("reason", f"is too long: the limit is {MAX_REASON_LENGTH:,} characters")
-    with _editing(case, by, EventKind.LEFT_OUT, note=reason, key=key) as case:
-        if not judgment_model(case.project.kind).objects.current().filter(case=case, key=key).exists():
+    with editing(case, by, EventKind.LEFT_OUT, note=reason, key=key) as (case, _):
+        sent = judgment_model(case.project.kind).objects.current().filter(case=case, key=key)
+        if key not in case.edits.get(SOURCES, ()) and not sent.exists():
             raise InvalidInput.at("key", f"this case has no judgment {quote(key)}", case=case.external_id)
         case.edits.setdefault("left_out", {})[key] = reason
     return case
 
 
 def count_again(*, case: Case, key: str, by: User) -> Case:
-    with _editing(case, by, EventKind.COUNTED_AGAIN, key=key) as case:
+    with editing(case, by, EventKind.COUNTED_AGAIN, key=key) as (case, _):
         if case.edits.get("left_out", {}).pop(key, None) is None:
             raise Conflict.at("key", f"no analyst has left out {quote(key)}", case=case.external_id)
     return case
@@ -40,7 +42,7 @@ def merge_answers(*, case: Case, answer: str, into: str, by: User) -> Case:
         raise InvalidInput.at("", "only a question's answers can be merged", case=case.external_id)
     if answer == into:
         raise InvalidInput.at("into", "should be another answer", case=case.external_id)
-    with _editing(case, by, EventKind.MERGED, answer=answer, into=into) as case:
+    with editing(case, by, EventKind.MERGED, answer=answer, into=into) as (case, _):
         result = case.latest_result.data if case.latest_result else None
         merged = case.edits.setdefault("merged", {})
         standing = {share["label"] for share in result["breakdown"]} - merged.keys() if result else set()
@@ -54,17 +56,18 @@ def merge_answers(*, case: Case, answer: str, into: str, by: User) -> Case:
 
 
 def separate_answer(*, case: Case, answer: str, by: User) -> Case:
-    with _editing(case, by, EventKind.SEPARATED, answer=answer) as case:
+    with editing(case, by, EventKind.SEPARATED, answer=answer) as (case, _):
         if case.edits.get("merged", {}).pop(answer, None) is None:
             raise Conflict.at("answer", f"{quote(answer)} has not been merged", case=case.external_id)
     return case
 
 
 @contextmanager
-def _editing(case: Case, by: User, kind: EventKind, **details: Any) -> Iterator[Case]:
+def editing(case: Case, by: User, kind: EventKind, **details: Any) -> Iterator[tuple[Case, dict[str, Any]]]:
+    """Gives the locked case, and the details of the edit's event, which can still be added to."""
     with changing(case) as case:
         refuse_if_held(case, by)
-        yield case
+        yield case, details
         if case.review_reasons or (case.is_pending and not case.review_id):
             # It waits for a decision, and counting it otherwise is none.
             case.hold(Hold.EDITED)

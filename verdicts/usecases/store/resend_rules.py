@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections import Counter
+from collections.abc import Container
 from copy import copy
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -18,6 +19,7 @@ from verdicts.judges.base import JUDGED_BY
 from verdicts.kinds import KINDS
 from verdicts.models import Case, Project
 from verdicts.usecases.errors import Conflict
+from verdicts.usecases.store.analysts_evidence import SOURCES, carry_stances, set_aside_after_rewording
 
 _HOW_TO_RESEND = (
     "A case that is sent again can add judgments under new keys ({usual_key}) "
@@ -87,6 +89,7 @@ class CaseUpdate:
     added: list[Held] = field(default_factory=list)
     replaced: list[Held] = field(default_factory=list)
     has_new_gold: bool = False
+    has_new_text: bool = False
     # How a conflict names the place of what is here.
     whereabouts: str = "already stored"
 
@@ -103,11 +106,16 @@ class CaseUpdate:
         is_unjudged = bool(sent.unjudged_evidence) or (not sent.judgments and (is_new or replace))
         if is_unjudged:
             self._require_text(sent, replace=replace)
+        if added := self.case.edits.get(SOURCES):
+            self._refuse_keys_of_sources(sent, added)
         if not is_new and not replace:
             self._refuse_conflicts(sent)
             self._refuse_too_many(sent)
         previous = self._take_fields(sent, replace=replace)
         self.has_new_gold |= "gold" in previous
+        self.has_new_text |= "text" in previous
+        if previous.get("text"):
+            set_aside_after_rewording(self.case)
         revision = self.case.revision + 1
         counts = self._replace(sent, revision) if replace else self._append(sent, revision)
         judgments_differ = bool(counts[Effect.ADDED] or counts[Effect.REPLACED])
@@ -131,7 +139,8 @@ class CaseUpdate:
         kept = () if replace else (self.case.text, *self.case.fields.values())
         texts = (sent.text or "", *(sent.fields or {}).values(), *kept)
         if not KINDS[sent.kind].has_media and not any(text.strip() for text in texts):
-            raise InvalidInput.at("text", f"is required: the judge has to read the {sent.kind}", case=sent.id)
+            reader = "a reviewer or the judge" if KINDS[sent.kind].is_fact_checked else "the judge"
+            raise InvalidInput.at("text", f"is required: {reader} has to read the {sent.kind}", case=sent.id)
 
     def _refuse_conflicts(self, sent: values.Case) -> None:
         places = [("text", "text")] if sent.text and self.case.text and sent.text != self.case.text else []
@@ -151,6 +160,12 @@ class CaseUpdate:
                 Problem(path, f"{what} is {self.whereabouts} with other content. {advice}", sent.id)
                 for path, what in places
             )
+
+    def _refuse_keys_of_sources(self, sent: values.Case, added: Container[str]) -> None:
+        for position, judgment in enumerate(sent.judgments):
+            if judgment.key in added:
+                message = f"key {quote(judgment.key)} names a source that an analyst added; use another"
+                raise Conflict.at(f"{sent.kind.spec.list_name}[{position}]", message, case=sent.id)
 
     def _refuse_too_many(self, sent: values.Case) -> None:
         total = self.case.judgment_count + sum(each.key not in self.current for each in sent.judgments)
@@ -195,6 +210,7 @@ class CaseUpdate:
         for held in old.values():
             held.replaced_in = revision
             self.case.edits.get("left_out", {}).pop(held.value.key, None)
+        carry_stances(self.case, (held.value for held in old.values()), sent.judgments)
         self.replaced += old.values()
         counts[Effect.REPLACED] = len(old)
         self.case.judgment_count = len(sent.judgments)

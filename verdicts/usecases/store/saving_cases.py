@@ -10,6 +10,7 @@ from aggregation.cases import Vote
 from verdicts.models import Case, Project, judgment_model
 from verdicts.models.bulk import insert_rows, update_rows
 from verdicts.usecases.projects.search import fold
+from verdicts.usecases.store.likeness_index import file_claims
 from verdicts.usecases.store.resend_rules import CASE_FIELDS, CaseUpdate
 from verdicts.usecases.store.seen_labels import note_labels
 
@@ -37,7 +38,13 @@ def save_updates(project: Project, updates: list[CaseUpdate]) -> None:
             update.case.judged_at = now
         if update.case.pk and update.has_new_gold:
             update.case.gold_at = now
+        if not project.judge and not update.case.judgment_count and project.desk_kind.is_fact_checked:
+            update.case.judge_due_at = None
+    new = [update.case for update in updates if not update.case.pk]
+    reworded = [update.case for update in updates if update.case.pk and update.has_new_text]
     _save_cases(project, [update.case for update in updates], now)
+    if project.desk_kind.is_fact_checked:
+        file_claims(project, new, reworded)
     _save_judgments(project, updates)
     if project.spec.own_labels:
         added = cast(list[Vote], [held.value for update in updates for held in update.added])

@@ -17,6 +17,7 @@ from verdicts.models.bulk import insert_rows, update_rows
 from verdicts.usecases.learning.audit import draw_for_audit
 from verdicts.usecases.learning.budget_alarm import watch_changed
 from verdicts.usecases.review.reopening import reconsider
+from verdicts.usecases.store.analysts_evidence import SOURCES, as_edited
 from verdicts.usecases.store.case_counts import keeping_counts
 from verdicts.usecases.store.case_values import BATCH_CASES, in_batches, load_values
 from verdicts.usecases.webhooks.messages import announce
@@ -67,6 +68,11 @@ def decide_all(*, project: Project | None = None) -> None:
         pass
 
 
+def decide_now(case: Case) -> None:
+    """For a case that is reviewed in the request that stores it. The caller has locked its project."""
+    _decide(case.project_id, [case])
+
+
 def settle_as_failed(case: Case, failure: str) -> None:
     """Unless the case has changed since it was read."""
     _settle([_Attempt(case.pk, case.revision, case.project.policy, failure=failure)])
@@ -96,9 +102,8 @@ def _decide(project_row: int, cases: list[Case]) -> Project:
 
 def _attempt(case: Case, value: values.Case, policy: Policy, spelled: rules.Policy) -> _Attempt:
     try:
-        return _Attempt(
-            case.pk, case.revision, policy, aggregate_case(value, spelled, values.Edits(**case.edits))
-        )
+        value, edits = as_edited(case, value)
+        return _Attempt(case.pk, case.revision, policy, aggregate_case(value, spelled, edits))
     except Exception as error:
         # A failure settles its revision too, so that it can neither loop nor hold up the batch.
         logger.exception("Case %s could not be aggregated.", case.pk)
@@ -133,6 +138,10 @@ def _settle(attempts: list[_Attempt]) -> None:
             if any(case.edits.values()) and not case.review_id and case.verdict != before:
                 # Neither the policy nor an error budget vouches for a verdict that an analyst's edit has a part in.
                 case.hold(Hold.EDITED)
+            case.lift(Hold.NO_SOURCES)
+            if attempt.result and not (case.judgment_count or case.edits.get(SOURCES) or case.review_id):
+                # Whatever the policy sends to review, a verdict that rests on nothing is never cleared.
+                case.hold(Hold.NO_SOURCES)
             case.is_rerun = False
             draw_for_audit(case, attempt.policy)
             if attempt.policy.rules.reviews_per_day is not None:

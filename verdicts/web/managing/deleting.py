@@ -9,7 +9,7 @@ from verdicts.usecases.operating.deleting import delete_case, delete_project
 from verdicts.usecases.people.access import Action, require_administrator
 from verdicts.usecases.projects.stats import project_stats
 from verdicts.web.access import Visit, in_project
-from verdicts.web.managing.forms import form_page, posted
+from verdicts.web.managing.forms import form_page, posted, reporting
 
 
 class SlugForm(forms.Form):
@@ -22,9 +22,10 @@ def case(visit: Visit, pk: int) -> HttpResponse:
     found = visit.case(pk)
     if visit.request.method != "POST":
         return visit.render("managing/delete_case.html", {"case": found})
-    delete_case(case=found, by=visit.user)
-    messages.success(visit.request, f"The case {found.external_id} is deleted.")
-    return redirect("case-list", visit.project.slug)
+    with reporting(visit.request, f"The case {found.external_id} is deleted."):
+        delete_case(case=found, by=visit.user)
+        return redirect("case-list", visit.project.slug)
+    return redirect("case", visit.project.slug, pk)
 
 
 @form_page

@@ -27,6 +27,7 @@ _LABELS = {
     "seen_verdict": "Machine said",
     "has_decision": "Reviewed by a person",
     "overruled": "Overruled",
+    "published": "Published",
 }
 
 

@@ -8,6 +8,7 @@ from django.utils.text import capfirst
 
 from aggregation.answers.written import as_written
 from aggregation.result import Result
+from verdicts.kinds.claims import STANCES
 from verdicts.models import Case, EventKind, Stage
 from verdicts.usecases.review.history import RESULT, REVIEW, HistoryEntry
 from verdicts.web.presenters import markup
@@ -102,6 +103,15 @@ def _event(entry: HistoryEntry, noun: str) -> str:
             return format_html("<b>Judged</b> by <bdi>{}</bdi>: {}", entry.details.get("model", ""), count)
         case EventKind.ESCALATED:
             return _joined(_bold("Escalated"), " to a lead")
+        case EventKind.SOURCE_ADDED:
+            return format_html("Source <bdi>{}</bdi> <b>added</b>", detail("source"))
+        case EventKind.STANCE_CHANGED:
+            stance = dict(STANCES).get(entry.details["stance"], "").lower()
+            return format_html(
+                "Passage <bdi>{}</bdi>: <b>stance changed</b> to “{}”", detail("key", 40), stance
+            )
+        case EventKind.DRAFTED | EventKind.PUBLISHED | EventKind.CORRECTED | EventKind.WITHDRAWN:
+            return format_html("Write-up <b>{}</b>", entry.kind)
         case EventKind.MERGED:
             told = "Answer “<bdi>{}</bdi>” <b>merged</b> into “<bdi>{}</bdi>”"
             return format_html(told, detail("answer"), detail("into"))

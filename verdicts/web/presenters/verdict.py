@@ -20,7 +20,14 @@ from verdicts.web.presenters.judgment_names import judgment_names
 from verdicts.web.wording import BASES, FLAG_MEANINGS, counted, judgment_noun, percent, verdict_text, words
 
 _EVENTS_TOLD = 3
-_CHANGES = {EventKind.RECEIVED, EventKind.JUDGED, EventKind.LEFT_OUT, EventKind.COUNTED_AGAIN}
+_CHANGES = {
+    EventKind.RECEIVED,
+    EventKind.JUDGED,
+    EventKind.LEFT_OUT,
+    EventKind.COUNTED_AGAIN,
+    EventKind.SOURCE_ADDED,
+    EventKind.STANCE_CHANGED,
+}
 
 
 @dataclass(frozen=True)

@@ -87,11 +87,10 @@ def choices_for(case: Case, result: Result | None) -> list[Choice]:
         return _own_choices(project, machine)
     else:
         ratings = project.policy.rules.ratings
-        # A rating that is spelled like a verdict takes its place.
-        taken = {word.casefold() for word in ratings}
-        bases = [(f"verdict:{name}", verdict_text(name, kind), name) for name in kind.spec.labels]
-        options = [option for option in bases if option[1].casefold() not in taken]
-        options += [(f"rating:{word}", word, verdict) for word, verdict in ratings.items()]
+        options = [(f"rating:{word}", word, verdict) for word, verdict in ratings.items()]
+        # A verdict keeps a button of its own only while no rating stands for it.
+        unrated = (name for name in kind.spec.labels if name not in ratings.values())
+        options += [(f"verdict:{name}", verdict_text(name, kind), name) for name in unrated]
     return [
         Choice(value, words, verdict, key or "", machine not in (None, verdict), meanings.get(verdict, ""))
         for (value, words, verdict), key in zip_longest(options, _KEYS[: len(options)])
