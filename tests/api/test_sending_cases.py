@@ -148,8 +148,8 @@ def test_appending_cannot_take_a_case_past_the_limit_of_judgments(api, monkeypat
 @pytest.mark.parametrize("count", [100, 1500])
 def test_the_number_of_queries_does_not_grow_with_the_cases(api, django_assert_max_num_queries, count):
     api.post(CASES, [claim(number) for number in range(count)])
-    # On SQLite, each of three tables takes one more statement for its last, shorter run of rows.
-    with django_assert_max_num_queries(17 if connection.vendor == "sqlite" else 14):
+    # On SQLite, each of four tables takes one more statement for its last, shorter run of rows.
+    with django_assert_max_num_queries(19 if connection.vendor == "sqlite" else 15):
         sent = api.post(CASES, [claim(number, gold="true") for number in range(2 * count)])
     assert counts(sent, "cases") == {"added": count, "updated": count}
 

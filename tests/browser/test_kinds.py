@@ -88,6 +88,7 @@ def test_remote_media_loads_only_on_a_click_and_without_a_referrer(tab, videos, 
 
 def test_leaving_out_a_passage_updates_the_page_by_itself(tab, claims):
     tab.goto(case_url(store(claims, claim("c", "entailment", "contradiction"))))
+    tab.get_by_label("Change or inspect passage 0").click()
     tab.get_by_role("button", name="Leave out passage 0").click()
     tab.keyboard.type("Satire, not news")
     with tab.expect_navigation():

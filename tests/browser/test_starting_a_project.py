@@ -13,7 +13,8 @@ def test_an_administrator_goes_from_a_new_project_to_a_case_added_by_form(tab):
     tab.locator(".empty").get_by_role("link", name="Add a claim").click()
     tab.wait_for_url("**/cases/new/")
     tab.get_by_label("Claim", exact=True).fill("The ferry runs all year.")
-    tab.get_by_role("button", name="Add a passage").click()
+    for _ in range(3):
+        tab.get_by_role("button", name="Add a passage").click()
     for place, stance in enumerate(["Supports", "Neutral", "Refutes"]):
         tab.get_by_label("Stance").nth(place).select_option(label=stance)
     tab.get_by_role("button", name="Remove this passage").nth(1).click()

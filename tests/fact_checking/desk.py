@@ -20,7 +20,7 @@ def tip(api, id="tip", text=BRIDGE, **fields):
     return reply.json()["cases"][0]["url"]
 
 
-def act(api, url, route, status=200, **body):
+def act(api, url, route, status=200, /, **body):
     """Gives the case, once it is aggregated again."""
     reply = api.post(f"{url}{route}/", body)
     assert reply.status_code == status, reply.text

@@ -32,7 +32,7 @@ def url(claims, ana):
     return url
 
 
-def publish(lead, url, **body):
+def publish(lead, url, /, **body):
     reply = lead.post(url + "publish/", body)
     assert reply.status_code == 200, reply.text
     return reply.json()

@@ -25,7 +25,7 @@ def test_passages_are_sorted_into_sides_with_the_surest_first(read, claims):
     response = read(store(claims, claim(evidence=[{"label": a, "confidence": b} for a, b in labels])))
     sides = [keys(response.context["judgments"][side]) for side in ("supporting", "refuting", "neutral")]
     assert sides == [["2", "0"], ["1"], ["3"]]
-    assert "confidence 0.40 Leave out Left out. Its confidence is under the 50%" in text_of(response)
+    assert "confidence 0.40 Left out. Its confidence is under the 50%" in text_of(response)
     assert '<details id="neutral" class="card" >' in response.text
 
 

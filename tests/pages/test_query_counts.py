@@ -12,8 +12,8 @@ BUILDERS = {
     "video": lambda id_, size: video(id_, *[0.9, 0.1] * size),
     "question": lambda id_, size: question(id_, *[1, 2] * size),
 }
-OF_A_PROJECT = {"": 19, "cases/": 15, "queue/": 16}
-OF_A_CASE = {"claim": 26, "video": 24, "question": 20}
+OF_A_PROJECT = {"": 20, "cases/": 15, "queue/": 16}
+OF_A_CASE = {"claim": 33, "video": 24, "question": 20}
 
 
 @pytest.mark.parametrize("kind", BUILDERS)

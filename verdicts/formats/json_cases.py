@@ -88,9 +88,7 @@ class JsonCases(CaseFile):
                     self._options = carried.under(self._given)
             options = self._options
             fields = of_run(recoded(record, options, logits=options.scale == "logit"), options.source)
-            case = parse_case(
-                fields, label_order=options.label_order, judge=options.judge or _if_bare(record)
-            )
+            case = parse_case(fields, label_order=options.label_order, judge=options.judge or if_bare(record))
             if options.asked_kind not in (None, case.kind):
                 message = f"makes this a {case.kind}, and the kind option says {options.kind}"
                 raise InvalidInput.at(case.kind.spec.list_name, message, case=case.id)
@@ -99,7 +97,7 @@ class JsonCases(CaseFile):
             return Entry(line, None, on_line(error, line).problems, history, record)
 
 
-def _if_bare(record: object) -> ForAJudge | None:
+def if_bare(record: object) -> ForAJudge | None:
     """A file has to say so with an empty list, or one whose list has another name would become so many tips."""
     for name, kind in list_names().items():
         if KINDS[kind].is_fact_checked and isinstance(record, dict) and record.get(name) == []:

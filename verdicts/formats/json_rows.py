@@ -16,7 +16,7 @@ from aggregation.reading.tables.table_cases import SAMPLE_ROWS
 from aggregation.reading.wide.judges import is_a_judgment
 from aggregation.reading.wide.placing import is_wide
 from aggregation.reading.wide.wide_cases import WideCases
-from verdicts.formats.json_cases import JsonRejects
+from verdicts.formats.json_cases import JsonRejects, if_bare
 from verdicts.formats.json_records import Record
 from verdicts.formats.tools import recognise
 
@@ -125,6 +125,8 @@ class _RowRejects:
 
 
 def _is_a_case(record: dict[str, Any]) -> bool:
+    if if_bare(record):
+        return True
     lists = (record.get(name) for name in list_names())
     return any(isinstance(each, list) and any(isinstance(one, dict) for one in each) for each in lists)
 

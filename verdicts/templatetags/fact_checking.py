@@ -43,7 +43,5 @@ def fact_checking_of(context: RequestContext, case: Case) -> dict[str, Any]:
 
 @register.simple_tag(takes_context=True)
 def outdated_fact_checks(context: RequestContext, project: Project) -> int:
-    if not project.desk_kind.is_fact_checked:
-        return 0
     outdated = project.cases.filter(pk__in=FactCheck.objects.outdated().values("case"))
     return outdated.exclude(hidden_from(person(context.request))).count()

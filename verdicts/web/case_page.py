@@ -17,6 +17,7 @@ from verdicts.usecases.judging.panel_votes import waits_for_a_run
 from verdicts.usecases.people.access import Action
 from verdicts.usecases.review.alternatives import alternatives_for
 from verdicts.usecases.review.history import fill_in, history_of
+from verdicts.usecases.review.ties import rests_on_nothing
 from verdicts.web.access import Visit, in_project
 from verdicts.web.paging import page_of
 from verdicts.web.presenters.history import decision_in, sentences
@@ -60,6 +61,8 @@ def show_case(
     # An earlier revision's result says nothing true about the judgments that the case has now.
     judgments = _PRESENTERS[kind](seen, None if case.is_pending else result, query)
     voters = judgments.get("voters", "")
+    if outcome and rests_on_nothing(outcome):
+        outcome = None
     context = {
         "case": seen,
         "stored": stored,

@@ -17,7 +17,7 @@ from verdicts.usecases.people.access import Action, may
 from verdicts.usecases.review.blindness import enlist
 from verdicts.usecases.review.inbox import note_mentions, note_reversal
 from verdicts.usecases.review.stages import stage_for
-from verdicts.usecases.review.ties import is_a_toss_up
+from verdicts.usecases.review.ties import is_a_toss_up, rests_on_nothing
 from verdicts.usecases.signing.advancing import advance
 from verdicts.usecases.store.events import read_text
 from verdicts.usecases.store.locked_update import changing, refuse_if_held
@@ -54,7 +54,7 @@ def review_case(
         seen = _seen_result(case, revision)
         stage = stage_for(case, by)
         verdict, rating = _read(case.project, written, rating, seen.data)
-        machine = seen.data["verdict"] if seen.data else None
+        machine = seen.data["verdict"] if seen.data and not rests_on_nothing(seen.data) else None
         counted = counted_as(verdict, case.edits.get("merged", {}))
         if (
             machine is not None

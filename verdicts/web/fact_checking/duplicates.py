@@ -14,8 +14,8 @@ from verdicts.usecases.people.access import Action
 from verdicts.web.access import Visit, in_project
 from verdicts.web.managing.forms import reporting
 from verdicts.web.presenters.like_claims import like_rows
-from verdicts.web.reviewing.panel import IN_QUEUE
 from verdicts.web.reviewing.queue import next_case
+from verdicts.web.reviewing.serving import IN_QUEUE
 
 
 class AsSeenForm(forms.Form):
@@ -53,7 +53,7 @@ def mark(visit: Visit, pk: int) -> HttpResponse:
     if visit.request.method == "POST" and seen.is_valid():
         with reporting(visit.request, f"Marked {case.external_id} as a duplicate."):
             mark_duplicate(case=case, by=visit.user, **original_in(visit), **seen.cleaned_data)
-            return next_case(visit) if IN_QUEUE in visit.request.GET else _back(visit, pk)
+            return next_case(visit, after=pk) if IN_QUEUE in visit.request.GET else _back(visit, pk)
     return _back(visit, pk)
 
 

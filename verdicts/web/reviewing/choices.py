@@ -34,6 +34,12 @@ class Choice:
 
 
 @dataclass(frozen=True)
+class Confirmation:
+    value: str
+    words: str
+
+
+@dataclass(frozen=True)
 class Draft:
     """What the reviewer has entered so far."""
 
@@ -95,6 +101,14 @@ def choices_for(case: Case, result: Result | None) -> list[Choice]:
         Choice(value, words, verdict, key or "", machine not in (None, verdict), meanings.get(verdict, ""))
         for (value, words, verdict), key in zip_longest(options, _KEYS[: len(options)])
     ]
+
+
+def confirmation(choices: list[Choice], machine: str | None, words: str) -> Confirmation | None:
+    """Confirming gives the rating that stands for the machine's verdict. Between several, a person has to choose."""
+    ratings = [each.words for each in choices if each.value.startswith("rating:") and each.verdict == machine]
+    if machine is None or len(ratings) > 1:
+        return None
+    return Confirmation(ratings[0], ratings[0]) if ratings else Confirmation(machine, words)
 
 
 def _own_choices(project: Project, machine: str | None) -> list[Choice]:

@@ -13,7 +13,14 @@ from verdicts.usecases.review.appeals import can_be_appealed
 from verdicts.usecases.review.queue import expect_page
 from verdicts.usecases.review.stages import stage_for
 from verdicts.usecases.review.ties import verdict_to_confirm
-from verdicts.web.reviewing.choices import Choice, Draft, choices_for, labels_to_type
+from verdicts.web.reviewing.choices import (
+    Choice,
+    Confirmation,
+    Draft,
+    choices_for,
+    confirmation,
+    labels_to_type,
+)
 from verdicts.web.wording import verdict_text
 
 _TITLES = {Stage.FIRST: "First of two reviews", Stage.SECOND: "Second review", Stage.LEAD: "Lead’s decision"}
@@ -62,6 +69,10 @@ class Panel:
     @property
     def advice(self) -> str | None:
         return _MAYBE_CHECKED if self.hides_the_draw else self.stage and _ADVICE.get(self.stage)
+
+    @property
+    def confirmation(self) -> Confirmation | None:
+        return confirmation(self.choices, self.machine, self.machine_words)
 
     @property
     def can_escalate(self) -> bool:
