@@ -143,3 +143,5 @@ def test_the_pages_say_what_costs_and_a_days_limit_do_to_a_model(videos, browser
         "likelier wrong than right" in text_of(client.get(case_url(each))) for each in (new[0], new.last())
     ]
     assert warned == [True, False]
+    told = "Chosen for its cost. “Authentic” is likelier, but missing “AI-generated” costs more."
+    assert told in text_of(client.get(case_url(new[0])))

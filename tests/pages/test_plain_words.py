@@ -1,5 +1,8 @@
 """A case's page says each thing once, in plain words, and loses no reason for doubt."""
 
+import json
+from pathlib import Path
+
 import pytest
 
 from aggregation.engine import aggregate
@@ -61,6 +64,14 @@ def tied_video():
 )
 def test_each_reason_for_doubt_is_told(case, settings, title, words):
     assert words in doubts(case, **settings)[title]
+
+
+def test_a_model_that_doubts_every_answer_says_so():
+    model = json.loads((Path(__file__).parents[1] / "releases/fee5c31/model-questions.json").read_text())
+    case = {"candidates": [{"answer": str(n), "source": f"m{n}"} for n in range(5)]}
+    told = doubts(case, strategy="learned", model=model)
+    assert "that no candidate is right" in told["Perhaps none"]
+    assert told["Over budget"] == "To be cleared under the 20% error budget, it must be 31% likely."
 
 
 def test_a_clear_case_has_no_doubts():
