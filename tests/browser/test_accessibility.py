@@ -35,6 +35,9 @@ def test_no_page_has_a_serious_violation_or_scrolls_sideways(tab, scheme, width)
     violations = []
     for path in paths:
         tab.goto(path)
+        tab.evaluate(
+            "document.querySelectorAll('.workings, .folds > details').forEach(each => each.open = true)"
+        )
         violations += serious_violations(tab)
         if tab.evaluate("document.documentElement.scrollWidth") > width:
             violations.append((path, "wider than the window"))

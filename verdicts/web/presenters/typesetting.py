@@ -25,7 +25,9 @@ _MARKUP = re.compile(r"[*`|$]|\\[(\[b]|^\s{0,3}(?:#|>|[-+] |\d+[.)] )", re.MULTI
 # Markdown would show 2*3*4 as 234, and swallow subscripts, blanks to be filled in and LaTeX's quotation marks.
 _LITERAL = re.compile(rf"(?<=[\w)\]%{_CLOSE}])\*{{1,2}}(?=[\w(\[$\\{_OPEN}])|_+|``(?=[^`]{{1,400}}'')")
 # A fence around JSON is no reason to offer a second view of it.
-_UNCHANGED = re.compile(r'</?(?:p|mark)>|<br>|<pre>(?:<span class="muted">json</span>\n)?<code>\{.*?</pre>', re.DOTALL)
+_UNCHANGED = re.compile(
+    r'</?(?:p|mark)>|<br>|<pre>(?:<span class="muted">json</span>\n)?<code>\{.*?</pre>', re.DOTALL
+)
 _TAG = re.compile(r'<li value="(\d+)">|<[^>]*>')
 _BARE_LATEX = re.compile(r"\\[a-zA-Z]{2}|[\^_]\{")
 
