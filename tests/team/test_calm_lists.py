@@ -1,7 +1,7 @@
 import pytest
 from django.utils import timezone
 
-from tests.builders import claim, question, store
+from tests.builders import claim, question, store, video
 from tests.learning.desk import change
 from tests.pages.reading import listed, text_of
 from tests.pages.reviewing import doubtful, signed_in
@@ -93,3 +93,9 @@ def test_the_list_says_only_what_fits_its_cases(questions, claims, browser_as):
         True,
         False,
     )
+
+
+def test_a_tie_is_listed_as_one_and_not_with_a_confidence(videos, browser_as):
+    store(videos, video("v", 0.93, 0.07))
+    page = text_of(browser_as().get("/projects/videos/cases/"))
+    assert ("Tied, 1 to 1" in page, "93%" in page) == (True, False)

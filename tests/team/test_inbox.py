@@ -69,7 +69,7 @@ def test_a_reversal_is_told_and_a_correction_or_an_agreement_is_not(case, ana, b
     assert inbox(ana) == []
     rule(case, lea, "SUPPORTED", "The archive has it.")
     assert inbox(ana) == inbox(bo) == [("reversed", "lea", "The archive has it.")]
-    assert "lea reversed your decision to “Supported”" in home(ana)
+    assert "lea reversed your decision and chose “Supported”" in home(ana)
 
 
 def test_of_two_who_disagree_the_one_whom_the_lead_does_not_follow_is_told(case, claims, ana, bo, lea):

@@ -1,3 +1,4 @@
+import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -194,5 +195,6 @@ def test_serving_and_counting_read_only_the_tops_of_indexes(claims, ana):
     used = " ".join(plan for _, plan in plans)
     for index in ("priority", "queue_of_audits", "appealed", "deadline", "urgency_problem"):
         assert f"INDEX case_{index} " in used
-    assert [plan for sql, plan in plans if "SCAN verdicts_case" in plan or "INDEX case_list" in plan] == []
+    whole_reads = re.compile(r"SCAN verdicts_case(?! USING)|INDEX case_list|INDEX case_queue ")
+    assert [plan for sql, plan in plans if whole_reads.search(plan) and not sql.endswith("ASC LIMIT 1")] == []
     assert [plan for sql, plan in plans if sql.endswith("LIMIT 1") and "TEMP B-TREE" in plan] == []

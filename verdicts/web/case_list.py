@@ -13,7 +13,7 @@ from django.views.decorators.http import require_safe
 
 from aggregation.labels import Kind
 from verdicts.http import export_response
-from verdicts.models import Case, Hold, Project, attach_results
+from verdicts.models import Case, Hold, Project, User, attach_results
 from verdicts.usecases.exporting import formats_of
 from verdicts.usecases.people.access import Action
 from verdicts.usecases.projects.saved_filters import saved_filters_of
@@ -104,7 +104,7 @@ def render_list(visit: Visit, refusal: dict[str, Any] | None = None) -> HttpResp
         "saved_filters": saved_filters_of(project=visit.project, owner=visit.user),
         "reviewers": members,
         "urgent": urgent_in(visit.project),
-        "more": more_filters(query, visit.project, members, has_gold=has_gold),
+        "more": more_filters(query, visit.project, _with_oneself(members, visit), has_gold=has_gold),
         "formats": formats_of(visit.project),
         "bulk_limit": BULK_LIMIT,
         "verdict_choices": [(verdict, verdict_text(verdict, kind)) for verdict in visit.project.labels],
@@ -115,6 +115,11 @@ def render_list(visit: Visit, refusal: dict[str, Any] | None = None) -> HttpResp
     return visit.render(
         "cases/list.html", context | (refusal or {}), status=400 if problems or refusal else 200
     )
+
+
+def _with_oneself(members: list[User], visit: Visit) -> list[User]:
+    """An administrator reviews without being a member."""
+    return [*members, visit.user] if visit.user.is_superuser and visit.user not in members else members
 
 
 def _can_sort(project: Project, sort: str, query: QueryDict) -> bool:

@@ -53,7 +53,7 @@ def obstacles(project: Project, user: User) -> dict[str, Q]:
         "for_a_lead": Q(is_for_a_lead=True),
         "for_a_second_reviewer": Q(first_review__isnull=False, is_for_a_lead=False)
         & Q(Exists(reviews_by(user).filter(pk=OuterRef("first_review")))),
-        "appealed_against_you": appealed_against(user),
+        "appealed_against_you": appealed_against(user) & Q(due_at__isnull=False),
         "assigned_to_others": Q(assignee__isnull=False, is_for_a_lead=False) & ~Q(assignee=user),
         "skipped": Q(pk__in=user.skips.values("case")),
     }
@@ -138,8 +138,10 @@ def queue_state(*, project: Project, user: User) -> QueueState:
     """Only the few cases with an obstacle are read. The rest of the queue is known from the running counts."""
     counts = {"for_a_lead": 0, "left_to_a_sign_off": 0}
     blocked: set[int] = set()
+    # With the plain column, SQLite would read the whole queue instead of each obstacle's own index.
+    waiting = Case.objects.alias(row=F("project") + 0).filter(row=project.pk, status=Status.NEEDS_REVIEW)
     for name, obstacle in obstacles(project, user).items():
-        rows = set(project.cases.waiting().filter(obstacle).values_list("pk", flat=True)) - blocked
+        rows = set(waiting.filter(obstacle).values_list("pk", flat=True)) - blocked
         counts[name] = len(rows)
         blocked |= rows
     statuses = counts_of(project, Facet.STATUS)

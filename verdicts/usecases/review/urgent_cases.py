@@ -22,23 +22,24 @@ class Urgent:
 
 def count_overdue(project: Project) -> int:
     has_deadlines = {"due_field", "due_hours"}.intersection(project.urgency or ())
-    return _count(project.cases.filter(deadline__lt=timezone.now())) if has_deadlines else 0
+    return _count(project.cases.filter(deadline__lt=timezone.now()), "deadline") if has_deadlines else 0
 
 
 def urgent_in(project: Project) -> Urgent:
-    if not project.urgency:
+    if not (settings := project.urgency):
         return Urgent()
-    unreadable = _count(project.cases.filter(urgency_problem__isnull=False))
-    is_waiting = counts_of(project, Facet.STATUS)[Status.NEEDS_REVIEW]
-    unused = [
-        project.urgency[setting]
-        for setting, column in (("priority_field", "priority"), ("due_field", "deadline"))
-        if is_waiting
-        and setting in project.urgency
-        and not project.cases.filter(**{f"{column}__isnull": False}).exists()
-    ]
+    cases, unused = project.cases, []
+    if counts_of(project, Facet.STATUS)[Status.NEEDS_REVIEW]:
+        if "priority_field" in settings and not _count(
+            cases.filter(priority__isnull=False), "status", "-priority", most=1
+        ):
+            unused.append(settings["priority_field"])
+        if "due_field" in settings and not _count(cases.filter(deadline__isnull=False), "deadline", most=1):
+            unused.append(settings["due_field"])
+    unreadable = _count(cases.filter(urgency_problem__isnull=False), "pk")
     return Urgent(count_overdue(project), unreadable, tuple(unused))
 
 
-def _count(cases: QuerySet[Case]) -> int:
-    return cases.values("pk")[:MOST_COUNTED].count()
+def _count(cases: QuerySet[Case], *order: str, most: int = MOST_COUNTED) -> int:
+    """`order` is that of their index. Without it, PostgreSQL may hope to meet enough of them early in the table."""
+    return cases.order_by(*order).values("pk")[:most].count()

@@ -36,4 +36,4 @@ def _what_they_did(notice: Notice) -> str:
     if notice.kind == NoticeKind.MENTIONED or notice.review is None:
         return "mentioned you in"
     verdict = notice.review.rating or verdict_text(notice.review.verdict, notice.case.project.kind)
-    return f"reversed your decision to “{verdict}” in"
+    return f"reversed your decision and chose “{verdict}” in"

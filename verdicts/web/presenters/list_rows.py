@@ -9,13 +9,14 @@ from aggregation.labels import Kind
 from aggregation.result import Result
 from verdicts.models import Case, Hold
 from verdicts.web.presenters import markup
-from verdicts.web.presenters.typesetting import typeset
+from verdicts.web.presenters.breakdown import tie_words
+from verdicts.web.presenters.typesetting import typeset_line
 from verdicts.web.presenters.verdict import confidence_value
 from verdicts.web.wording import percent
 
 _TITLE_LENGTH = 200
-# A formula is far longer as written than as shown.
-_TYPESET_LENGTH = 600
+# Enough to finish any formula that begins in the title.
+_LENGTH_READ = 2_500
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,8 @@ class ListRow:
     seen_verdict: str
     # Empty where it would repeat the confidence.
     agreement: str
+    # Stands in place of the confidence, which says nothing of a verdict that only broke a tie.
+    tie: str
     gold: str
     has_news: bool
 
@@ -42,7 +45,11 @@ def list_row(case: Case, kind: str) -> ListRow:
     final = as_written(result, (review.typed if review else "") or case.final_verdict)
     text = case.text or next(iter(case.fields.values()), "")
     # Claims and videos' titles are plain text, also on their own pages.
-    typeset_title = typeset(_start(text, _TYPESET_LENGTH)) if spec.has_answers or spec.has_fields else None
+    typeset_title = (
+        typeset_line(text[:_LENGTH_READ], length=_TITLE_LENGTH)
+        if spec.has_answers or spec.has_fields
+        else None
+    )
     return ListRow(
         case=case,
         title=typeset_title or _start(text, _TITLE_LENGTH),
@@ -51,6 +58,7 @@ def list_row(case: Case, kind: str) -> ListRow:
         verdict=markup.verdict(final, kind) if result or review else "",
         seen_verdict=truncatechars(spec.labels.spoken(case.seen_verdict), 24),
         agreement=_agreement(result) if result else "",
+        tie=tie_words(result) if result else "",
         gold=_start(spec.labels.spoken(case.gold), 60) if case.gold else "",
         has_news=bool(review and case.judged_at and case.judged_at > review.created_at),
     )
