@@ -33,7 +33,7 @@ def name_of(worklist: Worklist | None) -> str:
 
 def serving_query(query: QueryDict) -> str:
     """For a link to another case, from which the same queue or list goes on."""
-    return f"?{urlencode({IN_QUEUE: query[IN_QUEUE]})}" if IN_QUEUE in query else ""
+    return f"?{urlencode({IN_QUEUE: str(query[IN_QUEUE])})}" if IN_QUEUE in query else ""
 
 
 def names_a_worklist(query: QueryDict) -> bool:
@@ -53,7 +53,7 @@ def list_url(visit: Visit, worklist: Worklist) -> str:
 def progress_in_list(visit: Visit, case: Case) -> ListProgress | None:
     if (worklist := worklist_of(visit)) is None:
         return None
-    onward = urlencode({IN_QUEUE: name_of(worklist), AFTER: case.pk})
+    onward = urlencode({IN_QUEUE: name_of(worklist), AFTER: str(case.pk)})
     return ListProgress(
         place_in(worklist, case.pk), len(worklist.rows), list_url(visit, worklist), f"?{onward}"
     )
