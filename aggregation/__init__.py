@@ -1,9 +1,11 @@
-"""Turns many noisy model judgments into one explained verdict. It does no I/O and never imports Django."""
+"""Turns many noisy model judgments into one explained verdict. It opens no file and never imports Django."""
 
 from aggregation.cases import Candidate
 from aggregation.engine import aggregate
 from aggregation.errors import InvalidInput
 from aggregation.labels import NLILabel, Verdict, VerdictLabel
+from aggregation.learning.model import Model
+from aggregation.many.functions import aggregate_many, compare, evaluate, fit
 from aggregation.policy import Policy
 from aggregation.result import Result
 from aggregation.shares.api import rates
@@ -26,6 +28,7 @@ __all__ = [
     "Candidate",
     "InvalidInput",
     "MajorityVote",
+    "Model",
     "NLILabel",
     "NLIResult",
     "Outcome",
@@ -37,7 +40,11 @@ __all__ = [
     "VerdictResult",
     "Weighted",
     "aggregate",
+    "aggregate_many",
     "aggregate_results",
+    "compare",
+    "evaluate",
+    "fit",
     "get_verdict_aggregation_service",
     "rates",
     "sign_off",

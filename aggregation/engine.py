@@ -1,6 +1,6 @@
 """The one way in: every command, route and Python name ends up here or in the same parts."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,6 +9,7 @@ from aggregation.errors import InvalidInput
 from aggregation.explanations.estimates import NOT_FITTED
 from aggregation.labels import Kind
 from aggregation.parsing import parse_case
+from aggregation.parsing.python_values import as_sent
 from aggregation.policy import Policy, parse_policy
 from aggregation.result import Result
 from aggregation.template import fill_template
@@ -52,13 +53,20 @@ def _plain_vote(case: Case, policy: Policy, edits: Edits) -> Result:
     return result
 
 
-def aggregate(case: Mapping[str, Any], policy: Policy | Mapping[str, Any] | None = None) -> Result:
+def aggregate(
+    case: Mapping[str, Any] | Sequence[str], policy: Policy | Mapping[str, Any] | None = None
+) -> Result:
     """The result of a case given as JSON values. A bad case or policy raises InvalidInput, a ValueError.
 
-    >>> aggregate({"candidates": [{"text": "Answer: 42"}, {"text": "The answer is 42."}]})["verdict"]
+    >>> aggregate({"candidates": ["Answer: 42", "The answer is 42."]})["verdict"]
     '42'
     """
-    parsed = parse_case(case)
+    sent = as_sent(case)
+    if isinstance(sent, list) or hasattr(sent, "columns"):
+        raise InvalidInput.at(
+            "", "a case should be an object; for a list of cases or a DataFrame, use aggregate_many"
+        )
+    parsed = parse_case(sent)
     if policy is None:
         policy = _DEFAULTS[parsed.kind]
     elif not isinstance(policy, Policy):

@@ -14,8 +14,8 @@ from statistics import fmean
 from scipy.stats import binomtest
 
 from aggregation import sign_off
-from aggregation.batches import read_batch
 from aggregation.engine import aggregate_case
+from aggregation.many.batches import read_batch
 from aggregation.shares.estimating import Shares
 from aggregation.shares.rows import Row
 from aggregation.voting.doubt import doubt_of

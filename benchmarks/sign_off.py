@@ -10,7 +10,7 @@ from statistics import fmean
 from typing import Any
 
 from aggregation import sign_off
-from aggregation.batches import read_batch
+from aggregation.many.batches import read_batch
 from benchmarks.piles import pile, wrong_share
 from verdicts.management.sign_off_replay import replay
 

@@ -26,8 +26,16 @@ def _key(verdict: str | None, answer_type: AnswerType) -> str | None:
 def same_verdict(one: str | None, other: str | None, result: Result | None) -> bool:
     """Answers are read in the way that the result's candidates were."""
     if result and not Kind(result["kind"]).spec.has_answers:
-        return one == other or label_key(one or "") == label_key(other or "")
-    return _key(one, _answer_type(result)) == _key(other, _answer_type(result))
+        return same_label(one, other)
+    return same_answer(one, other, _answer_type(result))
+
+
+def same_label(one: str | None, other: str | None) -> bool:
+    return one == other or label_key(one or "") == label_key(other or "")
+
+
+def same_answer(one: str | None, other: str | None, answer_type: AnswerType) -> bool:
+    return one == other or _key(one, answer_type) == _key(other, answer_type)
 
 
 def plainly_same(one: str | None, other: str | None, result: Result | None) -> bool:

@@ -1,6 +1,6 @@
 """What the fitted and Bayesian strategies add to an explanation."""
 
-from aggregation.learning.model import Budget, Unlabelled
+from aggregation.learning.model import Budget, Model, Unlabelled
 from aggregation.policy import Policy
 from aggregation.voting.ruling import Ruling
 from aggregation.wording import amount, listing, percent, quoted, was
@@ -60,6 +60,13 @@ def _risk_outcome(ruling: Ruling, policy: Policy) -> str:
     if ruling.cost is None:
         return f"The chance that it is wrong is above the {percent(policy.max_risk)} that the policy allows."
     return f"Its expected cost of {ruling.cost:.3g} is above the {policy.max_risk:g} that the policy allows."
+
+
+def describe_fit(model: Model) -> str:
+    if found := model.unlabelled:
+        return f"Fitted on {amount(found.cases, model.kind)} without labels. {advise_on(found)}"
+    budget = f" {describe_budget(model.budget)}" if model.budget else ""
+    return f"Fitted on {amount(model.labels, f'labelled {model.kind}')}.{budget}"
 
 
 def advise_on(found: Unlabelled) -> str:

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import accumulate
 from math import fsum
+from operator import attrgetter
 from typing import Annotated, Any, NamedTuple, cast
 
 from pydantic import Field, PlainValidator, WithJsonSchema
@@ -36,7 +37,7 @@ from aggregation.own_labels import in_order, label_key, own_labels
 from aggregation.parsing.case import CaseInput, JudgmentInput
 from aggregation.parsing.fields import Fraction, Label, Text, read_fields
 from aggregation.parsing.scores import LabelOrder
-from aggregation.policy import BAYESIAN, LEARNED, RELIABILITY, Policy
+from aggregation.policy import BAYESIAN, LEARNED, MAX_LABELS, RELIABILITY, Policy
 from aggregation.result import Exclusion, Reason, Result
 from aggregation.text import quote
 from aggregation.voting.assembly import assemble_labelled
@@ -52,7 +53,7 @@ from aggregation.voting.ruling import (
     consensus,
     plurality,
 )
-from aggregation.voting.tally import Tally, reaches, tally_votes
+from aggregation.voting.tally import Tally, reaches, tally_groups, tally_votes
 from aggregation.voting.weights import confidence_or_one, source_factors
 from aggregation.wording import amount, excerpt, listing, percent, quoted
 
@@ -63,6 +64,7 @@ _LABELS_NAMED = 5
 # Every item of a project has the same few labels.
 _in_order = lru_cache(maxsize=1024)(in_order)
 _quoted = lru_cache(maxsize=1024)(quoted)
+_error_of = attrgetter("error")
 _GRADE = re.compile(r"-?[0-9]+")
 
 
@@ -144,10 +146,14 @@ class Panel(NamedTuple):
     factors: list[float] | None
 
     def tally(self, *, weighted: bool) -> Tally:
-        confidences = [confidence_or_one(vote.confidence) for vote in self.counted]
-        return tally_votes(
-            self.labels, list(zip(self.cast_for, confidences, strict=True)), self.factors, weighted=weighted
-        )
+        stated = [vote.confidence for vote in self.counted]
+        if self.factors is None and len(self.labels) <= MAX_LABELS and stated.count(None) == len(stated):
+            # The usual panel gives only labels, which need only counting.
+            return tally_groups(
+                {each: [1.0] * self.cast_for.count(each) for each in self.labels}, weighted=weighted
+            )
+        votes = list(zip(self.cast_for, map(confidence_or_one, stated), strict=True))
+        return tally_votes(self.labels, votes, self.factors, weighted=weighted)
 
     def spelled(self, written: str | None, policy: Policy) -> str | None:
         """A gold or a prior's name, as this item's verdict would spell it."""
@@ -173,7 +179,7 @@ def count_votes(case: Case, policy: Policy, edits: Edits) -> Panel:
     votes = cast(Sequence[Vote], case.judgments)
     read, minimum = read_labels(votes, policy), policy.min_confidence
     objections = set_aside(votes, policy, edits)
-    if minimum or not all(read.values()) or any(vote.error for vote in votes):
+    if minimum or not all(read.values()) or any(map(_error_of, votes)):
         paired = zip(votes, objections, strict=True)
         objections = [aside or _objection(vote, read[vote.label], minimum) for vote, aside in paired]
     counted, excluded = sift(votes, objections)
@@ -371,6 +377,7 @@ SPEC = KindSpec(
     noun="vote",
     shape=VoteInput,
     columns=COLUMNS,
+    bare_judgment=lambda value: {"label": value},
     case_shape=ItemInput,
     labels=Labels(named=own_labels(None, ()).named),
     own_labels=labels_under,

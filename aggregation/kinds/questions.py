@@ -248,6 +248,7 @@ SPEC = KindSpec(
     noun="candidate",
     shape=CandidateInput,
     columns=COLUMNS,
+    bare_judgment=lambda value: {"text" if isinstance(value, str) else "answer": value},
     labels=Labels(),
     strategies=STRATEGIES.meanings(),
     aggregate=aggregate_question,

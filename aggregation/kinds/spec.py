@@ -35,6 +35,8 @@ class KindSpec:
     case_shape: type[CaseInput] = CaseInput
     # How a table holds it.
     columns: Columns
+    # The judgment that a lone value stands for in Python, where that is plain.
+    bare_judgment: Callable[[object], dict[str, object]] | None = None
     # The kind's verdicts, and how a policy supplies them if it does.
     labels: Labels
     own_labels: Callable[[Policy], Labels] | None = None

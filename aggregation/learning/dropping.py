@@ -12,7 +12,7 @@ from aggregation.learning.design import Vector
 from aggregation.learning.examples import Example, draw, is_held_out
 from aggregation.learning.fitting import fit
 from aggregation.learning.grid import Grid
-from aggregation.learning.metrics import interval, share
+from aggregation.learning.metrics import interval, paired_interval, share
 from aggregation.learning.panel_report import Rival, Subset
 from aggregation.policy import LEARNED
 
@@ -24,7 +24,6 @@ MIN_LABELS = 20
 MARGIN = 0.02
 _MOST_PICKED = 15
 _MOST_TAUGHT = 2_000
-_Z = 1.96
 
 
 class PlainVote:
@@ -109,17 +108,13 @@ def _learned(grid: Grid, picking: Hits, testing: Hits) -> Hits:
 
 
 def _rival(strategy: str, ours: Hits, theirs: Hits) -> Rival:
-    """Bonett and Price's interval for a difference between paired shares, which holds up when few cases differ."""
     won, lost = (int((one & ~other).sum()) for one, other in ((ours, theirs), (theirs, ours)))
-    size = len(ours) + 2
-    middle = (won - lost) / size
-    reach = _Z * sqrt(((won + lost + 2) / size - middle**2) / size)
-    low, high = middle - reach, middle + reach
+    low, high = paired_interval(won, lost, len(ours))
     return {
         "strategy": strategy,
         "accuracy": share(int(theirs.sum()), len(theirs)),
         "difference": share(won - lost, len(ours)),
-        "interval": [round(max(low, -1), 6), round(min(high, 1), 6)],
+        "interval": [low, high],
         "finding": "better"
         if low > 0
         else "as_good"

@@ -1,7 +1,7 @@
 """Every strategy against the truth."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import cast
 
 from aggregation.cases import Case
@@ -18,6 +18,7 @@ from aggregation.learning.spellings import Spellings
 from aggregation.learning.unlabelled import fit_unlabelled, why_not_fit
 from aggregation.learning.voters import by_candidates, source_scores
 from aggregation.policy import LEARNED, RELIABILITY, Policy
+from aggregation.progress import Progress, unheeded
 from aggregation.result import Result
 from aggregation.wording import excerpt, listing
 
@@ -32,7 +33,7 @@ def evaluate(
     examples: Iterable[Example],
     policy: Policy,
     grid: Grid | None = None,
-    progress: Callable[[str, float], None] = lambda step, share: None,
+    progress: Progress = unheeded,
 ) -> Report:
     """A policy's model is taken as it is, so give it examples that it has not seen. Raises InvalidInput.
 
@@ -72,7 +73,7 @@ def evaluate(
         "baseline": _baseline(cases, names),
         "strategies": scores,
         "sources": source_scores(polls),
-        "by_candidates": by_candidates(polls) if kind.spec.has_answers else [],
+        "by_candidates": by_candidates(cases, polls) if kind.spec.has_answers else [],
         "outvoted_count": len(outvoted),
         "outvoted": outvoted[:_OUTVOTED_LISTED],
         "notes": list(_notes(policy, len(cases), scoreless)),

@@ -14,6 +14,7 @@ from aggregation.learning.examples import Example, is_held_out, usable
 from aggregation.learning.model import Model
 from aggregation.learning.softmax import PLAIN_VOTE, Spreads, fit_each, fit_weights
 from aggregation.policy import LEARNED, Policy
+from aggregation.progress import Progress, tracked, unheeded
 from aggregation.text import quote
 
 _MANY_LESSONS = 400
@@ -35,6 +36,7 @@ def fit(
     hold_out: bool = False,
     spreads: Spreads | None = None,
     allowance: Allowance | None = None,
+    progress: Progress = unheeded,
 ) -> Fitted:
     """A model for cases counted as `policy` counts them, or InvalidInput.
 
@@ -51,8 +53,11 @@ def fit(
     for example in ordered:
         withheld = (hold_out or max_error is not None) and is_held_out(example.case.id)
         (held_out if withheld else taught).append(example)
-    model = fit_model(kind, [each for example in taught if (each := lesson_of(example, policy))], spreads)
+    lessons = [lesson_of(example, policy) for example in tracked(taught, "Reading the labels", progress)]
+    progress("Fitting", 0)
+    model = fit_model(kind, list(filter(None, lessons)), spreads)
     if max_error is not None:
+        progress("Testing the error budget", 0)
         model, allowance = with_budget(model, ordered, policy, max_error, allowance)
     return Fitted(model, held_out, allowance)
 

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import accumulate, pairwise
-from math import fsum
-from statistics import fmean
+from math import fsum, sqrt
+from statistics import NormalDist, fmean
 from typing import NamedTuple
 
 from scipy.special import betaincinv
@@ -31,11 +31,19 @@ def share(part: float, whole: float) -> float:
     return round(part / whole, 6)
 
 
-def interval(correct: int, cases: int) -> list[float]:
+def interval(correct: float, cases: int) -> list[float]:
     """Clopper and Pearson's."""
     low = betaincinv(correct, cases - correct + 1, _TAIL) if correct else 0.0
     high = betaincinv(correct + 1, cases - correct, 1 - _TAIL) if correct < cases else 1.0
     return [round(float(low), 6), round(float(high), 6)]
+
+
+def paired_interval(won: int, lost: int, cases: int) -> list[float]:
+    """Bonett and Price's, for a difference between two shares of the same cases. It holds up when few cases differ."""
+    size = cases + 2
+    middle = (won - lost) / size
+    reach = NormalDist().inv_cdf(1 - _TAIL) * sqrt(((won + lost + 2) / size - middle**2) / size)
+    return [round(max(middle - reach, -1), 6), round(min(middle + reach, 1), 6)]
 
 
 def score(marks: Sequence[Mark], *, has_labels: bool) -> Score:

@@ -4,6 +4,7 @@ from typing import NotRequired
 
 from typing_extensions import TypedDict
 
+from aggregation.learning.panel_report import PanelReport
 from aggregation.result import KindName
 
 
@@ -99,12 +100,19 @@ class SourceScore(TypedDict):
 
 
 class CandidateCount(TypedDict):
-    """A majority vote among so many candidates, drawn at random, and how often any of them is right."""
+    """A majority vote among so many candidates, drawn at random, the best scored of them, and any of them.
+
+    The intervals are at 95%. `best_of_n` is null unless every case has scores.
+    """
 
     candidates: int
     cases: int
     accuracy: float
+    interval: list[float]
+    best_of_n: float | None
+    best_of_n_interval: list[float] | None
     any_right: float
+    any_right_interval: list[float]
 
 
 class Outvoted(TypedDict):
@@ -131,3 +139,9 @@ class Report(TypedDict):
     outvoted_count: int
     outvoted: list[Outvoted]
     notes: list[str]
+
+
+class Evaluation(Report):
+    """With the judges' own figures. Without gold it has only those, beside `kind`, 0 `cases` and no `strategies`."""
+
+    panel: PanelReport

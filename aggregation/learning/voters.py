@@ -2,8 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from math import inf
 from random import Random
 
+from aggregation.cases import Case
 from aggregation.kinds.spec import Side
 from aggregation.learning.metrics import interval, share
 from aggregation.learning.report import CandidateCount, SourceScore
@@ -40,39 +42,55 @@ def _source_score(source: str, outcomes: Counter[bool | None]) -> SourceScore:
     }
 
 
-def by_candidates(polls: Sequence[Sequence[Side]]) -> list[CandidateCount]:
-    """Drawn at random, since the first few candidates of every case often come from the same models."""
+def by_candidates(cases: Sequence[Case], polls: Sequence[Sequence[Side]]) -> list[CandidateCount]:
+    """Drawn at random, since the first few candidates of every case often come from the same models.
+
+    The draws from one case tell no more than one case can, so an interval is as wide as it is for one draw from each.
+    """
     chance = Random(0)
-    tried: Counter[int] = Counter()
-    won: Counter[int] = Counter()
-    found: Counter[int] = Counter()
-    for votes in polls:
+    sums: dict[int, Counter[str]] = defaultdict(Counter)
+    for case, sides in zip(cases, polls, strict=True):
+        scores = [getattr(each, "score", None) for each in case.judgments]
+        votes = list(zip(sides, scores, strict=True))
+        is_scored = any(score is not None for score in scores)
         for _ in range(_DRAWS):
             drawn = chance.sample(votes, min(len(votes), _SIZES[-1]))
-            for size, wins, has_right in _growing_vote(drawn):
-                tried[size] += 1
-                won[size] += wins
-                found[size] += has_right
-    return [
-        {
-            "candidates": size,
-            "cases": tried[size] // _DRAWS,
-            "accuracy": share(won[size], tried[size]),
-            "any_right": share(found[size], tried[size]),
-        }
-        for size in _SIZES
-        if tried[size]
-    ]
+            for size, (wins, is_best_right, has_right) in enumerate(_growing_vote(drawn), 1):
+                at = sums[size]
+                at["tried"] += 1
+                at["won"] += wins
+                at["found"] += has_right
+                at["scored"] += is_scored
+                at["best"] += is_best_right
+    return [_count(size, sums[size]) for size in _SIZES if size in sums]
 
 
-def _growing_vote(votes: Sequence[Side]) -> Iterator[tuple[int, bool, bool]]:
-    """After each vote: how many there are, whether the leader is right, and whether any is."""
+def _count(size: int, at: Counter[str]) -> CandidateCount:
+    cases = at["tried"] // _DRAWS
+    # Beside lines for all cases, one for only those with scores would mislead.
+    has_scores = at["scored"] == at["tried"]
+    return {
+        "candidates": size,
+        "cases": cases,
+        "accuracy": share(at["won"], at["tried"]),
+        "interval": interval(at["won"] / _DRAWS, cases),
+        "best_of_n": share(at["best"], at["tried"]) if has_scores else None,
+        "best_of_n_interval": interval(at["best"] / _DRAWS, cases) if has_scores else None,
+        "any_right": share(at["found"], at["tried"]),
+        "any_right_interval": interval(at["found"] / _DRAWS, cases),
+    }
+
+
+def _growing_vote(votes: Sequence[tuple[Side, float | None]]) -> Iterator[tuple[bool, bool, bool]]:
+    """After each vote: whether the leader is right, whether the best scored is, and whether any is."""
     counts: Counter[str] = Counter()
-    most, wins, has_right = 0, False, False
-    for size, vote in enumerate(votes, 1):
+    most, best, wins, is_best_right, has_right = 0, -inf, False, False, False
+    for vote, score in votes:
         if vote.option is not None:
             counts[vote.option] += 1
             has_right |= vote.right
             if counts[vote.option] > most:
                 most, wins = counts[vote.option], vote.right
-        yield size, wins, has_right
+            if score is not None and score > best:
+                best, is_best_right = score, vote.right
+        yield wins, is_best_right, has_right

@@ -37,11 +37,13 @@ class Cautions:
     _sources: set[str] = field(default_factory=set)
 
     def see(self, case: Case, line: int) -> None:
-        self._mismatched.add(sum(map(is_mismatched, case.judgments)), line)
-        self._unused.add(sum(map(_has_unused_score, case.judgments)), line)
+        if case.kind.spec.labels:
+            # Only fixed labels come with scores that could contradict them.
+            self._mismatched.add(sum(map(is_mismatched, case.judgments)), line)
+            self._unused.add(sum(map(_has_unused_score, case.judgments)), line)
         self._has_frames |= bool(case.kind.spec.columns.chances)
         if len(self._sources) < _MAX_SOURCES:
-            self._sources.update(each.source for each in case.judgments)
+            self._sources.update([each.source for each in case.judgments])
 
     def see_fields(self, case: Case, line: int) -> None:
         """For JSON. A table is asked about such a column before it is read."""

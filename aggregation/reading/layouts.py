@@ -66,7 +66,7 @@ def first_rows(table: Table) -> list[Row]:
     length = 0
     for row in table.rows:
         sample.append(row)
-        length += sum(len(str(cell)) + 8 for cell in row[1])
+        length += sum(map(len, map(str, row[1]))) + 8 * len(row[1])
         if len(sample) == _SAMPLE_ROWS or (length > _SAMPLE_LENGTH and len(sample) >= SAMPLE_ROWS):
             break
     return sample

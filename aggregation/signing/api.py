@@ -1,11 +1,11 @@
 """`aggregation.sign_off`."""
 
-from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Unpack
 
-from aggregation.batches import read_batch
-from aggregation.cases import Case
-from aggregation.policy import Policy
+from aggregation.many.batches import AnyPolicy, Cases, Options, batch_of
+from aggregation.reports.notebook import shown
+from aggregation.reports.sign_off import sign_off_parts
 from aggregation.signing.progress import check_terms, new_seed
 
 if TYPE_CHECKING:
@@ -13,13 +13,14 @@ if TYPE_CHECKING:
 
 
 def sign_off(
-    cases: Iterable[Mapping[str, Any] | Case],
+    cases: Cases,
     ask: Callable[[str], object],
     *,
     max_error: float,
     confidence: float = 0.9,
-    policy: Policy | Mapping[str, Any] | None = None,
+    policy: AnyPolicy = None,
     seed: int | str | None = None,
+    **options: Unpack[Options],
 ) -> "SignOff":
     """Verdicts for all `cases` of which, with that confidence, at most the share `max_error` is wrong.
 
@@ -30,11 +31,12 @@ def sign_off(
     from aggregation.signing.asking import Asking  # Loads scipy.
 
     check_terms(max_error, confidence)
-    batch, rules = read_batch(cases, policy)
+    with batch_of(policy, options) as batch:
+        read, rules = batch.read_one_kind(cases)
     lots = new_seed() if seed is None else str(seed)
-    asking = Asking(batch, ask, rules, max_error=max_error, confidence=confidence, seed=lots)
+    asking = Asking(read, ask, rules, max_error=max_error, confidence=confidence, seed=lots)
     try:
-        return asking.finish()
+        return shown(asking.finish(), sign_off_parts)
     except BaseException as error:
         vars(error)["answers"] = asking.answers
         error.add_note(f"The {len(asking.answers):,} verdicts so far are in this exception's `answers`.")

@@ -15,6 +15,7 @@ from aggregation.errors import InvalidInput
 from aggregation.kinds.question_strategies import pool
 from aggregation.labels import Kind
 from aggregation.parsing import parse_case
+from aggregation.parsing.python_values import plain
 from aggregation.policy import Policy
 from aggregation.voting.tally import rounded
 
@@ -50,12 +51,12 @@ class Aggregator(Protocol):
 class MajorityVote:
     """The most frequent answer; on a tie, the one that appears first. `details` is the whole result."""
 
-    def aggregate(self, candidates: Iterable[Candidate]) -> Outcome:
-        return _decide(list(candidates), _MAJORITY_VOTE)
+    def aggregate(self, candidates: Iterable[Candidate | str]) -> Outcome:
+        return _decide(_listed(candidates), _MAJORITY_VOTE)
 
-    def distribution(self, candidates: Iterable[Candidate]) -> dict[str, int]:
+    def distribution(self, candidates: Iterable[Candidate | str]) -> dict[str, int]:
         """Counts by answer, largest first."""
-        given = list(candidates)
+        given = _listed(candidates)
         breakdown = aggregate_case(_case(given), _MAJORITY_VOTE)["breakdown"] if given else []
         return {entry["label"]: entry["count"] for entry in breakdown}
 
@@ -63,12 +64,12 @@ class MajorityVote:
 class BestOfN:
     """The highest score; on a tie, fewer tokens, then the earlier one. `details` is the whole result."""
 
-    def aggregate(self, candidates: Iterable[Candidate]) -> Outcome:
-        return _decide(list(candidates), _BEST_OF_N)
+    def aggregate(self, candidates: Iterable[Candidate | str]) -> Outcome:
+        return _decide(_listed(candidates), _BEST_OF_N)
 
-    def distribution(self, candidates: Iterable[Candidate]) -> dict[float, int]:
+    def distribution(self, candidates: Iterable[Candidate | str]) -> dict[float, int]:
         """Counts by score, highest first."""
-        given = list(candidates)
+        given = _listed(candidates)
         checked = cast(Sequence[Candidate], _case(given).judgments) if given else ()
         return Counter(sorted((one.score for one in checked if one.score is not None), reverse=True))
 
@@ -91,8 +92,8 @@ class Weighted:
         if not any(weight for _, weight in self.strategies):
             raise ValueError("Weighted needs at least one strategy with a weight above 0")
 
-    def aggregate(self, candidates: Iterable[Candidate]) -> Outcome:
-        given = list(candidates)
+    def aggregate(self, candidates: Iterable[Candidate | str]) -> Outcome:
+        given = _listed(candidates)
         reading = read_answers(cast(Sequence[Candidate], _case(given).judgments), "auto")
         index = AnswerIndex(reading)
         total = fsum(weight for _, weight in self.strategies)
@@ -112,7 +113,7 @@ class Weighted:
         details = {"members": [vote.report() for vote in votes], "tie": pick.tie}
         return Outcome(winner, winning.spelling, pick.confidence, details)
 
-    def distribution(self, candidates: Iterable[Candidate]) -> None:
+    def distribution(self, candidates: Iterable[Candidate | str]) -> None:
         """None: its members count different things."""
 
 
@@ -145,6 +146,12 @@ def _ask(member: Aggregator, weight: float, candidates: list[Candidate], index: 
         return _Vote(name, weight, error=str(error) or type(error).__name__)
 
 
+def _listed(candidates: Iterable[Candidate | str]) -> list[Candidate]:
+    if isinstance(candidates, str):
+        raise ValueError("Give a list of candidates, and not one string")
+    return [Candidate(one) if isinstance(one, str) else one for one in candidates]
+
+
 def _decide(candidates: list[Candidate], policy: Policy) -> Outcome:
     case = _case(candidates)
     result = aggregate_case(case, policy)
@@ -162,7 +169,7 @@ def _case(candidates: list[Candidate]) -> Case:
         if not isinstance(candidate, Candidate):
             raise ValueError(f"Candidate at index {index} is not a Candidate")
     try:
-        return parse_case({"id": "candidates", "candidates": [_as_sent(one) for one in candidates]})
+        return parse_case({"id": "candidates", "candidates": [plain(_as_sent(one)) for one in candidates]})
     except InvalidInput as error:
         # The caller knows of no case, so the message names none.
         raise InvalidInput(replace(problem, case=None) for problem in error.problems) from None

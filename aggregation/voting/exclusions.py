@@ -43,8 +43,10 @@ def too_unsure(confidence: float, minimum: float) -> Objection | None:
     )
 
 
-def sift(judgments: Iterable[T], objections: Iterable[Objection | None]) -> tuple[list[T], list[Exclusion]]:
+def sift(judgments: Iterable[T], objections: Sequence[Objection | None]) -> tuple[list[T], list[Exclusion]]:
     """The judgments that count, and the entries for those that do not, both in the case's order."""
+    if not any(objections):
+        return list(judgments), []
     counted: list[T] = []
     excluded: list[Exclusion] = []
     for judgment, objection in zip(judgments, objections, strict=True):

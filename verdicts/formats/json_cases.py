@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from itertools import chain, pairwise
 from typing import BinaryIO
 
@@ -18,7 +19,7 @@ from verdicts.formats.decoding import UTF_8, WESTERN, check_encoding, encoding_o
 from verdicts.formats.json_records import BadLine, Record, json_records
 from verdicts.formats.tools import long_list_in, recognise
 from verdicts.formats.tools.converting import Given
-from verdicts.formats.unpacking import Content
+from verdicts.formats.unpacking import Content, unpack
 from verdicts.kinds import KINDS
 
 # How many unreadable lines may come before the record that tells which tool wrote the file.
@@ -116,6 +117,21 @@ def records_in(content: Content, encoding: str) -> Iterator[Record]:
     long_list = long_list_in(content.head(1_024).decode(encoding, "replace").lstrip("\ufeff"))
     records = json_records(open_text(content, encoding, newline=None), long_list)
     return _before_the_cut(records, content) if content.partial else records
+
+
+@contextmanager
+def records_of(file: BinaryIO) -> Iterator[Iterator[object]]:
+    """The objects in a JSON or JSON Lines file that holds something else than cases. A bad one raises InvalidInput."""
+
+    def records() -> Iterator[object]:
+        content = unpack(file, stack, preview=False)
+        for line, record in records_in(content, as_unicode(encoding_of(content, None))):
+            if isinstance(record, InvalidInput):
+                raise on_line(record, line)
+            yield record
+
+    with ExitStack() as stack:
+        yield records()
 
 
 def _before_the_cut(records: Iterator[Record], content: Content) -> Iterator[Record]:

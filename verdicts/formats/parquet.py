@@ -2,16 +2,16 @@
 
 import io
 import json
-import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from datetime import date, datetime, time, timedelta
+from datetime import datetime
 from importlib.util import find_spec
 from itertools import islice
 from tempfile import SpooledTemporaryFile
 from typing import Any, BinaryIO, cast
 
 from aggregation.errors import InvalidInput
+from aggregation.parsing.python_values import plain
 from aggregation.reading.tables.cells import Cell
 from aggregation.reading.tables.rows import MAX_COLUMNS, PREVIEW_ROWS, Row, Table
 from aggregation.reading.wide.plain_values import as_cell
@@ -53,14 +53,17 @@ class ParquetRows:
     def json_lines(self, stack: ExitStack) -> Content:
         lines = stack.enter_context(SpooledTemporaryFile(8 * CHUNK))  # noqa: SIM115
         for values in self._values():
-            record = _plain(dict(zip(self._schema.names, values, strict=True)))
+            record = plain(dict(zip(self._schema.names, values, strict=True)), of_a_column=True)
             lines.write(json.dumps(record).encode() + b"\n")
             check_size(lines.tell(), unpacked=True)
         return Content(cast(BinaryIO, lines), lines.tell())
 
     def _cells(self) -> Iterator[Row]:
         for line, values in enumerate(self._values(), 1):
-            cells = [value.strip() if type(value) is str else as_cell(_plain(value)) for value in values]
+            cells = [
+                value.strip() if type(value) is str else as_cell(plain(value, of_a_column=True))
+                for value in values
+            ]
             if cells.count("") < len(cells):
                 yield line, cells
 
@@ -108,23 +111,6 @@ def _as_python(column: Any) -> list[Any]:
     elif pyarrow.types.is_timestamp(column.type):
         column = column.cast(pyarrow.timestamp("us", column.type.tz), safe=False)
     return list(column.to_pylist(maps_as_pydicts="lossy"))
-
-
-def _plain(value: Any) -> Any:
-    """As JSON can hold it. Every object of a column has all its keys, with null for those that it was not given."""
-    if isinstance(value, dict):
-        return {str(name): plain for name, each in value.items() if (plain := _plain(each)) is not None}
-    if isinstance(value, list):
-        return list(map(_plain, value))
-    if isinstance(value, float):
-        return None if math.isnan(value) else value
-    if value is None or isinstance(value, str | int):
-        return value
-    if isinstance(value, date | time):
-        return value.isoformat()
-    if isinstance(value, timedelta):
-        return value.total_seconds()
-    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
 
 
 def parquet_chunks(

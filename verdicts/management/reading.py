@@ -6,13 +6,12 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from django.core.management.base import CommandError
-from tqdm import tqdm
 
 from aggregation.labels import Kind
+from aggregation.progress import progress_bar
 from aggregation.reading.advice import CHOICES
 from verdicts.formats.reading import CaseFile, Entry, ReadOptions, Recall, open_cases, parse_read_options
 from verdicts.management.base import open_input
-from verdicts.usecases.work.heartbeat import Progress
 
 _VALUES = {name: "|".join(values) for name, values in CHOICES.items()} | {
     "kind": "|".join(Kind),
@@ -24,11 +23,11 @@ _VALUES = {name: "|".join(values) for name, values in CHOICES.items()} | {
 }
 
 
-def add_reading_arguments(parser: ArgumentParser) -> None:
+def add_reading_arguments(parser: ArgumentParser, name_of_file: str = "FILE") -> None:
     """FILE, `--prompts` and a flag for each reading option."""
     parser.add_argument(
         "file",
-        metavar="FILE",
+        metavar=name_of_file,
         help="JSON, JSON Lines, CSV, TSV, XLSX or Parquet, also gzipped; - is standard input",
     )
     group = parser.add_argument_group("reading the file")
@@ -75,23 +74,6 @@ def telling_notes(cases: CaseFile, say: Callable[[str], None]) -> Iterator[None]
     yield
     for note in (*cases.notes[told:], *cases.cautions):
         say(note)
-
-
-@contextmanager
-def progress_bar(first_step: str) -> Iterator[Progress]:
-    """One bar, on a terminal only, that starts again at each step."""
-    shape = "{l_bar}{bar}| {elapsed}<{remaining}"
-    with tqdm(desc=first_step, total=1000, bar_format=shape, disable=None, leave=False) as bar:
-
-        def show(step: str, done: float) -> None:
-            if bar.disable:
-                return
-            if step != bar.desc:
-                bar.set_description_str(step, refresh=False)
-                bar.reset()
-            bar.update(int(done * 1000) - bar.n)
-
-        yield show
 
 
 def with_progress(cases: CaseFile, step: str) -> Iterator[Entry]:

@@ -1,11 +1,16 @@
 """From a case's rows to the checked case, with each problem at its own line and column."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
+from operator import itemgetter
 from typing import Any
 
+from aggregation.cases import Case, Judgment
 from aggregation.errors import MAX_PROBLEMS, InvalidInput, Problem
 from aggregation.parsing import parse_case
+from aggregation.parsing.case import case_around
+from aggregation.parsing.keys import key_of
 from aggregation.reading.entries import LINE_FIELD, OWN_FIELDS, Entry
 from aggregation.reading.known_headers import TEXT_FIELDS
 from aggregation.reading.options import ReadOptions
@@ -13,18 +18,25 @@ from aggregation.reading.recoding import recoded
 from aggregation.reading.runs import of_run
 from aggregation.reading.tables.cells import Cell, text_of
 from aggregation.reading.tables.column_mapping import Placement
-from aggregation.reading.tables.grouping import Groups
+from aggregation.reading.tables.grouping import Groups, HeldGroups
 from aggregation.reading.tables.rejects import split_reading
 from aggregation.reading.tables.rows import Row
 from aggregation.reading.tables.values import SCORE_FIELDS, Values
 from aggregation.text import quote
 
 _IN_JUDGMENT = re.compile(r"\w+\[([0-9]+)\]\.?(?:scores\.)?(.*)")
+_REMEMBERED = 5_000
 
 
 class Assembler:
     def __init__(
-        self, placement: Placement, values: Values, options: ReadOptions, groups: Groups, *, can_shift: bool
+        self,
+        placement: Placement,
+        values: Values,
+        options: ReadOptions,
+        groups: Groups | HeldGroups,
+        *,
+        can_shift: bool,
     ) -> None:
         """`can_shift` is for delimited text."""
         self._placement = placement
@@ -48,12 +60,20 @@ class Assembler:
         ]
         self._reading_place = placement.reading_place
         self._has_scores = any(field in placement.places for field in SCORE_FIELDS)
+        # A panel's votes repeat, and one that is known by its source is the same value wherever it stands.
+        places = [each[0] for each in (*self._of_judgment, *self._unknown)]
+        can_repeat = placement.kind.spec.keyed_by_source and "source" in placement.places
+        is_plain = not self._ditto and self._reading_place is None and "key" not in placement.places
+        self._vote_of = itemgetter(*places) if can_repeat and is_plain else None
+        self._known: dict[object, Judgment] = {}
 
     def entry(self, rows: list[Row]) -> Entry:
         problems: list[Problem] = []
         record, given_on = self._case_fields(rows, problems)
         if self._shown:
             record["fields"] = self._fields(rows, problems)
+        if not problems and (case := self._of_known_votes(record, rows)):
+            return Entry(rows[0][0], case, original=rows)
         judged = [(line, self._judgment(line, cells, problems)) for line, cells in rows]
         if self._ditto and len(judged) > 1 and not judged[0][1].keys() - {"metadata"}:
             # The case has a heading row of its own, with its judgments beneath.
@@ -78,10 +98,30 @@ class Assembler:
             placed = (self._placed(problem, lines, given_on) for problem in error.problems)
             problems += (problem for problem in placed if problem.line not in told)
         if not problems:
+            self._remember(case, rows)
             return Entry(rows[0][0], case, original=rows, is_part=is_part)
         problems.sort(key=lambda problem: problem.line or 0)
         named = [replace(problem, case=record.get("id")) for problem in problems[:MAX_PROBLEMS]]
         return Entry(rows[0][0], None, named, original=rows)
+
+    def _of_known_votes(self, record: dict[str, Any], rows: list[Row]) -> Case | None:
+        """None if anything is new or amiss, which is then read and reported in full."""
+        if (vote_of := self._vote_of) and self._known:
+            with suppress(KeyError, InvalidInput):
+                votes = [self._known[vote_of(cells)] for _, cells in rows if len(cells) == self._width]
+                if len(votes) == len(rows):
+                    return case_around(recoded(record, self._options), self._placement.kind, votes)
+        return None
+
+    def _remember(self, case: Case, rows: list[Row]) -> None:
+        if self._vote_of and len(self._known) < _REMEMBERED and len(case.judgments) == len(rows):
+            source = self._placement.places["source"]
+            for (_, cells), vote in zip(rows, case.judgments, strict=True):
+                is_small = (
+                    len(cells) == self._width and not vote.metadata and not getattr(vote, "reasoning", "")
+                )
+                if is_small and cells[source] != "" and vote.source and vote.key == key_of(vote.source):
+                    self._known[self._vote_of(cells)] = vote
 
     def _check_one_video(self, judged: list[tuple[int, dict[str, Any]]], problems: list[Problem]) -> None:
         seen: dict[tuple[object, ...], int] = {}

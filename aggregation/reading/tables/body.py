@@ -14,6 +14,7 @@ from aggregation.reading.tables.rows import Row, Table, filled, skipped
 
 _END: Row = (0, [])
 _TOTAL = re.compile(r"(?:grand |sub)?totals?:?|sum:?|average:?|mean:?", re.IGNORECASE)
+_ODD_START = re.compile(rf"# |//|```|{_TOTAL.pattern}", re.IGNORECASE)
 
 
 class Body:
@@ -35,7 +36,15 @@ class Body:
         header = self._header
         width = len(header)
         is_mended = any(name in header for name in OWN_FIELDS)
-        for (line, cells), following in pairwise(chain(rows, [_END])):
+        usual: Cell | None = None
+        for row, following in pairwise(chain(rows, [_END])):
+            line, cells = row
+            # Most rows need none of what follows, and a case's rows mostly start alike.
+            is_whole = len(cells) == width and not is_mended and cells != header
+            if is_whole and (cells[0] == usual or not _ODD_START.match(str(cells[0]))):
+                usual = cells[0]
+                yield row
+                continue
             while len(cells) > width and cells[-1] == "":
                 cells.pop()
             cells += [""] * (width - len(cells))

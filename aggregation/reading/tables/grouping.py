@@ -3,6 +3,7 @@
 import hashlib
 import marshal
 import sqlite3
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import itemgetter
@@ -108,6 +109,25 @@ class Groups:
         )
         for _, rows in groupby(stored, itemgetter(0)):
             yield [(line, marshal.loads(cells)) for _, line, cells in rows]
+
+
+class HeldGroups:
+    """The same for rows that are in memory already, and that all have an id."""
+
+    ditto, unnamed = False, 0
+
+    def __init__(self, rows: list[Row], place: int) -> None:
+        self._groups: dict[Cell, list[Row]] = defaultdict(list)
+        for row in rows:
+            cell = row[1][place]
+            self._groups[cell if type(cell) is str and cell[0] != "=" else text_of(cell)].append(row)
+        self.total, self.cases = len(rows), len(self._groups)
+
+    def could_continue(self, line: int) -> bool:
+        return False
+
+    def __iter__(self) -> Iterator[list[Row]]:
+        return iter(self._groups.values())
 
 
 def _name_of(cell: Cell) -> bytes:

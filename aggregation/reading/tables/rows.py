@@ -34,6 +34,8 @@ class Table:
     # Only the first rows are here, for a preview.
     partial: bool = False
     encoding: str | None = None
+    # All of it is held already, so it needs no room on disk.
+    is_in_memory: bool = False
 
 
 def row_too_long(line: int) -> InvalidInput:

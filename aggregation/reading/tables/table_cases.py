@@ -14,7 +14,7 @@ from aggregation.reading.scratch import scratch_database
 from aggregation.reading.tables.assembling import Assembler
 from aggregation.reading.tables.body import Body
 from aggregation.reading.tables.column_mapping import place_columns
-from aggregation.reading.tables.grouping import SCHEMA, Groups
+from aggregation.reading.tables.grouping import SCHEMA, Groups, HeldGroups
 from aggregation.reading.tables.known_reading import Known
 from aggregation.reading.tables.pitfalls import cautions, check_header, check_sample, score_cautions
 from aggregation.reading.tables.rejects import TableRejects
@@ -51,10 +51,7 @@ class TableCases(CaseFile):
         if not self._carried:
             check_sample(placement, sample, options, table.delimiter)
         self._values = Values(placement, options.listed)
-        database = stack.enter_context(closing(scratch_database(SCHEMA)))
-        self._groups = groups = Groups(
-            self._body(chain(sample, table.rows)), placement, database, options.blank_ids
-        )
+        self._groups = groups = self._grouped(self._body(chain(sample, table.rows)), stack)
         if not groups.total:
             raise InvalidInput.at("", "the table has a header, but holds no cases", line=table.header[0])
         self.notes += self._values.settle(
@@ -71,6 +68,15 @@ class TableCases(CaseFile):
         if not options.score_as:
             check_truth(placement, groups, self._assembler.entry)
         check_rivals(placement, groups, sample, options)
+
+    def _grouped(self, rows: Iterable[Row], stack: ExitStack) -> Groups | HeldGroups:
+        in_memory, place = self._table.is_in_memory, self._placement.places.get("id")
+        if in_memory and place is not None:
+            rows = list(rows)
+            if all(cells[place] != "" for _, cells in rows):
+                return HeldGroups(rows, place)
+        database = stack.enter_context(closing(scratch_database(SCHEMA, in_memory=in_memory)))
+        return Groups(rows, self._placement, database, self._options.blank_ids)
 
     @property
     def has_one_row_each(self) -> bool:
@@ -134,8 +140,9 @@ class TableCases(CaseFile):
         )
         numbered = {places[name] for name in ("label", "gold") if are_numbered and name in places}
         body = Body(self._table, self._placement, self._carried, worded, numbered)
-        for line, cells in body.of(rows):
-            if len(cells) == len(self.columns) or self._table.delimiter is None:
-                self._values.see(line, cells)
-            yield line, cells
+        has_to_see = self._values.has_to_see
+        for row in body.of(rows):
+            if has_to_see and (len(row[1]) == len(self.columns) or self._table.delimiter is None):
+                self._values.see(*row)
+            yield row
         self._skipped = body.notes()

@@ -118,6 +118,10 @@ class Values:
         text = text_of(cell)
         return spelled(text)[0] if self._has_decimal_comma and WITH_A_COMMA.fullmatch(text) else text
 
+    @property
+    def has_to_see(self) -> bool:
+        return bool(self._answer_places or self.typed)
+
     def see(self, line: int, cells: list[Cell]) -> None:
         for place in self._answer_places:
             if self._comma_answer is None and WITH_A_COMMA.fullmatch(text := str(cells[place])):

@@ -33,7 +33,9 @@ class Profile:
     @cached_property
     def by_row(self) -> list[list[str]]:
         """The start of each value, as labels are compared."""
-        return [[label_key(text[:200]) for text in _texts(cell)] for cell in self._cells]
+        # A judge gives few labels, and each needs reading only once.
+        known = {cell: _keys(cell) for cell in {cell for cell in self._cells if type(cell) is str}}
+        return [known[cell] if type(cell) is str else _keys(cell) for cell in self._cells]
 
     @cached_property
     def counts(self) -> Counter[str]:
@@ -152,7 +154,7 @@ def _repeats(profile: Profile) -> bool:
     return (total < 10 or len(profile.counts) < total) and profile.share(common) >= 0.9
 
 
-def _texts(cell: Any) -> list[str]:
+def _keys(cell: Any) -> list[str]:
     texts: list[str] = []
     for value in (list_in(cell) or ([] if cell == "[]" else [cell]))[:_SAMPLES_A_CELL]:
         if isinstance(value, dict):
@@ -164,7 +166,7 @@ def _texts(cell: Any) -> list[str]:
             and (text := text_of(as_cell(value)))
             and (text.lower() == "none" or not is_nothing(text))
         ):
-            texts.append(text)
+            texts.append(label_key(text[:200]))
     return texts
 
 

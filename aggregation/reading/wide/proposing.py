@@ -20,6 +20,7 @@ from aggregation.text import quote
 from aggregation.wording import listing
 
 _NAMED_IN_FULL = 12
+_LOOKS_WIDE = "this looks like a row for each case, with a column for each judge or a list of samples"
 
 
 @dataclass(frozen=True)
@@ -38,17 +39,28 @@ class Proposal:
         return [header for header, field in self.columns.items() if field == JUDGMENT]
 
     def advice(self, *, has_kind: bool) -> str:
-        start = "this looks like a row for each case, with a column for each judge or a list of samples"
-        return f"{start}. {self._options(has_kind=has_kind)}"
+        return f"{_LOOKS_WIDE}. {self._options(has_kind=has_kind)}"
 
     def caution(self, *, has_kind: bool) -> str:
         """For a table that can be read as it is."""
         start = "Columns that look like judges' were kept as metadata, and do not vote"
         return f"{start}. {self._options(has_kind=has_kind)}"
 
+    def in_python(self, *, has_kind: bool) -> str:
+        judges = "*" if self._are_many else self.judges
+        others = {header: field for header, field in self.columns.items() if field != JUDGMENT}
+        given = {"kind": None if has_kind else self.kind.value, "judgment_columns": judges, "columns": others}
+        arguments = ", ".join(f"{name}={value!r}" for name, value in given.items() if value)
+        truth = self._of_the_truth("pass columns={its header: 'gold'}")
+        return f"{_LOOKS_WIDE}. To read them as judges, pass {arguments}. {truth}".strip()
+
+    @property
+    def _are_many(self) -> bool:
+        return self.is_complete and len(self.judges) > _NAMED_IN_FULL
+
     def _options(self, *, has_kind: bool) -> str:
         judges = self.judges
-        pattern = "*" if self.is_complete and len(judges) > _NAMED_IN_FULL else join_list(judges)
+        pattern = "*" if self._are_many else join_list(judges)
         options = [
             *([] if has_kind else [("kind", self.kind.value)]),
             *([("judgment_columns", pattern)] if judges else []),
@@ -62,13 +74,13 @@ class Proposal:
         query = urlencode(options, safe=",*")
         return f"To read them as judges, add: {flags} (in the API: {query}). {self._of_the_truth()}".strip()
 
-    def _of_the_truth(self) -> str:
+    def _of_the_truth(self, how: str = "add --columns HEADER=gold") -> str:
         if self.has_gold or len(self.truths) > 1:
             left = [quote(each) for each in self.truths[:5]]
             return f"That leaves {listing(left)}, which may be the truth, as metadata." if left else ""
         if self.truths:
             return f"That takes {quote(self.truths[0])} for the truth, going by its name alone."
-        return "If one of these columns is the truth, add --columns HEADER=gold too."
+        return f"If one of these columns is the truth, {how} too."
 
 
 class WideTable(UnplacedColumns):

@@ -102,7 +102,9 @@ class RowReader:
     def _judgments_alone(self, line: int, cells: Sequence[Any], problems: list[Problem]) -> list[Judgment]:
         judgments: list[Judgment] = []
         for column, known in zip(self._plan.judges, self._known, strict=True):
-            cell = cells[column.place]
+            if type(cell := cells[column.place]) is str and cell in known:
+                judgments += known[cell]
+                continue
             if type(cell) is not str and not isinstance(cell, list | tuple | dict):
                 cell = as_cell(cell)
             is_short = type(cell) is float or (type(cell) is str and len(cell) < _REMEMBERED_LENGTH)

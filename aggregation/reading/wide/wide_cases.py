@@ -68,7 +68,9 @@ class WideCases(CaseFile):
         }
         self._values = Values(placement, options.listed)
         self._golds: Counter[bool] = Counter()
-        self._database = stack.enter_context(closing(scratch_database(_ONE_EACH)))
+        self._database = stack.enter_context(
+            closing(scratch_database(_ONE_EACH, in_memory=self._table.is_in_memory))
+        )
         self._hold(self._seen(self._body(rows)))
         if not self._total:
             raise InvalidInput.at(

@@ -2,12 +2,12 @@ import json
 from argparse import ArgumentParser
 from typing import Any
 
+from aggregation.progress import progress_bar
+from aggregation.reports.tables import as_text
 from verdicts.management.base import DeskCommand
 from verdicts.management.labels import examples_among, read_cases, read_examples
-from verdicts.management.panel_text import panel_text
 from verdicts.management.policy_options import add_policy_arguments, policy_from, rate
-from verdicts.management.reading import add_reading_arguments, progress_bar
-from verdicts.management.report_text import report_text
+from verdicts.management.reading import add_reading_arguments
 from verdicts.management.sign_off_replay import replay, replay_text
 from verdicts.site.tuning import tune_garbage_collector
 
@@ -32,10 +32,8 @@ class Command(DeskCommand):
         add_reading_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        # These load scipy, which `verdicts help` can spare.
-        from aggregation.learning.evaluation import evaluate
-        from aggregation.learning.grid import Grid
-        from aggregation.learning.panel import assess_panel
+        # This loads scipy, which `verdicts help` can spare.
+        from aggregation.many.learning import evaluate_all, evaluation_with_panel
 
         tune_garbage_collector()
         policy = policy_from(options)
@@ -44,21 +42,18 @@ class Command(DeskCommand):
             replayed = replay(cases, policy, options["sign_off"], options["seed"])
             self.stdout.write(json.dumps(replayed) if options["json"] else replay_text(replayed))
             return
-        grid = Grid(read_cases(options, policy, self.say), policy)
-        report = None
-        if grid.is_labelled.any():
-            examples = examples_among(grid.cases, self.say)
-            with progress_bar("Trying each strategy") as show:
-                report = evaluate(examples, policy, grid, show)
-            if policy.model and policy.model.labels:
-                self.say("The model's figures hold only if it was not fitted on these cases.")
+        cases = read_cases(options, policy, self.say)
+        if any(case.gold is not None for case in cases):
+            examples_among(cases, self.say)
         else:
             self.say("No case has gold, so the judges are compared only with each other.")
-        panel = assess_panel(grid)
+        with progress_bar("Evaluating") as progress:
+            report = evaluate_all(cases, policy, progress)
         if options["json"]:
-            strategies = report or {"kind": panel["kind"], "cases": 0, "strategies": []}
-            self.stdout.write(json.dumps({**strategies, "panel": panel}))
-        else:
-            if report:
-                self.stdout.write(report_text(report), ending="\n\n")
-            self.stdout.write(panel_text(panel, matrices=options["matrices"]))
+            self.stdout.write(json.dumps(report))
+            return
+        self.stdout.write(as_text(evaluation_with_panel(report, matrices=options["matrices"])))
+        hints = ["--strategy shows the details of another strategy."] * bool(report["strategies"])
+        if not options["matrices"] and any(judge["confusion"] for judge in report["panel"]["judges"]):
+            hints.append("--matrices shows each judge's confusion matrix.")
+        self.stdout.write("".join(f"\n{hint}" for hint in hints))

@@ -4,11 +4,11 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
-from aggregation.explanations.estimates import advise_on, describe_budget
+from aggregation.explanations.estimates import describe_fit
 from aggregation.learning.model import Model
-from aggregation.wording import amount
+from aggregation.progress import progress_bar
 from verdicts.management.base import DeskCommand
-from verdicts.management.labels import read_cases, read_examples
+from verdicts.management.labels import examples_among, read_cases
 from verdicts.management.policy_options import add_label_arguments, policy_from, rate
 from verdicts.management.reading import add_reading_arguments
 from verdicts.site.tuning import tune_garbage_collector
@@ -46,23 +46,17 @@ class Command(DeskCommand):
             out.write_text(model.model_dump_json(indent=2) + "\n", encoding="utf-8")
         except OSError as error:
             raise CommandError(f"cannot write {out}: {error.strerror}") from None
-        if found := model.unlabelled:
-            self.say(
-                f"Fitted on {amount(found.cases, model.kind)} without labels, and wrote {out}. {advise_on(found)}"
-            )
-        else:
-            self.say(f"Fitted on {amount(model.labels, f'labelled {model.kind}')}, and wrote {out}.")
-        if model.budget:
-            self.say(describe_budget(model.budget))
+        self.say(describe_fit(model))
+        self.say(f"Wrote {out}.")
 
     def _fit(self, options: dict[str, Any]) -> Model:
-        # These load scipy, which `verdicts help` can spare.
-        from aggregation.learning.fitting import fit
-        from aggregation.learning.grid import Grid
-        from aggregation.learning.unlabelled import fit_unlabelled
+        # This loads scipy, which `verdicts help` can spare.
+        from aggregation.many.learning import fit_to
 
         tune_garbage_collector()
-        policy = policy_from(options)
-        if options["unlabelled"]:
-            return fit_unlabelled(Grid(read_cases(options, policy, self.say, gold=False), policy))
-        return fit(read_examples(options, policy, self.say), policy, max_error=options["max_error"]).model
+        policy, unlabelled = policy_from(options), options["unlabelled"]
+        cases = read_cases(options, policy, self.say, gold=not unlabelled)
+        if not unlabelled:
+            examples_among(cases, self.say)
+        with progress_bar("Fitting") as progress:
+            return fit_to(cases, policy, options["max_error"], unlabelled=unlabelled, progress=progress)

@@ -10,12 +10,13 @@ from django.core.management.base import CommandError
 from django.db import OperationalError
 
 from aggregation.labels import Kind
+from aggregation.progress import progress_bar
 from aggregation.reading.tables.rejects import TableRejects
 from verdicts.formats.reading import CaseFile, parse_read_options
 from verdicts.formats.tables.rejects_workbook import write_workbook
 from verdicts.management.base import DeskCommand, project_named
 from verdicts.management.policy_options import add_label_arguments
-from verdicts.management.reading import add_reading_arguments, progress_bar, read_file
+from verdicts.management.reading import add_reading_arguments, read_file
 from verdicts.usecases.importing.file_policies import PolicyChoice, PolicyStatus
 from verdicts.usecases.importing.files import await_results, check_kind, import_file, project_to_fill
 from verdicts.usecases.importing.label_lists import LabelList

@@ -4,13 +4,15 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
+from aggregation.many.batches import read_batch
+from aggregation.progress import progress_bar
+from aggregation.reports.rates import differences_table, rates_table
+from aggregation.reports.tables import as_text
 from aggregation.shares.api import shares_of
-from aggregation.shares.rows import Interval, group_key
 from verdicts.management.base import DeskCommand
 from verdicts.management.labels import read_cases
 from verdicts.management.policy_options import add_policy_arguments, policy_from, rate
 from verdicts.management.reading import add_reading_arguments
-from verdicts.management.text_tables import table
 
 
 class Command(DeskCommand):
@@ -33,31 +35,14 @@ class Command(DeskCommand):
         by, pair, policy = options["by"], options["compare"], policy_from(options)
         if pair and not by:
             raise CommandError("--compare needs --by, to say which field its groups are values of")
-        shares = shares_of(read_cases(options, policy, self.say), by, options["confidence"], policy)
-        interval = f"{options['confidence']:.0%} interval"
+        cases = read_batch(read_cases(options, policy, self.say), policy)
+        with progress_bar("Aggregating") as progress:
+            shares = shares_of(*cases, by, options["confidence"], progress)
         if options["json"]:
             self.stdout.write(json.dumps(shares.differences(*pair) if pair else shares.rates()))
         elif pair:
-            gaps = ([each["label"], *_cells(each, "+.1%")] for each in shares.differences(*pair))
-            self.stdout.write(table(f"{pair[0]} less {pair[1]}", ["Label", "Difference", interval], gaps))
-        else:
-            rows = (
-                [
-                    f"{group_key(each['group']) or '(none)'}: {each['label']}" if by else each["label"],
-                    *(
-                        f"{each['cases']:,}",
-                        f"{each['labelled']:,}",
-                        f"{each['raw']:.1%}",
-                        *_cells(each, ".1%"),
-                    ),
-                ]
-                for each in shares.rates()
-            )
             self.stdout.write(
-                table("Rates", ["Label", "Cases", "Labelled", "Raw", "Corrected", interval], rows)
+                as_text([differences_table(shares.differences(*pair), options["confidence"], *pair)])
             )
-
-
-def _cells(found: Interval, style: str) -> list[str]:
-    estimate = "no labels" if found["estimate"] is None else format(found["estimate"], style)
-    return [estimate, f"{found['low']:{style}} to {found['high']:{style}}"]
+        else:
+            self.stdout.write(as_text([rates_table(shares.rates(), options["confidence"])]))

@@ -12,6 +12,7 @@ from aggregation import cases as values
 from aggregation.errors import InvalidInput, Problem
 from aggregation.labels import Kind
 from aggregation.policy import Policy, parse_policy
+from aggregation.progress import Progress
 from aggregation.reading.advice import with_controls
 from verdicts.formats.history import parse_history
 from verdicts.formats.reading import CaseFile, Entry, Rejects
@@ -25,7 +26,6 @@ from verdicts.usecases.importing.staging import Ready, Sent, Staging
 from verdicts.usecases.store.case_values import BATCH_CASES, in_batches
 from verdicts.usecases.store.ingest import load_updates, misfit
 from verdicts.usecases.store.resend_rules import CASE_FIELDS, CaseUpdate, Effect
-from verdicts.usecases.work.heartbeat import Progress
 
 _JOINED = "Cases that repeat an earlier id, and were joined to it"
 _SUPERSEDED = "Cases that were passed over, because a later one with the same id replaces them"

@@ -9,6 +9,7 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 
 from aggregation.errors import InvalidInput, Problem
+from aggregation.progress import Progress, unheeded
 from aggregation.text import clean_text, quote
 from verdicts.formats.reading import CaseFile
 from verdicts.models import Project, User
@@ -25,17 +26,12 @@ from verdicts.usecases.projects.configuring import create_project
 from verdicts.usecases.store.ingest import ingest
 from verdicts.usecases.store.resend_rules import Effect
 from verdicts.usecases.work.aggregating import decide_batch
-from verdicts.usecases.work.heartbeat import Progress
 
 STEPS = ("Reading", "Checking", "Storing")
 _CHANGED_MEANWHILE = (
     "The project changed while the file was being stored, so the import stopped part of the way. "
     "Importing the file again is safe."
 )
-
-
-def unheeded(step: str, done: float) -> None:
-    """The progress of work that nobody is watching."""
 
 
 def may_restore(user: User | None, project: Project) -> bool:

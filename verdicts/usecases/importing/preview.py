@@ -10,13 +10,14 @@ from aggregation.engine import aggregate_case
 from aggregation.errors import InvalidInput, Problem
 from aggregation.labels import Kind
 from aggregation.policy import Policy
+from aggregation.progress import unheeded
 from aggregation.reading.wide.placing import is_wide
 from aggregation.reading.wide.proposing import Proposal, WideTable
 from aggregation.result import Result
 from verdicts.formats.reading import Column, UnplacedColumns, parse_read_options, sheets_in
 from verdicts.models import Upload, User
 from verdicts.usecases.importing.checking import Check
-from verdicts.usecases.importing.files import may_restore, unheeded
+from verdicts.usecases.importing.files import may_restore
 from verdicts.usecases.importing.label_lists import LabelList
 from verdicts.usecases.importing.report import Report
 from verdicts.usecases.importing.staging import Ready, open_staging

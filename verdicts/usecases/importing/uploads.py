@@ -16,6 +16,7 @@ from django.utils import timezone
 
 from aggregation.errors import InvalidInput
 from aggregation.limits import MAX_NAME_LENGTH
+from aggregation.progress import Progress
 from aggregation.text import clean_text, shorten
 from verdicts.formats.reading import CaseFile, ReadOptions, open_cases, parse_read_options
 from verdicts.formats.tables.rejects_workbook import write_workbook
@@ -29,7 +30,6 @@ from verdicts.usecases.importing.mappings import last_mappings
 from verdicts.usecases.importing.report import Report
 from verdicts.usecases.people.access import Action, may
 from verdicts.usecases.store.new_files import NewFiles
-from verdicts.usecases.work.heartbeat import Progress
 from verdicts.usecases.work.jobs import start_job
 
 KEPT_FOR = timedelta(days=7)

@@ -8,6 +8,7 @@ from django.db import transaction
 
 from aggregation.errors import InvalidInput
 from aggregation.limits import MAX_NAME_LENGTH
+from aggregation.progress import Progress
 from aggregation.text import clean_text, shorten
 from verdicts.judges.base import JudgeError, require
 from verdicts.judges.documents import MAX_BYTES, check_document, split_document
@@ -16,7 +17,6 @@ from verdicts.models.bulk import insert_rows
 from verdicts.usecases.judging.choosing import loaded_judges
 from verdicts.usecases.projects.configuring import lock_project
 from verdicts.usecases.store.new_files import NewFiles
-from verdicts.usecases.work.heartbeat import Progress
 from verdicts.usecases.work.jobs import start_job
 
 _AT_A_TIME = 64

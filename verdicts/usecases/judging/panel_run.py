@@ -7,6 +7,7 @@ from django.db.models import Max
 from django.utils import timezone
 
 from aggregation.errors import InvalidInput
+from aggregation.progress import Progress
 from verdicts.judges.ballots import Ballot, missing_ballots
 from verdicts.judges.base import JudgeError
 from verdicts.judges.panel import FAILURES_TO_GIVE_UP, Count
@@ -19,7 +20,6 @@ from verdicts.usecases.judging.panel_votes import ask_the_panel, store_votes, wi
 from verdicts.usecases.judging.working import MAX_ATTEMPTS, wait_after
 from verdicts.usecases.projects.configuring import lock_project
 from verdicts.usecases.store.case_values import BATCH_CASES
-from verdicts.usecases.work.heartbeat import Progress
 from verdicts.usecases.work.jobs import Unfinished, last_job, start_job
 
 _FEWEST_AT_A_TIME = 12

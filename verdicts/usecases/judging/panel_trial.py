@@ -9,6 +9,7 @@ from django.db import transaction
 from aggregation import cases as values
 from aggregation.errors import InvalidInput
 from aggregation.parsing.writing import judgment_to_json
+from aggregation.progress import Progress
 from verdicts.judges.base import JudgeError, Notebook, name_for
 from verdicts.judges.trial import Survey, tokens_of
 from verdicts.models import Case, Job, JobKind, Project, User
@@ -18,7 +19,6 @@ from verdicts.usecases.judging.panel_votes import ask_the_panel, with_panel_vote
 from verdicts.usecases.learning.audit import is_drawn
 from verdicts.usecases.projects.configuring import lock_project
 from verdicts.usecases.store.case_values import BATCH_CASES
-from verdicts.usecases.work.heartbeat import Progress
 from verdicts.usecases.work.jobs import last_job, start_job
 
 

@@ -6,12 +6,12 @@ from typing import Any
 from django.db import transaction
 
 from aggregation.learning.examples import draw
+from aggregation.progress import Progress
 from verdicts.models import Case, Hold, Job, Policy, Project
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.projects.configuring import lock_project
 from verdicts.usecases.store.locked_update import changing_all
 from verdicts.usecases.work.capacity import fill_queue
-from verdicts.usecases.work.heartbeat import Progress
 
 BLIND_CHECK = 30
 _AT_A_TIME = 5_000

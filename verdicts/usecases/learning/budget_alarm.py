@@ -11,12 +11,12 @@ from django.db.models import Count, Max, QuerySet
 from aggregation.engine import aggregate_case
 from aggregation.learning.examples import draw
 from aggregation.policy import Policy as Rules
+from aggregation.progress import Progress
 from aggregation.wording import percent
 from verdicts.models import Case, Job, JobKind, JobStatus, Policy, Project
 from verdicts.usecases.learning.labels import labelled, load_examples, random_ones, with_times
 from verdicts.usecases.learning.thresholds import CONTRADICTED
 from verdicts.usecases.projects.configuring import lock_project, set_policy
-from verdicts.usecases.work.heartbeat import Progress
 from verdicts.usecases.work.jobs import last_job, start_once
 
 # How many labels that an earlier watch has seen are read again, and the most that are read in all.

@@ -12,6 +12,7 @@ from aggregation.errors import InvalidInput
 from aggregation.flags import Flag
 from aggregation.learning.panel_report import PanelReport
 from aggregation.policy import Policy
+from aggregation.progress import Progress
 from aggregation.text import quote
 from verdicts.models import Case, Job, JobKind, JobStatus, Project, User
 from verdicts.usecases.learning.labels import count_labels, labelled, load_examples, load_newest, random_ones
@@ -20,7 +21,6 @@ from verdicts.usecases.learning.weighing import weigh_if_due
 from verdicts.usecases.projects.configuring import aggregate_again
 from verdicts.usecases.projects.policy_editing import known_sources, revise_policy
 from verdicts.usecases.review.blindness import UNDER_AUDIT
-from verdicts.usecases.work.heartbeat import Progress
 from verdicts.usecases.work.jobs import last_job, start_once
 
 # With fewer random labels than this, the others are used too.

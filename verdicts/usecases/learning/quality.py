@@ -11,6 +11,7 @@ from django.utils import timezone
 from aggregation.learning.examples import is_held_out
 from aggregation.learning.report import Report
 from aggregation.policy import LEARNED
+from aggregation.progress import Progress
 from verdicts.models import Case, Job, JobKind, JobStatus, Project
 from verdicts.usecases.learning.labels import (
     count_labels,
@@ -20,7 +21,6 @@ from verdicts.usecases.learning.labels import (
     random_ones,
 )
 from verdicts.usecases.review.blindness import UNDER_AUDIT
-from verdicts.usecases.work.heartbeat import Progress
 from verdicts.usecases.work.jobs import last_job, start_once
 
 MAX_LABELS = 5_000

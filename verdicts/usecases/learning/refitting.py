@@ -12,6 +12,7 @@ from aggregation.learning.allowance import Allowance
 from aggregation.learning.examples import Example
 from aggregation.learning.model import parse_model
 from aggregation.policy import LEARNED, OTHER_CONDITIONS, RELIABILITY, Policy
+from aggregation.progress import Progress
 from verdicts.models import Job, JobKind, JobStatus, Project, User
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.learning.budget_alarm import watch_new_labels
@@ -19,7 +20,6 @@ from verdicts.usecases.learning.labels import count_labels, judged_after, labell
 from verdicts.usecases.learning.weighing import weigh_if_due
 from verdicts.usecases.projects.configuring import lock_project
 from verdicts.usecases.projects.policy_preview import count_reopened
-from verdicts.usecases.work.heartbeat import Progress
 from verdicts.usecases.work.jobs import last_job, start_once
 
 if TYPE_CHECKING:

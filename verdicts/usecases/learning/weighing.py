@@ -8,10 +8,10 @@ from django.utils import timezone
 from aggregation.labels import Kind
 from aggregation.learning.examples import is_held_out
 from aggregation.policy import LEARNED, RELIABILITY
+from aggregation.progress import Progress
 from verdicts.models import Job, JobKind, JobStatus, Project
 from verdicts.usecases.learning.labels import count_labels, labelled, load_examples, load_newest
 from verdicts.usecases.projects.policy_preview import count_reopened
-from verdicts.usecases.work.heartbeat import Progress
 from verdicts.usecases.work.jobs import last_job, start_once
 
 # From so many labels on, the desk fits the learned strategy instead.

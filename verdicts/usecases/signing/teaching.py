@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from django.db import transaction
 from django.utils import timezone
 
+from aggregation.progress import Progress
 from aggregation.signing.progress import Finding
 from verdicts.models import BatchCase, Job, Project, SignOff
 from verdicts.models.bulk import update_rows
@@ -14,7 +15,6 @@ from verdicts.usecases.projects.configuring import lock_project
 from verdicts.usecases.signing.advancing import advance, is_due_a_job
 from verdicts.usecases.signing.findings import progress_of
 from verdicts.usecases.store.case_values import in_batches, load_values
-from verdicts.usecases.work.heartbeat import Progress
 
 if TYPE_CHECKING:
     from aggregation.signing.machine import Machine

@@ -1,14 +1,12 @@
 """Keeping a lease on long work."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from threading import Event, Thread
-from typing import TypeAlias
 
 from django.db import DatabaseError, InterfaceError, connection
 
-# Told what the work is doing, and how far along it is from 0 to 1. It costs nothing, so it can be called often.
-Progress: TypeAlias = Callable[[str, float], None]
+from aggregation.progress import Progress
 
 _SECONDS = 0.5
 

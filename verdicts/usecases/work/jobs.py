@@ -10,10 +10,11 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from aggregation.errors import InvalidInput
+from aggregation.progress import Progress
 from aggregation.text import clean_text, shorten
 from verdicts.models import Job, JobKind, JobStatus, Project, User
 from verdicts.models.jobs import JUDGES_JOBS
-from verdicts.usecases.work.heartbeat import Progress, heartbeat
+from verdicts.usecases.work.heartbeat import heartbeat
 from verdicts.usecases.work.leases import LEASE, take_lease
 from verdicts.usecases.work.wake import RUN_JOBS, RUN_JUDGES, wake_worker
 

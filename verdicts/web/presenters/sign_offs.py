@@ -3,10 +3,10 @@
 from math import ceil
 from typing import Any
 
+from aggregation.reports.plots import Line, Plot
 from aggregation.signing.progress import Role
 from verdicts.models import SignOff
 from verdicts.usecases.signing.record import SECONDS_A_REVIEW, Record
-from verdicts.web.presenters.plots import Line, Plot
 
 _ROLES = {
     Role.STARTER: "Picked at random, to teach the machine",

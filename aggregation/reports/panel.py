@@ -1,28 +1,25 @@
-"""The figures about a panel's judges, as text for a terminal."""
+"""The figures about a panel's judges, as tables."""
 
 from collections.abc import Iterator
 
 from aggregation.learning.panel_report import JudgeScore, PanelReport
 from aggregation.learning.panel_summary import alpha_in_words
+from aggregation.reports.tables import Part, Table, as_number, as_range, as_share, printable, table
 from aggregation.wording import amount, listing
-from verdicts.management.text_tables import as_number, as_range, as_share, printable, table
 
 
-def panel_text(report: PanelReport, *, matrices: bool = False) -> str:
-    parts = [
-        printable(" ".join(report["summary"]), None),
-        _judges(report),
-        "\n".join(_remarks(report, matrices=matrices)),
-        *(_confusion(judge) for judge in report["judges"] if matrices),
-    ]
-    return "\n\n".join(filter(None, parts))
+def panel_parts(report: PanelReport, *, matrices: bool = False) -> Iterator[Part]:
+    yield printable(" ".join(report["summary"]), None)
+    yield _judges(report)
+    yield "\n".join(_remarks(report))
+    yield from (_confusion(judge) for judge in report["judges"] if matrices)
 
 
 def _name(source: str) -> str:
     return printable(source) or "(none)"
 
 
-def _judges(report: PanelReport) -> str:
+def _judges(report: PanelReport) -> Table:
     headers = ["judge", "cases", "took a side", "agrees with others"]
     if report["labelled"]:
         headers += ["accuracy", "95% interval", "kappa", "leans to", "vote without it"]
@@ -33,7 +30,7 @@ def _judges(report: PanelReport) -> str:
             str(judge["decided"]),
             as_share(judge["agreement"]),
             as_share(judge["accuracy"]),
-            as_range(judge["interval"] or []) or "-",
+            as_range(judge["interval"]),
             as_number(judge["kappa"]),
             f"{printable(lean['label'])} {lean['given'] - lean['true']:+.1%}"
             if (lean := judge["lean"])
@@ -45,7 +42,7 @@ def _judges(report: PanelReport) -> str:
     return table(f"Judges of {amount(report['cases'], report['kind'])}, each by itself", headers, rows)
 
 
-def _remarks(report: PanelReport, *, matrices: bool) -> Iterator[str]:
+def _remarks(report: PanelReport) -> Iterator[str]:
     if report["accuracy"] is not None:
         yield f"A plain vote of all judges, each with one voice: {as_share(report['accuracy'])}."
     if subset := report["subset"]:
@@ -55,15 +52,13 @@ def _remarks(report: PanelReport, *, matrices: bool) -> Iterator[str]:
     for group in report["near_copies"]:
         yield f"Near-copies, agreeing {as_share(group['agreement'])} of the time: {_names(group['sources'])}."
     yield from report["notes"]
-    if not matrices and any(judge["confusion"] for judge in report["judges"]):
-        yield "--matrices shows each judge's confusion matrix."
 
 
 def _names(sources: list[str]) -> str:
     return listing([_name(each) for each in sources])
 
 
-def _confusion(judge: JudgeScore) -> str:
+def _confusion(judge: JudgeScore) -> Table:
     matrix = judge["confusion"] or {}
     labels = list(dict.fromkeys([*matrix, *(label for row in matrix.values() for label in row)]))
     return table(

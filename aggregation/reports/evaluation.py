@@ -1,30 +1,29 @@
-"""An evaluation as text for a terminal."""
+"""An evaluation as tables and charts."""
 
 from collections.abc import Iterator
 from typing import Final
 
 from aggregation.learning.report import Day, Report, Score, StrategyScore
+from aggregation.reports.evaluation_plots import growth_plot, growth_table, reliability_plot, review_load_plot
+from aggregation.reports.tables import Part, Table, as_number, as_range, as_share, printable, table
 from aggregation.wording import percent
-from verdicts.management.text_tables import as_number, as_range, as_share, printable, table
 
 _LOADS_SHOWN = 10
 _ROWS_SHOWN = 15
 _MISTAKES: Final = ("cases", "misses", "cleared_misses", "false_alarms", "cleared_false_alarms")
 
 
-def report_text(report: Report) -> str:
+def evaluation_parts(report: Report) -> Iterator[Part]:
     chosen = next(each for each in report["strategies"] if each["strategy"] == report["strategy"])
-    heading = f"{report['cases']:,} {report['kind']}{'s' * (report['cases'] != 1)} with gold"
-    parts = [
-        _strategies(report, heading),
-        "\n".join(report["notes"]),
-        *_details(chosen, report),
-        *_voters(report),
-    ]
-    return "\n\n".join(filter(None, parts))
+    yield _strategies(report, f"{report['cases']:,} {report['kind']}{'s' * (report['cases'] != 1)} with gold")
+    yield "\n".join(
+        [*report["notes"], f"The details below are of {chosen['strategy']}, the strategy in force."]
+    )
+    yield from _details(chosen, report)
+    yield from _voters(report)
 
 
-def _strategies(report: Report, heading: str) -> str:
+def _strategies(report: Report, heading: str) -> Table:
     rows = [
         [
             each["strategy"],
@@ -50,10 +49,10 @@ def _strategies(report: Report, heading: str) -> str:
     return table(heading, headers, rows)
 
 
-def _details(chosen: StrategyScore, report: Report) -> Iterator[str]:
+def _details(chosen: StrategyScore, report: Report) -> Iterator[Part]:
     name, matrix = chosen["strategy"], chosen["confusion"]
     yield table(
-        f"Confusion matrix of {name} (--strategy shows another)",
+        f"Confusion matrix of {name}",
         ["truth \\ verdict", *(printable(each) or "(none)" for each in next(iter(matrix.values())))],
         ([printable(truth), *map(str, counts.values())] for truth, counts in matrix.items()),
     )
@@ -69,6 +68,9 @@ def _details(chosen: StrategyScore, report: Report) -> Iterator[str]:
         yield f"Mistakes cost {cost['verdicts']:.3f} a case, and {cost['after_review']:.3f} after review."
     if day := chosen.get("day"):
         yield _day(day)
+    if chosen["reliability"]:
+        yield reliability_plot(chosen)
+        yield review_load_plot(chosen, report["max_error"])
     yield table(
         f"Reliability of {name}",
         ["cases", "confidence", "accuracy"],
@@ -102,19 +104,12 @@ def _day(day: Day) -> str:
     )
 
 
-def _voters(report: Report) -> Iterator[str]:
+def _voters(report: Report) -> Iterator[Part]:
+    if plot := growth_plot(report["by_candidates"]):
+        yield plot
+    headers, *rows = growth_table(report["by_candidates"])
     yield table(
-        "Majority vote by the number of candidates",
-        ["candidates", "cases", "accuracy", "any is right"],
-        (
-            [
-                str(each["candidates"]),
-                str(each["cases"]),
-                as_share(each["accuracy"]),
-                as_share(each["any_right"]),
-            ]
-            for each in report["by_candidates"]
-        ),
+        "Accuracy by the number of candidates", [each[0].lower() + each[1:] for each in headers], rows
     )
     shown = report["outvoted"][:_ROWS_SHOWN]
     yield table(

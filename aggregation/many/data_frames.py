@@ -1,0 +1,179 @@
+"""A pandas or Polars DataFrame as a table of cases, and results as one. Neither library is imported here."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from typing import Any
+
+from aggregation.cases import Case
+from aggregation.errors import MAX_PROBLEMS, InvalidInput, Problem
+from aggregation.many.row_messages import at_its_row, in_python
+from aggregation.parsing import list_names
+from aggregation.parsing.python_values import is_narrow, plain
+from aggregation.progress import Progress
+from aggregation.reading.layouts import table_cases
+from aggregation.reading.options import ReadOptions
+from aggregation.reading.tables.rows import Row, Table
+from aggregation.reading.wide.plain_values import as_cell
+from aggregation.reading.wide.proposing import WideTable
+from aggregation.result import Result
+
+_LEADING = (
+    "id",
+    "text",
+    "verdict",
+    "confidence",
+    "probability",
+    "needs_review",
+    "flags",
+    "explanation",
+    "gold",
+    "correct",
+)
+
+
+def library_of(given: object) -> Any:
+    """The module whose DataFrame this is, if it is one."""
+    modules = (sys.modules.get(name) for name in ("pandas", "polars"))
+    return next((each for each in modules if each and isinstance(given, each.DataFrame)), None)
+
+
+def records_in(frame: Any) -> list[dict[str, Any]] | None:
+    """Its rows, if each holds a whole case or a whole result in the shape that JSON has."""
+    names = set(map(str, frame.columns))
+    if not (is_of_results := {"id", "kind", "verdict", "needs_review"} <= names) and names.isdisjoint(
+        list_names()
+    ):
+        return None
+    columns = {name: _values(column) for name, column in _columns(frame)}
+    lists = (cell for name in list_names() for cell in columns.get(name, ()) if isinstance(cell, list))
+    if not is_of_results and not any(isinstance(each, dict) for cell in lists for each in cell):
+        return None
+    rows = zip(*columns.values(), strict=True)
+    return [{name: cell for name, cell in zip(columns, row, strict=True) if cell is not None} for row in rows]
+
+
+@dataclass
+class FrameCases:
+    cases: list[Case]
+    # Where each case is a row, that row's position.
+    rows: list[int] | None
+    notes: list[str]
+    cautions: list[str]
+
+
+def read_frame(frame: Any, options: ReadOptions, progress: Progress) -> FrameCases:
+    """One bad case refuses the whole. Messages name a row by its position, from 0."""
+    if not len(frame):
+        raise InvalidInput.at("", "the DataFrame has no rows")
+    names, columns = zip(*_columns(frame), strict=True) if len(frame.columns) else ((), ())
+    table = Table("DataFrame", (0, [name.strip() for name in names]), _rows(columns), [], is_in_memory=True)
+    cases: list[Case] = []
+    rows: list[int] = []
+    problems: list[Problem] = []
+    try:
+        with ExitStack() as stack:
+            entries = table_cases(table, options, stack)
+            for entry in entries:
+                progress("Reading", entries.progress)
+                problems += entry.problems
+                if len(problems) >= MAX_PROBLEMS:
+                    break
+                if entry.case:
+                    cases.append(entry.case)
+                    rows.append(entry.line - 1 if entries.is_wide and len(entry.original) == 1 else -1)
+    except WideTable as error:
+        problems = [
+            Problem("", error.proposal.in_python(has_kind=options.kind is not None)),
+            *error.problems[1:],
+        ]
+    except InvalidInput as error:
+        problems = error.problems
+    if problems:
+        raise InvalidInput(map(at_its_row, problems))
+    has_ids = any(column.field == "id" for column in entries.columns)
+    return FrameCases(
+        cases if has_ids else list(_told_apart(cases)),
+        None if -1 in rows else rows,
+        list(map(in_python, entries.notes)),
+        list(map(in_python, entries.cautions)),
+    )
+
+
+def results_frame(
+    frame: Any, cases: Sequence[Case], results: Sequence[Result], rows: list[int] | None
+) -> Any:
+    """In the library that `frame` is of. Under pandas, a case that was a row keeps that row's place in the index."""
+    records = [
+        {"text": case.text, "gold": case.gold, **result} for case, result in zip(cases, results, strict=True)
+    ]
+    names = dict.fromkeys(
+        [*_LEADING, *(name for shape in {tuple(each): None for each in results} for name in shape)]
+    )
+    columns = {name: [record.get(name) for record in records] for name in names}
+    for name in ("text", "gold", "correct"):
+        if all(value is None for value in columns[name]):
+            del columns[name]
+    library = library_of(frame)
+    if not hasattr(frame, "index"):
+        listed = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+        return library.from_dicts(listed, infer_schema_length=None).cast(
+            dict.fromkeys(("confidence", "probability"), library.Float64)
+        )
+    # Without its names, since `id` as both an index and a column would make a merge ambiguous.
+    index = None if rows is None else frame.index[rows].set_names([None] * frame.index.nlevels)
+    types = {"confidence": float, "probability": float} | (
+        {"correct": "boolean"} if "correct" in columns else {}
+    )
+    return library.DataFrame(columns, index=index).astype(types)
+
+
+def _columns(frame: Any) -> list[tuple[str, Any]]:
+    """A pandas index is a column too, if it has a name that no column has."""
+    if not hasattr(frame, "index"):
+        return [(column.name, column) for column in frame.get_columns()]
+    levels = (name for name in frame.index.names if name is not None and name not in frame.columns)
+    named = [*((name, frame.index.get_level_values(name)) for name in levels), *frame.items()]
+    return [
+        (".".join(filter(None, map(str, name))) if isinstance(name, tuple) else str(name), column)
+        for name, column in named
+    ]
+
+
+def _raw(column: Any) -> list[Any]:
+    return list(column.to_numpy()) if is_narrow(column.dtype) else column.to_list()
+
+
+def _values(column: Any) -> list[Any]:
+    return [plain(value, of_a_column=True) for value in _raw(column)]
+
+
+def _cell(value: Any) -> Any:
+    # Python's own spelling, which is also what these libraries write into a CSV file.
+    return str(value) if type(value := plain(value, of_a_column=True)) is bool else as_cell(value)
+
+
+def _cells(column: Any) -> list[Any]:
+    values = _raw(column)
+    types = set(map(type, values))
+    # A judge gives few labels, and each needs spelling only once. But 1 equals True, so types must not be mixed.
+    if types in ({int}, {bool}) or types <= {str, float, type(None)}:
+        spelled: Mapping[Any, Any] = {value: _cell(value) for value in set(values)}
+        return list(map(spelled.__getitem__, values))
+    return list(map(_cell, values))
+
+
+def _rows(columns: Sequence[Any]) -> Iterator[Row]:
+    for line, cells in enumerate(zip(*map(_cells, columns), strict=True), 1):
+        if cells.count("") < len(cells):
+            yield line, list(cells)
+
+
+def _told_apart(cases: list[Case]) -> Iterator[Case]:
+    """An id that is made from the content is the same for equal rows, which are still cases of their own."""
+    seen: Counter[str] = Counter()
+    for case in cases:
+        seen[case.id] += 1
+        yield case if seen[case.id] == 1 else replace(case, id=f"{case.id}-{seen[case.id]}")

@@ -1,0 +1,86 @@
+"""The two sides of a comparison, from cases or from results."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from pydantic import BaseModel
+
+from aggregation.cases import AnswerType, Case
+from aggregation.engine import aggregate_case, check_gold
+from aggregation.errors import InvalidInput, checked
+from aggregation.labels import Kind
+from aggregation.learning.comparing import Call, Run
+from aggregation.learning.examples import one_kind
+from aggregation.many.batches import Batch, Cases, listed
+from aggregation.many.data_frames import library_of, records_in
+from aggregation.parsing import list_names
+from aggregation.parsing.fields import Name, Text, TextOrNumber
+from aggregation.parsing.python_values import plain
+from aggregation.policy import Policy
+from aggregation.progress import Progress, tracked
+
+
+class _GivenResult(BaseModel):
+    id: Name
+    kind: Kind
+    needs_review: bool
+    verdict: TextOrNumber | None = None
+    correct: bool | None = None
+    answer_type: AnswerType | None = None
+    # A DataFrame of results has these too.
+    gold: TextOrNumber | None = None
+    text: Text | None = None
+
+
+def is_a_result(record: object) -> bool:
+    return (
+        isinstance(record, Mapping)
+        and {"kind", "needs_review"} <= record.keys()
+        and record.keys().isdisjoint(list_names())
+    )
+
+
+def run_of_results(records: Sequence[Any]) -> Run:
+    results = [checked(_GivenResult, plain(each), f"[{place}]") for place, each in enumerate(records)]
+    calls: dict[str, Call] = {}
+    for place, each in enumerate(results):
+        if each.id in calls or each.kind is not results[0].kind:
+            why = "is there twice" if each.id in calls else f"is no {results[0].kind}'s, as the first is"
+            raise InvalidInput.at(f"[{place}].id", why, case=each.id)
+        calls[each.id] = Call(
+            each.verdict,
+            each.needs_review,
+            each.gold,
+            each.correct,
+            each.text or "",
+            each.answer_type or "auto",
+        )
+    return Run(results[0].kind, calls)
+
+
+def run_of_cases(cases: Sequence[Case], policy: Policy, progress: Progress) -> Run:
+    if not cases:
+        raise InvalidInput.at("", "there are no cases")
+    rules = policy.for_kind(kind := one_kind(cases))
+    results = (
+        (aggregate_case(check_gold(case, rules), rules), case)
+        for case in tracked(cases, "Aggregating", progress)
+    )
+    return Run(kind, {case.id: Call.of(result, case) for result, case in results})
+
+
+def runs_of(batch: Batch, a: Cases, b: Cases | None, second: Policy) -> tuple[Run, Run]:
+    first = _read(batch, a)
+    other = first if b is None else _read(batch, b)
+    if isinstance(other, Run) and second is not batch.policy:
+        raise InvalidInput.at("policy_b", "cannot change results that are there already; give the cases")
+    one, two = (
+        side if isinstance(side, Run) else run_of_cases(side, policy, batch.progress)
+        for side, policy in ((first, batch.policy), (other, second))
+    )
+    return one, two
+
+
+def _read(batch: Batch, given: Cases) -> Run | list[Case]:
+    records = records_in(given) if library_of(given) else (given := listed(given))
+    return run_of_results(records) if records and is_a_result(records[0]) else batch.read_one_kind(given)[0]

@@ -1,0 +1,1 @@
+"""Figures as tables, sentences and charts, for a terminal, a notebook or a page."""
