@@ -13,7 +13,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any, Self, TypedDict, Unpack, cast
-from urllib.parse import quote
 
 import httpx
 
@@ -115,27 +114,31 @@ class Desk:
 
     def project(self, slug: str, kind: str | None = None) -> "Project":
         """Given a kind, a project that is not there yet is created, which takes an administrator's key."""
-        route = f"projects/{quote(slug, safe='')}/"
-        try:
-            found = self._call("GET", route)
-        except DeskError as error:
-            if error.status != 404 or kind is None:
-                raise
-            found = self._create(route, slug, kind)
+        found = self._find(slug)
+        if found is None and kind is not None:
+            found = self._create(slug, kind)
+        if found is None:
+            raise DeskError(f"This key is a member of no project {slug!r}. To create it, give its kind.", 404)
         if kind is not None and found["kind"] != kind:
             raise DeskError(
-                f"The project {slug!r} is there already, and holds {found['kind']}s, not {kind}s."
+                f"The project {slug!r} is there already, and holds {found['kind']}s, not {kind}s.", 409
             )
         return Project(self, found["slug"], found["kind"])
 
-    def _create(self, route: str, slug: str, kind: str) -> Any:
+    def _find(self, slug: str) -> Any:
+        # A key that may only send can list its projects, but not open one.
+        return next(
+            (each for each in self._call("GET", "projects/")["results"] if each["slug"] == slug), None
+        )
+
+    def _create(self, slug: str, kind: str) -> Any:
         try:
             return self._call("POST", "projects/", json.dumps({"slug": slug, "kind": kind}))
         except DeskError as error:
             # Another sender made it meanwhile, or a reply was lost.
-            if error.status != 409:
-                raise
-        return self._call("GET", route)
+            if error.status == 409 and (found := self._find(slug)):
+                return found
+            raise
 
     def _call(
         self, method: str, route: str, body: str | None = None, query: Mapping[str, Any] | None = None
@@ -236,7 +239,13 @@ class Project:
         if records is not None:
             refuse_reading_options(reading)
             return records
-        labels, has_judge = self._get("policy/")["labels"], bool(self._get("judge/")["judge"])
+        try:
+            labels, has_judge = self._get("policy/")["labels"], bool(self._get("judge/")["judge"])
+        except DeskError as error:
+            # A key that may only send is not told.
+            if error.status != 403:
+                raise
+            labels, has_judge = None, False
         found = frame_cases(cases, reading, progress, labels, Kind(self.kind), to_be_judged=has_judge)
         if not quiet:
             sys.stderr.writelines(f"{note}\n" for note in found.notes)

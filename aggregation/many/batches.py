@@ -13,8 +13,8 @@ from aggregation.engine import check_gold
 from aggregation.errors import MAX_PROBLEMS, InvalidInput, Problem
 from aggregation.labels import Kind
 from aggregation.learning.model import Model, parse_model
-from aggregation.many.data_frames import FrameCases, library_of, read_frame, records_in
-from aggregation.parsing import parse_case
+from aggregation.many.data_frames import FrameCases, column_of_lists, library_of, read_frame, records_in
+from aggregation.parsing import list_names, parse_case
 from aggregation.parsing.python_values import as_sent, plain
 from aggregation.policy import OTHER_CONDITIONS, Policy, parse_policy
 from aggregation.progress import Progress, progress_bar, tracked, unheeded
@@ -167,6 +167,8 @@ def frame_cases(
     given = {name: plain(options.get(name)) for name in Reading.__annotations__} | {"labels": labels}
     if not isinstance(judges := given["judgment_columns"], str | None):
         given["judgment_columns"] = list(map(str, judges))
+    elif judges is None and (name := column_of_lists(frame)):
+        given["judgment_columns"], given["kind"] = [name], given["kind"] or list_names()[name]
     if isinstance(columns := given["columns"], dict):
         given["columns"] = {str(header): role for header, role in columns.items()}
     found = read_frame(frame, parse_read_options(given, usual_kind=kind, to_be_judged=to_be_judged), progress)

@@ -15,9 +15,8 @@ from aggregation.parsing.python_values import is_narrow, plain
 from aggregation.progress import Progress
 from aggregation.reading.layouts import table_cases
 from aggregation.reading.options import ReadOptions
-from aggregation.reading.tables.rows import Row, Table
+from aggregation.reading.tables.rows import Row, Table, skipped
 from aggregation.reading.wide.plain_values import as_cell
-from aggregation.reading.wide.proposing import WideTable
 from aggregation.result import Result
 
 _LEADING = (
@@ -55,6 +54,14 @@ def records_in(frame: Any) -> list[dict[str, Any]] | None:
     return [{name: cell for name, cell in zip(columns, row, strict=True) if cell is not None} for row in rows]
 
 
+def column_of_lists(frame: Any) -> str | None:
+    """`candidates` or `votes`, if that column holds each case's answers or labels."""
+    named = (name for name, kind in list_names().items() if kind.spec.bare_judgment and name in frame.columns)
+    return next(
+        (name for name in named if any(isinstance(cell, list) for cell in _values(frame[name]))), None
+    )
+
+
 @dataclass
 class FrameCases:
     cases: list[Case]
@@ -69,7 +76,10 @@ def read_frame(frame: Any, options: ReadOptions, progress: Progress) -> FrameCas
     if not len(frame):
         raise InvalidInput.at("", "the DataFrame has no rows")
     names, columns = zip(*_columns(frame), strict=True) if len(frame.columns) else ((), ())
-    table = Table("DataFrame", (0, [name.strip() for name in names]), _rows(columns), [], is_in_memory=True)
+    blank: list[int] = []
+    table = Table(
+        "DataFrame", (0, [name.strip() for name in names]), _rows(columns, blank), [], is_a_data_frame=True
+    )
     cases: list[Case] = []
     rows: list[int] = []
     problems: list[Problem] = []
@@ -84,11 +94,6 @@ def read_frame(frame: Any, options: ReadOptions, progress: Progress) -> FrameCas
                 if entry.case:
                     cases.append(entry.case)
                     rows.append(entry.line - 1 if entries.is_wide and len(entry.original) == 1 else -1)
-    except WideTable as error:
-        problems = [
-            Problem("", error.proposal.in_python(has_kind=options.kind is not None)),
-            *error.problems[1:],
-        ]
     except InvalidInput as error:
         problems = error.problems
     if problems:
@@ -97,7 +102,7 @@ def read_frame(frame: Any, options: ReadOptions, progress: Progress) -> FrameCas
     return FrameCases(
         cases if has_ids else list(_told_apart(cases)),
         None if -1 in rows else rows,
-        list(map(in_python, entries.notes)),
+        [*map(in_python, entries.notes), *skipped(len(blank), "empty row")],
         list(map(in_python, entries.cautions)),
     )
 
@@ -165,10 +170,12 @@ def _cells(column: Any) -> list[Any]:
     return list(map(_cell, values))
 
 
-def _rows(columns: Sequence[Any]) -> Iterator[Row]:
+def _rows(columns: Sequence[Any], blank: list[int]) -> Iterator[Row]:
     for line, cells in enumerate(zip(*map(_cells, columns), strict=True), 1):
         if cells.count("") < len(cells):
             yield line, list(cells)
+        else:
+            blank.append(line)
 
 
 def _told_apart(cases: list[Case]) -> Iterator[Case]:

@@ -58,7 +58,7 @@ def _check_not_wide(cases: TableCases, table: Table, sample: list[Row], options:
         return
     if proposal.kind is not cases.kind and sum(map(names_a_judge, proposal.judges)) > 1:
         ask_if_wide(table, sample, options)
-    cases.doubts.append(proposal.caution(has_kind=options.kind is not None))
+    cases.doubts.append(proposal.caution(has_kind=options.kind is not None, in_python=table.is_a_data_frame))
 
 
 def first_rows(table: Table) -> list[Row]:
@@ -83,7 +83,7 @@ def ask_if_wide(
     doubted = {*proposal.columns, *proposal.truths}
     if asked and all(each.path and each.path not in doubted for each in asked):
         return
-    advice = proposal.advice(has_kind=options.kind is not None)
+    advice = proposal.advice(has_kind=options.kind is not None, in_python=table.is_a_data_frame)
     problems = [
         Problem("", advice, line=table.header[0] or None),
         *(each for each in asked if each.path in doubted),

@@ -81,7 +81,7 @@ ALLOWED = {
     "sign-offs": {"GET": READERS, "POST": LEADS},
     **each("api-sign-off api-signed-verdicts sign-off download-sign-off", READERS),
     **each("api-abandon-sign-off api-undecidable abandon-sign-off undecidable", LEADS),
-    **each("rates api-rates api-rate-difference", READERS),
+    **each("rates api-rates api-rate-difference compare api-compare", READERS),
     **each("api-blind-check check-the-machine gold-is-random take-judges-strategy", LEADS),
     **each("api-appeal appeal-case next-case review-these", REVIEWERS),
     **each(

@@ -75,7 +75,11 @@ def test_questions_show_outvoted_answers_and_what_more_candidates_add():
         "candidates": 3,
         "cases": 3,
         "accuracy": 0.333333,
+        "interval": [0.008404, 0.905701],
+        "best_of_n": None,
+        "best_of_n_interval": None,
         "any_right": 0.666667,
+        "any_right_interval": [0.094299, 0.991596],
     }
     assert report["strategies"][0]["confusion"]["no candidate is right"]["wrong"] == 1
     assert "best_of_n and weighted_vote could not run" in report["notes"][-1]

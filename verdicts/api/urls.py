@@ -7,6 +7,7 @@ from rest_framework.negotiation import DefaultContentNegotiation
 from verdicts.api import (
     aggregate,
     cases,
+    comparing,
     errors,
     fact_checking,
     health,
@@ -59,6 +60,7 @@ in_a_project: list[URLPattern | URLResolver] = [
     *panel.routes,
     *learning.routes,
     *rates.routes,
+    *comparing.routes,
     *sign_offs.routes,
     *team.routes,
     *webhooks.routes,

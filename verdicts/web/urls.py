@@ -7,7 +7,7 @@ from verdicts.web.importing import views as importing
 from verdicts.web.judging import library, running
 from verdicts.web.judging import views as judging
 from verdicts.web.judgments import edits, viewer
-from verdicts.web.learning import panel, rates
+from verdicts.web.learning import comparing, panel, rates
 from verdicts.web.learning import views as learning
 from verdicts.web.managing import administration, deleting, keys, members, new_case, policy, versions
 from verdicts.web.managing import projects as project_settings
@@ -103,6 +103,7 @@ in_a_project: list[URLPattern | URLResolver] = [
     path("quality/check/", learning.check, name="check-the-machine"),
     path("quality/gold-is-random/", learning.trust_gold, name="gold-is-random"),
     path("rates/", rates.rates, name="rates"),
+    path("compare/", comparing.compare, name="compare"),
     path("sign-offs/", sign_offs.sign_offs, name="sign-offs"),
     path("sign-offs/<int:pk>/", sign_offs.sign_off, name="sign-off"),
     path("sign-offs/<int:pk>/record.<slug:extension>", sign_offs.download, name="download-sign-off"),

@@ -34,8 +34,8 @@ class Table:
     # Only the first rows are here, for a preview.
     partial: bool = False
     encoding: str | None = None
-    # All of it is held already, so it needs no room on disk.
-    is_in_memory: bool = False
+    # All of one is in memory already, and advice on it is in Python.
+    is_a_data_frame: bool = False
 
 
 def row_too_long(line: int) -> InvalidInput:

@@ -70,7 +70,7 @@ class TableCases(CaseFile):
         check_rivals(placement, groups, sample, options)
 
     def _grouped(self, rows: Iterable[Row], stack: ExitStack) -> Groups | HeldGroups:
-        in_memory, place = self._table.is_in_memory, self._placement.places.get("id")
+        in_memory, place = self._table.is_a_data_frame, self._placement.places.get("id")
         if in_memory and place is not None:
             rows = list(rows)
             if all(cells[place] != "" for _, cells in rows):

@@ -20,7 +20,6 @@ from aggregation.text import quote
 from aggregation.wording import listing
 
 _NAMED_IN_FULL = 12
-_LOOKS_WIDE = "this looks like a row for each case, with a column for each judge or a list of samples"
 
 
 @dataclass(frozen=True)
@@ -38,41 +37,42 @@ class Proposal:
     def judges(self) -> list[str]:
         return [header for header, field in self.columns.items() if field == JUDGMENT]
 
-    def advice(self, *, has_kind: bool) -> str:
-        return f"{_LOOKS_WIDE}. {self._options(has_kind=has_kind)}"
+    def advice(self, *, has_kind: bool, in_python: bool) -> str:
+        start = "this looks like a row for each case, with a column for each judge or a list of samples"
+        return f"{start}. {self._arguments(has_kind) if in_python else self._options(has_kind)}".strip()
 
-    def caution(self, *, has_kind: bool) -> str:
+    def caution(self, *, has_kind: bool, in_python: bool) -> str:
         """For a table that can be read as it is."""
         start = "Columns that look like judges' were kept as metadata, and do not vote"
-        return f"{start}. {self._options(has_kind=has_kind)}"
-
-    def in_python(self, *, has_kind: bool) -> str:
-        judges = "*" if self._are_many else self.judges
-        others = {header: field for header, field in self.columns.items() if field != JUDGMENT}
-        given = {"kind": None if has_kind else self.kind.value, "judgment_columns": judges, "columns": others}
-        arguments = ", ".join(f"{name}={value!r}" for name, value in given.items() if value)
-        truth = self._of_the_truth("pass columns={its header: 'gold'}")
-        return f"{_LOOKS_WIDE}. To read them as judges, pass {arguments}. {truth}".strip()
+        return f"{start}. {self._arguments(has_kind) if in_python else self._options(has_kind)}".strip()
 
     @property
     def _are_many(self) -> bool:
         return self.is_complete and len(self.judges) > _NAMED_IN_FULL
 
-    def _options(self, *, has_kind: bool) -> str:
-        judges = self.judges
-        pattern = "*" if self._are_many else join_list(judges)
+    @property
+    def _others(self) -> dict[str, str]:
+        return {header: field for header, field in self.columns.items() if field != JUDGMENT}
+
+    def _arguments(self, has_kind: bool) -> str:
+        kind, judges = None if has_kind else self.kind.value, "*" if self._are_many else self.judges
+        given = {"kind": kind, "judgment_columns": judges, "columns": self._others}
+        arguments = ", ".join(f"{name}={value!r}" for name, value in given.items() if value)
+        return f"To read them as judges, pass {arguments}. {self._of_the_truth('pass HEADER=gold')}"
+
+    def _options(self, has_kind: bool) -> str:
         options = [
             *([] if has_kind else [("kind", self.kind.value)]),
-            *([("judgment_columns", pattern)] if judges else []),
             *(
-                ("columns", f"{header}={field}")
-                for header, field in self.columns.items()
-                if field != JUDGMENT
+                [("judgment_columns", "*" if self._are_many else join_list(self.judges))]
+                if self.judges
+                else []
             ),
+            *(("columns", f"{header}={field}") for header, field in self._others.items()),
         ]
         flags = " ".join(f"--{name.replace('_', '-')} {shlex.quote(value)}" for name, value in options)
         query = urlencode(options, safe=",*")
-        return f"To read them as judges, add: {flags} (in the API: {query}). {self._of_the_truth()}".strip()
+        return f"To read them as judges, add: {flags} (in the API: {query}). {self._of_the_truth()}"
 
     def _of_the_truth(self, how: str = "add --columns HEADER=gold") -> str:
         if self.has_gold or len(self.truths) > 1:

@@ -69,7 +69,7 @@ class WideCases(CaseFile):
         self._values = Values(placement, options.listed)
         self._golds: Counter[bool] = Counter()
         self._database = stack.enter_context(
-            closing(scratch_database(_ONE_EACH, in_memory=self._table.is_in_memory))
+            closing(scratch_database(_ONE_EACH, in_memory=self._table.is_a_data_frame))
         )
         self._hold(self._seen(self._body(rows)))
         if not self._total:
