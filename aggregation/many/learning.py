@@ -39,7 +39,7 @@ def fit_to(
 def evaluate_all(cases: Sequence[Case], policy: Policy, progress: Progress) -> Evaluation:
     progress("Counting the judgments", 0)
     grid = Grid(cases, policy)
-    report = cast(Evaluation, {"kind": str(grid.kind), "cases": 0, "strategies": []})
+    report = cast(Report, {"kind": str(grid.kind), "cases": 0, "strategies": []})
     if grid.is_labelled.any():
         report.update(
             evaluate([Example(case, is_random=True) for case in grid.cases], policy, grid, progress)

@@ -102,8 +102,8 @@ def test_when_every_member_fails_the_error_names_each_cause():
     [
         ([], "No candidates"),
         ([Candidate("", score=1)], "No answers"),
-        (["Answer: 1"], "Candidate at index 0 is not a Candidate"),
-        ([Candidate("1", score=float("nan"))], r"^candidates\[0\]\.score"),
+        ([{"text": "Answer: 1"}], "Candidate at index 0 is not a Candidate"),
+        ([Candidate("1", score=float("inf"))], r"^candidates\[0\]\.score"),
     ],
 )
 def test_nothing_to_choose_from_is_a_value_error(aggregator, candidates, message):

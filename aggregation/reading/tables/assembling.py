@@ -72,8 +72,8 @@ class Assembler:
         record, given_on = self._case_fields(rows, problems)
         if self._shown:
             record["fields"] = self._fields(rows, problems)
-        if not problems and (case := self._of_known_votes(record, rows)):
-            return Entry(rows[0][0], case, original=rows)
+        if not problems and (known := self._of_known_votes(record, rows)):
+            return Entry(rows[0][0], known, original=rows)
         judged = [(line, self._judgment(line, cells, problems)) for line, cells in rows]
         if self._ditto and len(judged) > 1 and not judged[0][1].keys() - {"metadata"}:
             # The case has a heading row of its own, with its judgments beneath.
