@@ -12,7 +12,7 @@ from aggregation.learning.fitting import fit
 from aggregation.learning.grid import Grid
 from aggregation.learning.model import Model
 from aggregation.learning.panel import assess_panel
-from aggregation.learning.report import Evaluation
+from aggregation.learning.report import Evaluation, Report
 from aggregation.learning.unlabelled import fit_unlabelled
 from aggregation.policy import Policy
 from aggregation.progress import Progress
@@ -41,14 +41,11 @@ def evaluate_all(cases: Sequence[Case], policy: Policy, progress: Progress) -> E
     grid = Grid(cases, policy)
     report = cast(Report, {"kind": str(grid.kind), "cases": 0, "strategies": []})
     if grid.is_labelled.any():
-        report.update(
-            evaluate([Example(case, is_random=True) for case in grid.cases], policy, grid, progress)
-        )
+        report = evaluate([Example(case, is_random=True) for case in grid.cases], policy, grid, progress)
         if policy.model and policy.model.labels:
             report["notes"].append("The model's figures hold only if it was not fitted on these cases.")
     progress("Comparing the judges", 0)
-    report["panel"] = assess_panel(grid)
-    return report
+    return {**report, "panel": assess_panel(grid)}
 
 
 def evaluation_with_panel(report: Evaluation, *, matrices: bool = False) -> Iterator[Part]:

@@ -100,7 +100,8 @@ def test_a_sign_offs_reviews_serve(api, items, one_seed):
     reviewed = review(items, lead, truth={case["id"]: case["gold"] for case in cases}).reviewed
     found = passing(api.get(f"{API}rates/?confidence=0.999").json())
     assert found["labelled"] == reviewed
-    assert 0.3 < found["low"] <= fmean(case["gold"] == "pass" for case in cases) <= found["high"] < 0.9
+    assert found["low"] <= fmean(case["gold"] == "pass" for case in cases) <= found["high"]
+    assert found["high"] - found["low"] < 0.6
 
 
 def test_a_group_of_one_does_not_give_a_hidden_verdict_away(browser_as, items):

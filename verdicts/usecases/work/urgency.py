@@ -5,11 +5,11 @@ from typing import Any
 from django.db import transaction
 from django.db.models import QuerySet
 
+from aggregation.progress import Progress
 from verdicts.models import Case, Job, JobKind, Project
 from verdicts.models.bulk import update_rows
 from verdicts.usecases.store.case_counts import keeping_counts
 from verdicts.usecases.store.urgency import read_urgency
-from verdicts.usecases.work.heartbeat import Progress
 from verdicts.usecases.work.jobs import start_once
 
 _AT_A_TIME = 1_000
