@@ -14,6 +14,7 @@ x-desk: &desk
     PUBLIC_URL: ${PUBLIC_URL:-http://localhost:8000}
     VERDICTS_LOG_FORMAT: ${VERDICTS_LOG_FORMAT:-json}
     VERDICTS_LOG_LEVEL: ${VERDICTS_LOG_LEVEL:-info}
+    VERDICTS_PUBLIC_PAGES: ${VERDICTS_PUBLIC_PAGES:-off}
     VERDICTS_ALIVE_FILE: /tmp/alive
   volumes:
     - data:/data

@@ -3,8 +3,17 @@
 const form = document.getElementById("write-up");
 let isUnsaved = "unsaved" in form.dataset;
 
-form.addEventListener("input", () => (isUnsaved = true));
-form.addEventListener("submit", () => (isUnsaved = false));
+// The address and the note are no part of the draft, so the tab carries them over a save.
+const forPublishing = ["url", "note"].map((name) => form.elements[name]).filter(Boolean);
+const keyOf = (field) => `verdicts.publishing.${location.pathname}.${field.name}`;
+
+form.addEventListener("input", ({ target }) => (isUnsaved ||= !forPublishing.includes(target)));
+form.addEventListener("submit", ({ submitter }) => {
+  // Withdrawing saves no draft.
+  isUnsaved &&= submitter?.value === "withdraw" && !("unsaved" in form.dataset);
+  if (submitter?.value !== "save") return;
+  for (const field of forPublishing) sessionStorage.setItem(keyOf(field), field.value);
+});
 addEventListener("beforeunload", (event) => isUnsaved && event.preventDefault());
 
 form.addEventListener("click", ({ target }) => {
@@ -18,3 +27,8 @@ form.addEventListener("click", ({ target }) => {
 
 // Until someone has been in the field, its cursor is before the first word.
 form.elements.body?.setSelectionRange(form.elements.body.value.length, form.elements.body.value.length);
+
+for (const field of forPublishing) {
+  field.value = sessionStorage.getItem(keyOf(field)) ?? field.value;
+  sessionStorage.removeItem(keyOf(field));
+}

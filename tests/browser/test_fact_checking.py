@@ -36,6 +36,11 @@ def test_a_tip_becomes_a_page_that_needs_no_sign_in(tab, claims, settings):
     tab.get_by_role("link", name="Write it up").click()
     tab.get_by_label("Write-up").fill("It stops for a month.")
     tab.get_by_role("button", name="Cite passage added-1").click()
+    tab.get_by_label("Address of your article").fill("https://newsroom.example/ferry")
+    with tab.expect_navigation():
+        tab.get_by_role("button", name="Save and preview").click()
+    expect(tab.get_by_label("Address of your article")).to_have_value("https://newsroom.example/ferry")
+    tab.get_by_label("Address of your article").clear()
     tab.get_by_role("button", name="Publish").click()
     expect(tab.locator("#publishing")).to_contain_text("Published as Refuted")
     violations = serious_violations(tab)

@@ -80,7 +80,7 @@ def test_a_public_page_carries_its_claim_review_and_nothing_that_was_not_publish
     page = Client().get(published["url"])
     [marked_up] = re.findall(r'ld\+json">(.*?)</script>', page.text)
     assert json.loads(marked_up) == published["claim_review"]
-    assert f"{BRIDGE} Supported Claimed by The mayor on 1 March 2026" in text_of(page)
+    assert f"The claim: {BRIDGE} Supported Claimed by The mayor on 1 March 2026" in text_of(page)
     assert not re.search(r"private|Checked in the|\b(ana|lea|tip)\b|/projects/", page.text)
     assert not page.cookies
     delete_project(project=Case.objects.get().project, by=make_person("admin"))

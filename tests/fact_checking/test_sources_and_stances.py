@@ -1,9 +1,13 @@
+from collections import defaultdict
+
 import pytest
 
-from tests.builders import make_person, make_project, store, url_of, video
+from tests.builders import claim, make_person, make_project, store, url_of, video
 from tests.fact_checking.desk import BRIDGE, CASES, SOURCE, act, decide, passage, tip, use_policy
 from tests.importing.files import exported, lines, run_import
+from tests.learning.desk import work
 from tests.pages.reading import case_url, text_of
+from tests.signing.desk import begin, review
 from verdicts.models import Case
 from verdicts.usecases.learning.labels import labelled, load_examples
 from verdicts.usecases.signing.starting import start_sign_off
@@ -117,6 +121,33 @@ def test_a_source_does_not_take_its_claim_out_of_a_sign_off(claims, ana):
     sign_off = start_sign_off(project=claims, max_error=0.1, by=make_person("lead"))
     act(ana, url, "sources", 201, **SOURCE)
     assert Case.objects.get().sign_off == sign_off.pk
+
+
+def test_a_stance_against_a_signed_decision_reopens_it(claims, ana):
+    url = tip(ana, evidence=EVIDENCE[:1])
+    decide(ana, url, "REFUTED")
+    Case.objects.update(signed_verdict="REFUTED")
+    assert act(ana, url, "stance", key="0", stance="supports")["review_reasons"] == ["reopened"]
+
+
+def test_bare_claims_among_the_others_hinder_no_fit_and_no_sign_off_and_are_never_cleared(
+    claims, ana, one_seed, browser_as
+):
+    sides = [("supports", "SUPPORTED"), ("refutes", "REFUTED")] * 30
+    store(claims, *(claim(n, label, label, gold=gold) for n, (label, gold) in enumerate(sides)))
+    for number in range(6):
+        tip(ana, f"tip-{number}", gold="REFUTED" if number % 2 else None)
+    use_policy(claims, strategy="learned", gold_is_random=True, max_error=0.2)
+    work(claims)
+    browser, lead = browser_as(), make_person("lead")
+    assert {
+        browser.get(f"/projects/claims/{page}/").status_code for page in ("quality", "judges", "rates")
+    } == {200}
+    work(claims)
+    begin(claims, lead)
+    assert review(claims, lead, truth=defaultdict(lambda: "REFUTED")).state == "signed"
+    decide_all()
+    assert not claims.cases.filter(judgment_count=0, status="decided").exists()
 
 
 def test_the_page_adds_a_source_and_moves_a_passage_to_the_other_side(claims, ana, browser_as):

@@ -52,7 +52,7 @@ def _lines(body: str) -> Iterator[list[Token]]:
 @cache
 def _markdown() -> MarkdownIt:
     markdown = MarkdownIt("js-default").disable(["image", "reference"])
-    markdown.validateLink = is_web_address  # type: ignore[method-assign,assignment]
+    markdown.validateLink = is_web_address
     markdown.inline.ruler.before("link", "citation", _read_citation)
     markdown.add_render_rule("citation", _write_citation)
     for name in ("heading_open", "heading_close"):

@@ -7,6 +7,7 @@ Changing anything here needs a migration that files the claims again.
 
 import re
 import unicodedata
+from functools import lru_cache
 from hashlib import blake2b
 from itertools import combinations
 
@@ -28,21 +29,22 @@ _WORDS_TRIED = 40
 LENGTH_READ = 2_000
 
 
-def stems_of(word: str) -> set[str]:
+@lru_cache(maxsize=50_000)
+def stems_of(word: str) -> frozenset[str]:
     """What one match of `WORD` counts as: nothing for a filler, and pairs of characters where words are not spaced."""
     if _IS_UNSPACED.match(word):
-        return {word[start : start + 2] for start in range(max(len(word) - 1, 1))}
+        return frozenset(word[start : start + 2] for start in range(max(len(word) - 1, 1)))
     word = word.casefold()
     if not word.isascii():
         word = _ACCENTS.sub("", unicodedata.normalize("NFKD", word)).replace("’", "'")
     if _DENIAL.fullmatch(word):
-        return {"not"}
+        return frozenset({"not"})
     word = word.removesuffix("'s").replace(",", "")
-    return set() if _FILLERS.fullmatch(word) else {_ENDING.sub("", word)}
+    return frozenset(() if _FILLERS.fullmatch(word) else {_ENDING.sub("", word)})
 
 
 def words_of(text: str) -> frozenset[str]:
-    return frozenset(stem for word in WORD.findall(text[:LENGTH_READ]) for stem in stems_of(word))
+    return frozenset().union(*map(stems_of, WORD.findall(text[:LENGTH_READ])))
 
 
 def likeness(one: frozenset[str], other: frozenset[str]) -> float:
@@ -60,9 +62,11 @@ def whole_key(project: int, words: frozenset[str]) -> int:
 
 
 def keys_to_file(project: int, words: frozenset[str]) -> set[int]:
-    if not (longest := _longest_first(words)):
+    if not (longest := _longest_first(words)[: 2 * _PAIRS_FILED]):
         return set()
-    places = ((place % len(longest), (place + 1) % len(longest)) for place in range(0, 2 * _PAIRS_FILED, 2))
+    # Each of the longer half goes with one of the shorter, so that no pair is of two common words.
+    size = len(longest)
+    places = ((place % size, (place + (size + 1) // 2) % size) for place in range(_PAIRS_FILED))
     pairs = {_key(project, longest[min(pair)], longest[max(pair)]) for pair in places}
     return pairs | {whole_key(project, words)}
 
@@ -72,7 +76,7 @@ def keys_to_try(project: int, words: frozenset[str]) -> set[int]:
 
 
 def _longest_first(words: frozenset[str]) -> list[str]:
-    return sorted(words, key=lambda word: (-len(word), word))
+    return sorted(sorted(words), key=len, reverse=True)
 
 
 def _key(project: int, *words: str) -> int:

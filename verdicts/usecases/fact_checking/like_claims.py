@@ -1,11 +1,13 @@
 """Already checked: a project's claims that are worded like a given one."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
+from heapq import nlargest
+from math import inf
 
 from django.db.models.functions import Left
 
-from verdicts.models import Case, Duplicate, LikenessKey, Project, Status
+from verdicts.models import Case, Duplicate, Project, Status
 from verdicts.models.likeness import (
     LENGTH_READ,
     keys_to_try,
@@ -15,13 +17,12 @@ from verdicts.models.likeness import (
     words_of,
 )
 from verdicts.usecases.review.blindness import Sight
+from verdicts.usecases.store.likeness_index import filed_under
 
 MOST_SHOWN = 5
 LEAST_LIKENESS = 0.6
-# These bound a search's work, however many claims a project has.
-_HITS_READ, _ROUNDS = 600, 4
-_OF_A_COMMON_KEY = 50
-_COMPARED = 200
+_VERY_ALIKE = 0.8
+_COMPARED = 100
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,22 @@ class LikeClaim:
     """`case` is as the viewer may see it."""
 
     case: Case
-    likeness: float
-    may_mean_otherwise: bool
+    words: frozenset[str]
+    words_sought: frozenset[str]
+
+    @property
+    def likeness(self) -> float:
+        return likeness(self.words, self.words_sought)
+
+    @property
+    def may_mean_otherwise(self) -> bool:
+        return may_mean_otherwise(self.words, self.words_sought)
+
+    @property
+    def is_probably_the_same(self) -> bool:
+        """One may have a few more words. Where one word stands in another's place, it is mostly another claim."""
+        is_within = self.words <= self.words_sought or self.words_sought <= self.words
+        return is_within and self.likeness >= _VERY_ALIKE and not self.may_mean_otherwise
 
     @property
     def is_settled(self) -> bool:
@@ -63,6 +78,8 @@ def others_like(*, case: Case, sight: Sight) -> list[LikeClaim]:
 def _found(project: Project, text: str, sight: Sight, besides: Case | None) -> list[LikeClaim]:
     words = words_of(text)
     rows = [row for row in _candidates(project, words) if not besides or row != besides.pk]
+    if not rows:
+        return []
     theirs = Case.objects.filter(pk__in=rows).values_list("pk", "project", Left("text", LENGTH_READ))
     alike = {
         row: other
@@ -71,9 +88,7 @@ def _found(project: Project, text: str, sight: Sight, besides: Case | None) -> l
     }
     cases = list(Case.objects.filter(pk__in=alike).select_related("review").defer("search_text", "edits"))
     found = [
-        LikeClaim(
-            sight.shown(case), likeness(words, alike[case.pk]), may_mean_otherwise(words, alike[case.pk])
-        )
+        LikeClaim(sight.shown(case), alike[case.pk], words)
         for case in _without_duplicates(project, cases, sight, besides)
     ]
     found.sort(key=lambda each: (-each.likeness, not each.is_settled, not each.case.review_id, -each.case.pk))
@@ -93,24 +108,12 @@ def _without_duplicates(
 
 
 def _candidates(project: Project, words: frozenset[str]) -> list[int]:
-    """The rows that share the most keys. A pair that thousands of claims have must not crowd out the rare ones."""
+    """The rows that share the most keys, of which a rare one counts for more than a common one."""
     if not words:
         return []
-    keys, shared = keys_to_try(project.pk, words), Counter[int]()
-    for _ in range(_ROUNDS):
-        hits = list(LikenessKey.objects.filter(key__in=keys).values_list("key", "case")[:_HITS_READ])
-        if len(hits) < _HITS_READ:
-            break
-        [(commonest, _)] = Counter(key for key, _ in hits).most_common(1)
-        keys.remove(commonest)
-        shared.update(_filed_under(commonest))
-    # A rare pair counts for more than a common one.
-    shared.update([row for _, row in hits] * 2)
-    same = _filed_under(whole_key(project.pk, words))
-    return [*same, *(row for row, _ in shared.most_common(_COMPARED))]
-
-
-def _filed_under(key: int) -> list[int]:
-    """The oldest, since the first of many copies is the one most likely to have been checked."""
-    filed = LikenessKey.objects.filter(key=key).order_by("case_id")
-    return list(filed.values_list("case", flat=True)[:_OF_A_COMMON_KEY])
+    whole = whole_key(project.pk, words)
+    hits = filed_under({whole, *keys_to_try(project.pk, words)})
+    claims_with, weights = Counter(key for key, _ in hits), defaultdict[int, float](float)
+    for key, row in hits:
+        weights[row] += inf if key == whole else claims_with[key] ** -0.5
+    return nlargest(_COMPARED, weights, key=weights.__getitem__)

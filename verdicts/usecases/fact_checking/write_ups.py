@@ -1,6 +1,6 @@
 """Drafting a claim's write-up."""
 
-from typing import Any
+from typing import Any, cast
 
 from django.db import transaction
 
@@ -78,7 +78,10 @@ def cites_what_is_gone(case: Case, draft: Draft) -> bool:
 
 
 def _passages(case: Case, keys: list[str]) -> dict[str, values.Evidence]:
-    sent = {row.key: row.value for row in Evidence.objects.current().filter(case=case, key__in=keys)}
+    sent = {
+        row.key: cast(values.Evidence, row.value)
+        for row in Evidence.objects.current().filter(case=case, key__in=keys)
+    }
     return sent | {key: passage_of(key, source) for key, source in sources_of(case).items()}
 
 

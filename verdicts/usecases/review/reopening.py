@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from aggregation.answers.sameness import counted_as, same_verdict
 from aggregation.result import Result
 from verdicts.models import Case, EventKind, Hold, Review
+from verdicts.usecases.store.analysts_evidence import has_analysts_evidence
 from verdicts.usecases.store.events import record
 
 REWORDED = "Its text was replaced after it was decided or passed on, so earlier reviews no longer count."
@@ -13,9 +14,9 @@ REWORDED = "Its text was replaced after it was decided or passed on, so earlier 
 def reopens(review: Review, result: Result, case: Case) -> bool:
     """Whether the new verdict is neither the person's nor the one that they saw.
 
-    A signed case has not changed since it was signed, and a new policy alone does not undo a sign-off.
+    A new policy alone does not undo a sign-off, and only an analyst's evidence can have changed since it.
     """
-    if case.signed_verdict is not None:
+    if case.signed_verdict is not None and not has_analysts_evidence(case):
         return False
     known = (counted_as(each, case.edits.get("merged", {})) for each in (review.verdict, review.seen_verdict))
     return not any(same_verdict(result["verdict"], each, result) for each in known)

@@ -15,6 +15,10 @@ SOURCES, STANCES = "sources", "stances"
 _REWORDED = "The claim was reworded after this source was added."
 
 
+def has_analysts_evidence(case: Case) -> bool:
+    return bool(case.edits.get(SOURCES) or case.edits.get(STANCES))
+
+
 def sources_of(case: Case) -> dict[str, AddedSource]:
     return {key: AddedSource(**each) for key, each in case.edits.get(SOURCES, {}).items()}
 
@@ -41,7 +45,7 @@ def sources_to_judge(case: Case) -> list[values.Evidence]:
 def as_edited(case: Case, value: values.Case) -> tuple[values.Case, values.Edits]:
     """What the case's result is worked out from. A person's stance has no confidence, and so counts as 1."""
     edits = values.Edits(case.edits.get("left_out", {}), case.edits.get("merged", {}))
-    if not (case.edits.get(SOURCES) or case.edits.get(STANCES)):
+    if not has_analysts_evidence(case):
         return value, edits
     stances, added = stances_of(case), (passage_of(*each) for each in sources_of(case).items())
     passages = (

@@ -1,5 +1,7 @@
 """Already checked, while a claim is typed, and the buttons that mark and unmark a duplicate."""
 
+from typing import Any
+
 from django import forms
 from django.http import HttpResponse
 from django.shortcuts import redirect
@@ -23,7 +25,7 @@ class AsSeenForm(forms.Form):
     last_review = forms.IntegerField(required=False)
 
 
-def original_in(visit: Visit) -> dict[str, str]:
+def original_in(visit: Visit) -> dict[str, Any]:
     """The pressed button names the original by its row, with the verdict that stood beside it."""
     verdict, _, row = visit.request.POST.get("original", "").partition(":")
     is_a_row = row.isdecimal() and len(row) < 18

@@ -29,14 +29,16 @@ _SAVE, _PUBLISH, _WITHDRAW = "save", "publish", "withdraw"
 class WriteUpForm(forms.Form):
     """One form for all three buttons, so that a lead publishes the words that they see."""
 
-    claimant = line("Who made the claim")
+    claimant = line("Claimant")
     claimant_type = forms.ChoiceField(
-        label="Who is", required=False, choices=[("person", "A person"), ("organization", "An organization")]
+        label="The claimant is",
+        required=False,
+        choices=[("person", "A person"), ("organization", "An organization")],
     )
     claimed_on = forms.DateField(
-        label="When", required=False, widget=forms.DateInput({"type": "date"}, "%Y-%m-%d")
+        label="Claimed on", required=False, widget=forms.DateInput({"type": "date"}, "%Y-%m-%d")
     )
-    claim_url = line("Where (a link)")
+    claim_url = line("Link to the claim")
     body = LongText(label="Write-up", rows=14, help_text="In Markdown. Cite a passage with its Cite button.")
     url = line("Address of your article")
     note = LongText(label="Note to readers", help_text="Say what you correct, or why you withdraw it.")

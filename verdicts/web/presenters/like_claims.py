@@ -8,8 +8,6 @@ from aggregation.text import shorten
 from verdicts.models.likeness import WORD, stems_of, words_of
 from verdicts.usecases.fact_checking.like_claims import LikeClaim
 
-# Less alike than this, a claim is mostly another one about the same thing, and stays folded.
-VERY_ALIKE = 0.8
 _LENGTH_SHOWN = 400
 
 
