@@ -6,9 +6,12 @@ import pytest
 
 from aggregation import InvalidInput, Model, aggregate_many, evaluate, fit, progress, rates, sign_off
 from aggregation.many import batches
+from tests.builders import store
 from tests.learning import worlds
 from tests.learning.commands import run
+from tests.learning.desk import work
 from tests.notebooks.frames import JUDGES, LIBRARIES, long_rows, wide_rows
+from verdicts.models import Job, JobKind
 
 CASES = list(worlds.items(200))
 
@@ -121,3 +124,20 @@ def test_long_work_shows_progress_unless_it_is_to_be_quiet(monkeypatch, capsys):
     assert capsys.readouterr().err == ""
     fit(CASES)
     assert "0%|" in capsys.readouterr().err
+
+
+def test_figures_that_an_earlier_release_stored_are_measured_again(questions, browser_as):
+    store(questions, *worlds.questions(5))
+    browser = browser_as("lead", questions)
+    browser.get("/projects/questions/quality/")
+    work(questions)
+    job = Job.objects.get(kind=JobKind.EVALUATE)
+    del job.outcome["shape"]
+    job.outcome["random"]["by_candidates"] = [
+        {"candidates": n, "cases": 5, "accuracy": 1, "any_right": 1} for n in (1, 2)
+    ]
+    job.save()
+
+    assert browser.get("/projects/questions/quality/").status_code == 200
+    work(questions)
+    assert b"with 95% intervals" in browser.get("/projects/questions/quality/").content

@@ -24,6 +24,8 @@ from verdicts.usecases.review.blindness import UNDER_AUDIT
 from verdicts.usecases.work.jobs import last_job, start_once
 
 MAX_LABELS = 5_000
+# Raised whenever a report gains a field that the page needs.
+_SHAPE = 2
 _FRESH_FOR = timedelta(seconds=30)
 
 
@@ -42,6 +44,9 @@ class Quality:
 def quality_of(project: Project) -> Quality:
     """The latest figures. If labels or the policy have changed since, new ones are asked for."""
     last, done = last_job(project, JobKind.EVALUATE), last_job(project, JobKind.EVALUATE, JobStatus.DONE)
+    # An earlier release's figures lack some of today's.
+    if done and done.outcome.get("shape") != _SHAPE:
+        last, done = None if last == done else last, None
     if labelled(project).exists() and (last is None or is_outdated(last, project, _fingerprint)):
         last = start_once(project=project, kind=JobKind.EVALUATE)
     outcome = done.outcome if done else {}
@@ -85,6 +90,7 @@ def run_evaluation_job(job: Job, progress: Progress) -> dict[str, Any]:
     of_all = _report(project, cases) if labels.total > labels.random else None
     return {
         "version": project.policy.version,
+        "shape": _SHAPE,
         "labels": fingerprint,
         "random": (is_all_labelled(project) and of_all)
         or _report(project, cases.filter(random_ones(project))),
