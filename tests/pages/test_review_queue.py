@@ -68,7 +68,7 @@ def test_an_empty_queue_accounts_for_every_other_case(claims):
 
 def test_back_walks_through_earlier_decisions_without_looping(claims):
     ana = signed_in("ana", claims)
-    first, second, third = (store(claims, doubtful(name)) for name in "abc")
+    first, second, third = (store(claims, doubtful(name, text=name)) for name in "abc")
     for case, note in ((first, ""), (second, ""), (first, "Checked again.")):
         decide(ana, case, confirm="SUPPORTED", note=note)
     assert case_url(first) in links_of(ana.get(case_url(third)))

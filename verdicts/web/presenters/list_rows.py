@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 from django.template.defaultfilters import truncatechars
 
+from aggregation.answers.sameness import same_verdict
 from aggregation.answers.written import as_written
+from aggregation.flags import Flag
 from aggregation.labels import Kind
 from aggregation.result import Result
 from verdicts.models import Case, Hold
@@ -33,6 +35,8 @@ class ListRow:
     # Stands in place of the confidence, which says nothing of a verdict that only broke a tie.
     tie: str
     gold: str
+    # The final verdict is not the gold.
+    is_wrong: bool
     has_news: bool
 
 
@@ -42,6 +46,7 @@ def list_row(case: Case, kind: str) -> ListRow:
     flags = dict.fromkeys(case.holds + case.flags + case.review_reasons)
     if case.assignee:
         flags.pop(Hold.ASSIGNED, None)
+    flags.pop(Flag.TIE, None)
     final = as_written(result, (review.typed if review else "") or case.final_verdict)
     text = case.text or next(iter(case.fields.values()), "")
     # Claims and videos' titles are plain text, also on their own pages.
@@ -60,12 +65,19 @@ def list_row(case: Case, kind: str) -> ListRow:
         agreement=_agreement(result) if result else "",
         tie=tie_words(result) if result else "",
         gold=_start(spec.labels.spoken(case.gold), 60) if case.gold else "",
+        is_wrong=not _is_gold(case, result),
         has_news=bool(review and case.judged_at and case.judged_at > review.created_at),
     )
 
 
 def _start(text: str, length: int) -> str:
     return truncatechars(text[: length * 2], length)
+
+
+def _is_gold(case: Case, result: Result | None) -> bool:
+    if result and "correct" in result and case.final_verdict == case.verdict:
+        return bool(result["correct"])
+    return bool(case.gold) and same_verdict(case.final_verdict, case.gold, result)
 
 
 def _agreement(result: Result) -> str:
