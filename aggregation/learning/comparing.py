@@ -8,7 +8,7 @@ from aggregation.answers.sameness import same_answer, same_label
 from aggregation.cases import AnswerType, Case
 from aggregation.errors import InvalidInput
 from aggregation.labels import Kind
-from aggregation.learning.comparison import Comparison, Flip, RunScore
+from aggregation.learning.comparison import Flip, RunComparison, RunScore
 from aggregation.learning.metrics import interval, paired_interval, share
 from aggregation.result import Result
 from aggregation.text import quote
@@ -45,7 +45,7 @@ class Run(NamedTuple):
     calls: Mapping[str, Call]
 
 
-def compare_runs(a: Run, b: Run) -> Comparison:
+def compare_runs(a: Run, b: Run) -> RunComparison:
     """A label that either run has serves both. Raises InvalidInput if there is nothing to compare."""
     if a.kind is not b.kind:
         raise InvalidInput.at("", f"one run is of {a.kind}s and the other of {b.kind}s")

@@ -28,7 +28,7 @@ class Flip(TypedDict):
     outcome: Literal["broken", "fixed", "both_wrong", "both_right", "unlabelled"]
 
 
-class Comparison(TypedDict):
+class RunComparison(TypedDict):
     """`difference` is B's accuracy less A's, and `interval` is its paired interval, at 95%."""
 
     kind: KindName

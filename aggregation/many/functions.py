@@ -6,7 +6,7 @@ from typing import Any, Unpack, overload
 from aggregation.engine import aggregate_case, check_gold
 from aggregation.errors import InvalidInput
 from aggregation.explanations.estimates import describe_fit
-from aggregation.learning.comparison import Comparison
+from aggregation.learning.comparison import RunComparison
 from aggregation.learning.model import Model
 from aggregation.learning.report import Evaluation
 from aggregation.many.batches import AnyPolicy, Cases, Options, batch_of, policy_of, without_collecting
@@ -76,7 +76,7 @@ def compare(
     *,
     policy_b: AnyPolicy = None,
     **options: Unpack[Options],
-) -> Comparison:
+) -> RunComparison:
     """B against A, on the ids that they share. Each is cases, or the results that `aggregate_many` gave.
 
     For two policies, leave out `b`. B is then the same cases under `policy_b`.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from aggregation.learning.comparison import Comparison
+from aggregation.learning.comparison import RunComparison
 from aggregation.reports.tables import Part, as_range, as_share, printable, table
 
 OUTCOMES = {
@@ -15,7 +15,7 @@ OUTCOMES = {
 _FLIPS_SHOWN = 20
 
 
-def finding_in_words(found: Comparison, a: str = "A", b: str = "B") -> str:
+def finding_in_words(found: RunComparison, a: str = "A", b: str = "B") -> str:
     if found["difference"] is None or found["interval"] is None:
         return "No shared case has a label, so neither can be called more accurate."
     low, high = (f"{100 * end:+.1f}" for end in found["interval"])
@@ -26,13 +26,13 @@ def finding_in_words(found: Comparison, a: str = "A", b: str = "B") -> str:
     }.get(found["finding"], f"The labels do not show which is more accurate. {b} against {a}: {figures}.")
 
 
-def flips_in_words(found: Comparison, b: str = "B") -> str:
+def flips_in_words(found: RunComparison, b: str = "B") -> str:
     told = f"The verdict differs in {len(found['flipped']):,} of the {found['cases']:,} shared cases."
     mended = f" {b} fixes {found['fixed']:,} and breaks {found['broken']:,}."
     return told + mended * bool(found["labelled"] and found["flipped"])
 
 
-def comparison_parts(found: Comparison) -> Iterator[Part]:
+def comparison_parts(found: RunComparison) -> Iterator[Part]:
     yield "\n".join(
         [finding_in_words(found), flips_in_words(found), *(printable(each, None) for each in found["notes"])]
     )

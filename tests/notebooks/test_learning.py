@@ -128,7 +128,7 @@ def test_long_work_shows_progress_unless_it_is_to_be_quiet(monkeypatch, capsys):
 
 def test_figures_that_an_earlier_release_stored_are_measured_again(questions, browser_as):
     store(questions, *worlds.questions(5))
-    browser = browser_as("lead", questions)
+    browser = browser_as()
     browser.get("/projects/questions/quality/")
     work(questions)
     job = Job.objects.get(kind=JobKind.EVALUATE)

@@ -6,14 +6,14 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from aggregation.learning.comparison import Comparison
+from aggregation.learning.comparison import RunComparison
 from verdicts.api.base import ProjectView
 from verdicts.api.schema import operation
 from verdicts.usecases.learning.comparing import compare_projects
 from verdicts.usecases.people.access import Action, open_project
 
 
-class ProjectComparison(RootModel[Comparison]):
+class ProjectComparison(RootModel[RunComparison]):
     """A is the project in the route, and B the other."""
 
 

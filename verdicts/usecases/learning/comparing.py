@@ -5,7 +5,7 @@ from django.db.models.functions import Left
 
 from aggregation.errors import InvalidInput
 from aggregation.labels import Kind
-from aggregation.learning.comparison import Comparison
+from aggregation.learning.comparison import RunComparison
 from aggregation.wording import amount
 from verdicts.models import Case, Project, Status, User
 from verdicts.usecases.people.access import Action, may, projects_of
@@ -21,7 +21,7 @@ def comparable_to(project: Project, viewer: User) -> list[Project]:
     return [each for each in others if may(viewer, Action.READ, each)]
 
 
-def compare_projects(a: Project, b: Project, *, viewer: User) -> Comparison:
+def compare_projects(a: Project, b: Project, *, viewer: User) -> RunComparison:
     """The machines' verdicts, against each case's gold or else a reviewer's decision, in either project."""
     # This loads scipy, which most requests can spare.
     from aggregation.learning.comparing import Call, Run, compare_runs

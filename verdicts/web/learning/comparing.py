@@ -8,7 +8,7 @@ from django.http import HttpResponse, QueryDict
 from django.views.decorators.http import require_safe
 
 from aggregation.errors import InvalidInput
-from aggregation.learning.comparison import Comparison
+from aggregation.learning.comparison import RunComparison
 from aggregation.reports.comparison import OUTCOMES, finding_in_words, flips_in_words
 from aggregation.reports.tables import as_range, as_share
 from aggregation.text import clean_text
@@ -39,7 +39,7 @@ def compare(visit: Visit) -> HttpResponse:
     return visit.render("learning/compare.html", context, status)
 
 
-def _present(found: Comparison, a: Project, b: Project, query: QueryDict) -> dict[str, Any]:
+def _present(found: RunComparison, a: Project, b: Project, query: QueryDict) -> dict[str, Any]:
     counts, wanted = Counter(each["outcome"] for each in found["flipped"]), query.get("outcome")
     page = page_of(
         query,
