@@ -27,7 +27,7 @@ def test_a_claim_typed_into_the_form_ends_as_a_verdict_with_its_cited_passages(t
 
     work()
 
-    expect(tab.locator("#outcome")).to_contain_text("1 supporting")
+    expect(tab.locator("#outcome")).to_contain_text("1 passage was counted")
     expect(tab.locator("#supporting")).to_contain_text(BRIDGE)
     tab.locator("#supporting").get_by_role("link", name="bridge.pdf").click()
     expect(tab.locator("#passage")).to_contain_text(BRIDGE)

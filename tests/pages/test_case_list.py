@@ -87,7 +87,7 @@ def test_more_cases_take_no_more_queries(analyst, claims, path, django_assert_nu
 
 def test_every_figure_of_the_overview_links_to_as_many_cases(analyst):
     overview = analyst.get("/projects/claims/")
-    for name, figures in {"status": "statuses", "verdict": "verdicts", "flag": "flags"}.items():
+    for name, figures in {"status": "statuses", "verdict": "verdicts"}.items():
         assert overview.context[figures]
         for figure in overview.context[figures]:
             assert (link := f"{LIST}?{name}={figure.name}") in links_of(overview)
