@@ -153,7 +153,7 @@ def test_the_desk_proposes_it_and_a_lead_adopts_it_and_rolls_it_back(items, api,
 
     assert (offer["strategy"], [each.status_code for each in replies]) == ("reliability", [200, 409])
     assert case.latest_result.data["strategy"] == "reliability"
-    assert "estimated reliability" in client.get(case_url(case)).content.decode()
+    assert "agreement with the others" in client.get(case_url(case)).content.decode()
     assert api.get(API + "learning/").json()["proposal"] is None
     api.post(API + "learning/roll-back/")
     assert Project.objects.get().policy.rules.strategy == "majority_vote"
