@@ -13,7 +13,7 @@ BUILDERS = {
     "question": lambda id_, size: question(id_, *[1, 2] * size),
 }
 OF_A_PROJECT = {"": 20, "cases/": 15, "queue/": 16}
-OF_A_CASE = {"claim": 33, "video": 24, "question": 20}
+OF_A_CASE = {"claim": 32, "video": 24, "question": 20}
 
 
 @pytest.mark.parametrize("kind", BUILDERS)
