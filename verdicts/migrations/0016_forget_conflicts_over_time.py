@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations
 
 
-def forget(apps, schema_editor):
+def forget(apps: Any, schema_editor: Any) -> None:
     """Nothing keeps these counts any more, so they would go stale."""
     counts = apps.get_model("verdicts", "CaseCount").objects
     counts.filter(facet__in=("minute", "hour"), name="conflict").delete()
