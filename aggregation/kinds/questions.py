@@ -6,10 +6,9 @@ from typing import Any, NamedTuple, cast
 
 from pydantic import Field
 
-from aggregation.answers import Answer, Reading, is_cut_off, matches_gold, read_answers
-from aggregation.answers.guesses import guess_among
-from aggregation.answers.merges import merge_answers
-from aggregation.answers.values import Guess, Source
+# By the package, so that its many patterns are compiled only when there is a question.
+from aggregation import answers as answer_rules
+from aggregation.answers.values import Answer, Guess, Reading, Source
 from aggregation.answers.written import commonest_fraction
 from aggregation.cases import NO_EDITS, Candidate, Case, Edits
 from aggregation.explanations.questions import explain_question
@@ -75,7 +74,7 @@ class ReadCandidates(NamedTuple):
             if read and counted_as and counted_as.key == counted.key != read.key
         }
         return any(
-            matches_gold(one, gold, self.reading.answer_type, unordered=self.reading.unordered)
+            answer_rules.matches_gold(one, gold, self.reading.answer_type, unordered=self.reading.unordered)
             for one in (counted.spelling, *spellings)
         )
 
@@ -89,13 +88,13 @@ class ReadCandidates(NamedTuple):
         for answer, source, row in zip(self.reading.answers, self.reading.sources, self.rows, strict=True):
             if answer and source and row[0].key in voters:
                 by_key.setdefault(answer.key, []).append(source)
-        return min(filter(None, starmap(guess_among, by_key.items())), default=None)
+        return min(filter(None, starmap(answer_rules.guess_among, by_key.items())), default=None)
 
 
 def count_candidates(case: Case, policy: Policy, edits: Edits) -> ReadCandidates:
     candidates = cast(Sequence[Candidate], case.judgments)
-    reading = read_answers(candidates, case.answer_type or "auto")
-    answers = merge_answers(reading, edits.merged)
+    reading = answer_rules.read_answers(candidates, case.answer_type or "auto")
+    answers = answer_rules.merge_answers(reading, edits.merged)
     rows = list(zip(candidates, answers, set_aside(candidates, policy, edits), strict=True))
     poll = Poll(
         ballots=[Ballot(candidate, answer) for candidate, answer, aside in rows if answer and not aside],
@@ -160,7 +159,7 @@ def aggregate_question(case: Case, policy: Policy, edits: Edits) -> Result:
 
 def _objection(candidate: Candidate, answer: Answer | None, needs_scores: bool) -> Objection | None:
     if answer is None:
-        return _CUT_OFF if is_cut_off(candidate) else _NO_ANSWER
+        return _CUT_OFF if answer_rules.is_cut_off(candidate) else _NO_ANSWER
     return _NO_SCORE if needs_scores and candidate.score is None else None
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.special import logit
 
 from aggregation.engine import aggregate_case
@@ -22,6 +21,8 @@ _SLOPES = (0.1, 5.0)
 
 def fit_plain_vote(examples: Sequence[Example], policy: Policy) -> Model:
     """The labels only turn the vote's lead into a probability, by a curve that always rises (Platt scaling)."""
+    from scipy.optimize import minimize  # Slow to load, and only an error budget needs it.
+
     model = Model(format=1, kind=examples[0].case.kind, labels=0, weights=PLAIN_VOTE)
     voting = policy.model_copy(update={"model": model})
     results = (aggregate_case(each.case, voting) for each in examples[:_MAX_LABELS])

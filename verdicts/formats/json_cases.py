@@ -20,7 +20,6 @@ from verdicts.formats.json_records import BadLine, Record, json_records
 from verdicts.formats.tools import long_list_in, recognise
 from verdicts.formats.tools.converting import Given
 from verdicts.formats.unpacking import Content, unpack
-from verdicts.kinds import KINDS
 
 # How many unreadable lines may come before the record that tells which tool wrote the file.
 _LOOK_AHEAD = 20
@@ -101,8 +100,11 @@ class JsonCases(CaseFile):
 def if_bare(record: object) -> ForAJudge | None:
     """A file has to say so with an empty list, or one whose list has another name would become so many tips."""
     for name, kind in list_names().items():
-        if KINDS[kind].is_fact_checked and isinstance(record, dict) and record.get(name) == []:
-            return ForAJudge(kind, reads_passages=False) if record.get("text") else None
+        if isinstance(record, dict) and record.get(name) == []:
+            from verdicts.kinds import KINDS  # Loads Django's forms and models.
+
+            if KINDS[kind].is_fact_checked:
+                return ForAJudge(kind, reads_passages=False) if record.get("text") else None
     return None
 
 

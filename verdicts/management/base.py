@@ -1,18 +1,20 @@
-"""What the commands share."""
+"""What the commands share. Those that only read files never set Django up, so it imports no model."""
 
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from django.core.management.base import BaseCommand, CommandError
 
 from aggregation.errors import InvalidInput
 from aggregation.limits import MAX_FILE_BYTES
 from aggregation.text import clean_text, quote
-from verdicts.models import Project
-from verdicts.site.storage import prepare_database
+from verdicts.management.summaries import SUMMARIES
+
+if TYPE_CHECKING:
+    from verdicts.models import Project
 
 
 class DeskCommand(BaseCommand):
@@ -29,8 +31,14 @@ class DeskCommand(BaseCommand):
         "--version",
     }
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.help = SUMMARIES[self.__module__.rpartition(".")[2]]
+
     def execute(self, *args: Any, **options: Any) -> str | None:
         if self.uses_database:
+            from verdicts.site.storage import prepare_database
+
             prepare_database()
         try:
             return super().execute(*args, **options)
@@ -42,7 +50,9 @@ class DeskCommand(BaseCommand):
         self.stderr.write(str(message), style_func=str)
 
 
-def project_named(slug: str) -> Project:
+def project_named(slug: str) -> "Project":
+    from verdicts.models import Project
+
     if project := Project.objects.filter(slug=clean_text(slug)).first():
         return project
     known = ", ".join(Project.objects.values_list("slug", flat=True)[:20]) or "none yet"

@@ -3,8 +3,6 @@
 import re
 from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 
-from dateutil import parser
-
 from aggregation.errors import InvalidInput
 from aggregation.reading.tables.cells import Cell
 from aggregation.text import quote
@@ -103,6 +101,8 @@ def _day(found: re.Match[str], order: str) -> date | None:
 def _in_words(text: str) -> datetime:
     if len(text) > 80 or not _UNMISTAKABLE.match(text):
         raise ValueError(text)
+    from dateutil import parser  # Most files have no date in words.
+
     text = _ZONE_BEFORE_OFFSET.sub("", text)
     # A part that is missing would be made up from the default, so two defaults must give one date.
     first, second = (parser.parse(text, default=default, tzinfos=_zone) for default in _DEFAULTS)

@@ -15,7 +15,6 @@ from verdicts.management.reading import add_reading_arguments, read_file, tellin
 
 
 class Command(DeskCommand):
-    help = "Print one JSON result a line for the cases in a file. Needs no database and writes nothing."
     uses_database = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:

@@ -14,7 +14,6 @@ from verdicts.usecases.operating.backups import write_backup
 
 
 class Command(DeskCommand):
-    help = "Write the whole desk, with its media, to one file. The desk can keep running."
     # It must not migrate: a backup is what one takes before that.
     uses_database = False
 

@@ -16,7 +16,6 @@ from verdicts.management.base import DeskCommand, open_input
 from verdicts.management.labels import read_cases
 from verdicts.management.policy_options import add_policy_arguments, policy_from
 from verdicts.management.reading import add_reading_arguments
-from verdicts.site.tuning import tune_garbage_collector
 
 if TYPE_CHECKING:
     from aggregation.learning.comparing import Run
@@ -25,7 +24,6 @@ _OF_B = ("strategy", "policy", "model")
 
 
 class Command(DeskCommand):
-    help = "Compare two runs, or two policies on one run, on the ids that they share. Needs no database."
     uses_database = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -47,11 +45,10 @@ class Command(DeskCommand):
             group.add_argument(f"--{name}-b", metavar="NAME" if name == "strategy" else "FILE")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        # These load scipy, which `verdicts help` can spare.
+        # These load scipy, which --help and a bad flag can spare.
         from aggregation.learning.comparing import Run, compare_runs
         from aggregation.many.runs import run_of_cases
 
-        tune_garbage_collector()
         of_b = {name: options[f"{name}_b"] for name in _OF_B}
         if not options["other"] and not any(of_b.values()):
             raise CommandError(

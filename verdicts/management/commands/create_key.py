@@ -9,8 +9,6 @@ from verdicts.usecases.people.keys import create_key
 
 
 class Command(DeskCommand):
-    help = "Print a new API key. It is stored hashed, so it cannot be shown again."
-
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("name", metavar="NAME", help="what histories call whoever uses the key")
         parser.add_argument("--project", metavar="SLUG", help="without it, the key is an administrator's")

@@ -9,13 +9,9 @@ from verdicts.management.labels import examples_among, read_cases, read_examples
 from verdicts.management.policy_options import add_policy_arguments, policy_from, rate
 from verdicts.management.reading import add_reading_arguments
 from verdicts.management.sign_off_replay import replay, replay_text
-from verdicts.site.tuning import tune_garbage_collector
 
 
 class Command(DeskCommand):
-    help = (
-        "Compare the judges of the cases in a file, and every strategy against their gold. Needs no database."
-    )
     uses_database = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -32,10 +28,9 @@ class Command(DeskCommand):
         add_reading_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        # This loads scipy, which `verdicts help` can spare.
+        # This loads scipy, which --help and a bad flag can spare.
         from aggregation.many.learning import evaluate_all, evaluation_with_panel
 
-        tune_garbage_collector()
         policy = policy_from(options)
         if options["sign_off"]:
             cases = [example.case for example in read_examples(options, policy, self.say)]

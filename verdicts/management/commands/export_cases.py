@@ -13,8 +13,6 @@ from verdicts.usecases.projects.search import find_cases
 
 
 class Command(DeskCommand):
-    help = "Write a project's cases, with their results and reviews, to standard output."
-
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--project", metavar="SLUG", required=True)
         parser.add_argument("--format", choices=list(FORMATS), default="jsonl", help="default: %(default)s")

@@ -9,8 +9,6 @@ from verdicts.usecases.people.invitations import invite_first_person
 
 
 class Command(DeskCommand):
-    help = "Print the one-time link that makes the first administrator."
-
     def handle(self, *args: Any, **options: Any) -> None:
         if (token := invite_first_person()) is None:
             raise CommandError(

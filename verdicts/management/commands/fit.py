@@ -11,11 +11,9 @@ from verdicts.management.base import DeskCommand
 from verdicts.management.labels import examples_among, read_cases
 from verdicts.management.policy_options import add_label_arguments, policy_from, rate
 from verdicts.management.reading import add_reading_arguments
-from verdicts.site.tuning import tune_garbage_collector
 
 
 class Command(DeskCommand):
-    help = "Learn a model from the cases in a file, and write it as JSON. Needs no database."
     uses_database = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -50,10 +48,9 @@ class Command(DeskCommand):
         self.say(f"Wrote {out}.")
 
     def _fit(self, options: dict[str, Any]) -> Model:
-        # This loads scipy, which `verdicts help` can spare.
+        # This loads scipy, which --help and a bad flag can spare.
         from aggregation.many.learning import fit_to
 
-        tune_garbage_collector()
         policy, unlabelled = policy_from(options), options["unlabelled"]
         cases = read_cases(options, policy, self.say, gold=not unlabelled)
         if not unlabelled:

@@ -33,8 +33,6 @@ _POLICY_WORDS = {
 
 
 class Command(DeskCommand):
-    help = "Store and aggregate the cases in a file, or none if any is bad. Running it again is safe."
-
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_reading_arguments(parser)
         add_label_arguments(parser)

@@ -29,7 +29,6 @@ _VIDEO_SUFFIXES = (".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".ogv")
 
 
 class Command(DeskCommand):
-    help = "Fill in missing judgments with a model, and print one case a line. FILE can also be a video."
     uses_database = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:

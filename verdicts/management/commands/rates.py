@@ -16,7 +16,6 @@ from verdicts.management.reading import add_reading_arguments
 
 
 class Command(DeskCommand):
-    help = "Estimate each label's true share in a file, whose gold is a random sample. Needs no database."
     uses_database = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:

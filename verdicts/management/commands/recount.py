@@ -6,8 +6,6 @@ from verdicts.usecases.store.case_counts import recount
 
 
 class Command(DeskCommand):
-    help = "Count the cases again, after changing them directly in the database. Stop the desk first."
-
     def handle(self, *args: Any, **options: Any) -> None:
         for project in Project.objects.all():
             recount(project)

@@ -10,7 +10,6 @@ from verdicts.usecases.operating.backups import restore_backup
 
 
 class Command(DeskCommand):
-    help = "Fill an empty desk, on either database, from a backup."
     uses_database = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:

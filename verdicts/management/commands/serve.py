@@ -23,7 +23,6 @@ _EVERY_INTERFACE = ("0.0.0.0", "::")
 
 
 class Command(DeskCommand):
-    help = "Migrate the database, then run the web server and a worker."
     # It migrates any database, not only the embedded one.
     uses_database = False
 
