@@ -19,6 +19,7 @@ import httpx
 
 JUDGMENTS = 10
 BATCH = 1_000
+USERNAME = "benchmark"
 Case = dict[str, Any]
 
 _VERDICTS = (sys.executable, "-m", "verdicts")
@@ -26,13 +27,26 @@ _WORDS = [f"{a}{b}{c}" for a in "bdfgklmnprst" for b in "aeiou" for c in ("nter"
 _JSON = {"Content-Type": "application/json"}
 
 
+def invented_text(number: int) -> str:
+    """A dozen words. One text in a thousand has the word "lighthouse" too."""
+    return " ".join(random.Random(number).choices(_WORDS, k=12)) + " lighthouse" * (number % 1000 == 7)
+
+
+def invented_metadata(number: int) -> dict[str, Any]:
+    return {
+        "post": f"p-{number}",
+        "channel": f"channel-{number % 25}",
+        "language": ("en", "es")[number % 2],
+        "severity": number % 10,
+    }
+
+
 def invented_cases(first: int, count: int = BATCH) -> list[Case]:
-    """Claims of a dozen words. One in a thousand has the word "lighthouse"."""
     chance = random.Random(first)
     return [
         {
             "id": f"case-{number}",
-            "text": " ".join(chance.choices(_WORDS, k=12)) + " lighthouse" * (number % 1000 == 7),
+            "text": invented_text(number),
             "evidence": [
                 {
                     "label": chance.choices(("entailment", "contradiction", "neutral"), (6, 2, 2))[0],
@@ -100,8 +114,9 @@ class VerdictDesk(Server):
 
     def __init__(self, folder: Path, *, with_worker: bool = True) -> None:
         super().__init__(folder, {"VERDICTS_DATA_DIR": str(folder)})
+        self.cookies: dict[str, str] = {}
         self.run("migrate")
-        self.client.headers["Authorization"] = f"Bearer {self.run('create_key', 'benchmark')}"
+        self.client.headers["Authorization"] = f"Bearer {self.run('create_key', secrets.token_hex(4))}"
         if with_worker:
             self.start(*_VERDICTS, "serve", "--port", str(self.port))
         else:
@@ -118,10 +133,23 @@ class VerdictDesk(Server):
         self.start(*celery, "worker", "-Q", "aggregation", "--concurrency", "1")
 
     def sign_in(self) -> None:
-        link = urlsplit(self.run("first_link")).path
-        self.client.get(link)
-        fields = dict.fromkeys(("password1", "password2"), secrets.token_hex()) | {"username": "benchmark"}
-        self.client.post(link, data=fields | {"csrfmiddlewaretoken": self.client.cookies["verdicts_csrf"]})
+        """A later run in this folder takes up the same session."""
+        if not (kept := self.folder / "cookies.json").exists():
+            link = urlsplit(self.run("first_link")).path
+            self.client.get(link)
+            self.send_form(
+                link, username=USERNAME, **dict.fromkeys(("password1", "password2"), secrets.token_hex())
+            )
+            kept.write_text(json.dumps(dict(self.client.cookies)))
+        self.cookies = json.loads(kept.read_text())
+        self.client.headers["Cookie"] = "; ".join(map("=".join, self.cookies.items()))
+
+    def send_form(self, path: str, **fields: str) -> httpx.Response:
+        token = (self.cookies or self.client.cookies)["verdicts_csrf"]
+        return self.client.post(path, data=fields | {"csrfmiddlewaretoken": token})
+
+    def already_checked(self, text: str) -> None:
+        assert "/cases/" in self.send_form("/projects/claims/cases/like/", text=text).raise_for_status().text
 
     def open_page(self, path: str) -> None:
         self.client.get(f"/projects/claims/{path}").raise_for_status()

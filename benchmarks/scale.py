@@ -2,26 +2,55 @@
 
     DATABASE_URL=postgres://… REDIS_URL=redis://… python -m benchmarks.scale FOLDER
 
-The database must be empty. Every case has ten judgments and goes in through the API.
+The first 25,000 cases go in through the API and the workers, and 500 of them are reviewed. The rest are copies of those.
+The database must be empty, or be that of an earlier run with this FOLDER, which is then measured as it stands.
 """
 
 import os
 import time
 from argparse import ArgumentParser
+from functools import partial
 from pathlib import Path
 
 import psycopg
 from tabulate import tabulate
 
-from benchmarks.desks import BATCH, VerdictDesk, invented_cases, milliseconds
+from benchmarks import copies
+from benchmarks.desks import (
+    USERNAME,
+    VerdictDesk,
+    invented_cases,
+    invented_metadata,
+    invented_text,
+    milliseconds,
+)
 
-_BACKLOG = 30_000
+_ORIGINALS = 25_000
+_BACKLOG = _ORIGINALS // 2
+_AT_A_TIME = _REVIEWED = 500
 _TIMES = 21
+_POLICY = {"priority_field": "severity", "due_hours": 4}
+_LISTS = {
+    "List page": "",
+    "List page, needing review": "status=needs_review",
+    "List page, by a common verdict": "verdict=SUPPORTED",
+    "List page, by a rarer verdict": "verdict=REFUTED",
+    "List page, lowest confidence first": "sort=confidence",
+    "List page, highest confidence first": "sort=-confidence",
+    "List page, search with none matching": "q=zeppelin",
+    "List page, search with 1 in 1,000 matching": "q=lighthouse",
+    "List page, search with 1 in 25 matching": "q=banter",
+    "List page, metadata with none matching": "metadata.channel=pigeon",
+    "List page, metadata with one matching": "metadata.post=p-4321",
+    "List page, metadata with 1 in 25 matching": "metadata.channel=channel-7",
+    "List page, metadata with half matching": "metadata.language=en",
+}
 
 
 def load(desk: VerdictDesk, cases: int) -> None:
-    for first in range(desk.count(), cases, BATCH):
-        desk.store(desk.encode(invented_cases(first)))
+    for first in range(desk.count(), cases, _AT_A_TIME):
+        batch = enumerate(invented_cases(first, _AT_A_TIME), first)
+        desk.store(desk.encode([case | {"metadata": invented_metadata(number)} for number, case in batch]))
 
 
 def cases_a_second(desk: VerdictDesk, workers: int) -> float:
@@ -38,48 +67,53 @@ def cases_a_second(desk: VerdictDesk, workers: int) -> float:
     return (marks[0][0] - marks[1][0]) / (marks[1][1] - marks[0][1])
 
 
+def begin(desk: VerdictDesk) -> None:
+    desk.client.put(f"{desk.PROJECT}policy/", json=_POLICY).raise_for_status()
+    for workers in (1, 2):
+        print(f"{workers} workers aggregate {cases_a_second(desk, workers):,.0f} cases a second.", flush=True)
+        desk.stop(keep=1)
+    for _ in range(_REVIEWED):
+        desk.lease_and_decide()
+
+
 def measure(desk: VerdictDesk, cases: int) -> dict[str, float]:
-    load(desk, cases)
-    desk.drain(1)
+    copies.multiply(_ORIGINALS, cases)
+    copies.fill_inbox(USERNAME)
     with psycopg.connect(os.environ["DATABASE_URL"], autocommit=True) as database:
         # What autovacuum would do within minutes, and not in the middle of a measurement.
         database.execute("VACUUM ANALYZE")
         [(size,)] = database.execute("SELECT pg_database_size(current_database())").fetchall()
-    return {
-        "List, API": milliseconds(desk.list_page, _TIMES),
-        "List page": milliseconds(lambda: desk.open_page("cases/"), _TIMES),
-        "List page, needing review": milliseconds(
-            lambda: desk.open_page("cases/?status=needs_review"), _TIMES
-        ),
-        "Queue page": milliseconds(lambda: desk.open_page("queue/"), _TIMES),
-        "Lease and decide": milliseconds(desk.lease_and_decide, _TIMES),
-        "Overview": milliseconds(lambda: desk.open_page(""), _TIMES),
-        "List page, by verdict": milliseconds(lambda: desk.open_page("cases/?verdict=REFUTED"), 5),
-        "List page, by confidence": milliseconds(lambda: desk.open_page("cases/?sort=confidence"), 5),
-        "Search, none matching": milliseconds(lambda: desk.search("zeppelin"), 5),
-        "Database, MB": size / 2**20,
+    work = {
+        "List, API": desk.list_page,
+        "Search with none matching, API": partial(desk.search, "zeppelin"),
+        **{name: partial(desk.open_page, f"cases/?{query}") for name, query in _LISTS.items()},
+        "Queue page": partial(desk.open_page, "queue/"),
+        "Lease and decide": desk.lease_and_decide,
+        "Overview": partial(desk.open_page, ""),
+        "Home page, with an inbox": lambda: desk.client.get("/").raise_for_status(),
+        "Team page": partial(desk.open_page, "team/"),
+        "Already checked": partial(desk.already_checked, invented_text(cases - 1)),
     }
+    return {name: milliseconds(each, _TIMES) for name, each in work.items()} | {"Database, MB": size / 2**20}
 
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--cases", type=int, nargs=2, default=(100_000, 1_000_000))
+    parser.add_argument("--cases", type=int, nargs="+", default=(100_000, 1_000_000))
     options = parser.parse_args()
     desk = VerdictDesk(options.folder, with_worker=False)
+    os.environ.update(desk.env)
+    copies.set_up()
     try:
         desk.sign_in()
-        for workers in (1, 2):
-            desk.stop(keep=1)
-            print(
-                f"{workers} workers aggregate {cases_a_second(desk, workers):,.0f} cases a second.",
-                flush=True,
-            )
-        small, large = (measure(desk, cases) for cases in options.cases)
+        if not desk.count():
+            begin(desk)
+        found = {cases: measure(desk, cases) for cases in options.cases if cases >= desk.count()}
     finally:
         desk.stop()
-    rows = [(work, small[work], large[work], large[work] / small[work]) for work in small]
-    print(tabulate(rows, ["ms", *(f"{cases:,} cases" for cases in options.cases), "ratio"], floatfmt=",.1f"))
+    rows = [(work, *(times[work] for times in found.values())) for work in found[max(found)]]
+    print(tabulate(rows, ["ms", *(f"{cases:,} cases" for cases in found)], floatfmt=",.1f"))
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ A tie for first place is UNCERTAIN, with the tied share as its confidence.
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import permutations
-from math import fsum
+from math import fsum, inf
 from typing import Any, NamedTuple, cast
 from urllib.parse import urlsplit
 
@@ -15,14 +15,15 @@ from pydantic import Field, SkipValidation
 from aggregation.cases import NO_EDITS, Case, Edits, Evidence
 from aggregation.errors import InvalidInput
 from aggregation.explanations.claims import explain_claim
+from aggregation.frozen import maker_of
 from aggregation.kinds.columns import LABEL_SYNONYMS, Columns
 from aggregation.kinds.spec import KindSpec, Side
 from aggregation.labels import CLAIM_LABELS as LABELS
-from aggregation.labels import VOTE_OF, NLILabel
+from aggregation.labels import VOTE_OF, NLILabel, nli_label
 from aggregation.learning.prediction import predict
 from aggregation.learning.reliability import weigh_votes
 from aggregation.learning.signals import Signal, peaks_of, read_vote, relative
-from aggregation.limits import MAX_NAME_LENGTH
+from aggregation.limits import MAX_NAME_LENGTH, MAX_TEXT_LENGTH
 from aggregation.parsing.case import NEEDS_A_LABEL, JudgmentInput
 from aggregation.parsing.fields import Fraction, Moment, Text, TextOrNumber
 from aggregation.parsing.scores import LabelOrder, read_label, read_scores, top_score
@@ -50,6 +51,8 @@ VOTES: dict[str | None, str] = {label: verdict.value for label, verdict in VOTE_
 STRATEGIES = Strategies[Callable[[Tally], Pick]]()
 
 _NEUTRAL = Objection(Reason.NEUTRAL, "It is neutral, and only evidence that supports or refutes is counted.")
+_PLAIN_FIELDS = frozenset(("label", "confidence", "text", "source"))
+_evidence = maker_of(Evidence)
 
 
 class EvidenceInput(JudgmentInput):
@@ -79,17 +82,27 @@ class EvidenceInput(JudgmentInput):
             label = confidence = None
         else:
             raise InvalidInput.at("label", NEEDS_A_LABEL)
-        return Evidence(
-            label=label,
-            confidence=confidence,
-            scores=scores,
-            text=self.text or "",
-            url=self.url or "",
-            published_at=self.published_at,
-            key=key,
-            source=self.source or _host(self.url),
-            metadata=metadata,
-        )
+        text, url, source = self.text or "", self.url or "", self.source or _host(self.url)
+        return _evidence(label, confidence, scores, text, url, self.published_at, key, source, metadata)
+
+    @staticmethod
+    def plain_value(data: dict[str, Any], key: str) -> Evidence | None:
+        if not data.keys() <= _PLAIN_FIELDS:
+            return None
+        name, confidence = data.get("label"), data.get("confidence")
+        text, source = data.get("text", ""), data.get("source", "")
+        if (
+            type(name) is type(text) is type(source) is str
+            and (confidence is None or (type(confidence) is float and 0 <= confidence <= 1))
+            and len(text) <= MAX_TEXT_LENGTH
+            and len(name) + len(source) <= MAX_NAME_LENGTH
+            and name.isalpha()
+            and text.isprintable()
+            and source.isprintable()
+            and (label := nli_label(name))
+        ):
+            return _evidence(label, confidence, None, text, "", None, key, source, {})
+        return None
 
 
 def _host(url: str | None) -> str:
@@ -194,8 +207,12 @@ def count_evidence(case: Case, policy: Policy, edits: Edits) -> ScreenedEvidence
     aside = set_aside(evidence, policy, edits)
     present = [item for item, objection in zip(evidence, aside, strict=True) if objection is None]
     screen = _screen(policy, (confidence_or_one(item.confidence) for item in present))
+    # Most passages are plainly sure enough, and need not be put to the screen.
+    beyond = inf if screen.drops_neutral else screen.minimum
     objections = [
-        objection or screen.objection(VOTES[item.label], confidence_or_one(item.confidence))
+        objection
+        if objection or (item.confidence or 0.0) >= beyond
+        else screen.objection(VOTES[item.label], confidence_or_one(item.confidence))
         for item, objection in zip(evidence, aside, strict=True)
     ]
     counted, excluded = sift(evidence, objections)

@@ -42,6 +42,11 @@ class JudgmentInput(BaseModel, ABC):
     @abstractmethod
     def to_value(self, key: str, metadata: dict[str, Any], order: LabelOrder | None) -> Judgment: ...
 
+    @staticmethod
+    def plain_value(data: dict[str, Any], key: str) -> Judgment | None:
+        """A short cut to what `to_value` gives, for a judgment with no key and nothing to convert or refuse."""
+        return None
+
 
 class CaseInput(BaseModel):
     """The fields of a case beside its list of judgments."""
@@ -141,7 +146,7 @@ def _built(
         metadata=metadata,
         media_url=sent.media_url,
         answer_type=sent.answer_type,
-        fields=getattr(sent, "fields", None),
+        fields=vars(sent).get("fields"),
     )
     return case if case.id else replace(case, id=_content_hash(case))
 
@@ -212,10 +217,15 @@ def _judgments(
     problems: list[Problem] = []
     spec = kind.spec
     by_source: dict[str, int] = {}
+    plain_value = spec.shape.plain_value
     for position, item in enumerate(items):
+        key = str(position)
+        if type(item) is dict and key not in judgments and (plain := plain_value(item, key)):
+            judgments[key] = plain
+            continue
         try:
             sent, metadata = _validate(spec.shape, item)
-            key = sent.key or str(position)
+            key = sent.key or key
             if spec.keyed_by_source and not sent.key and sent.source:
                 by_source[sent.source] = number = by_source.get(sent.source, 0) + 1
                 key = key_of(sent.source, number)

@@ -1,15 +1,16 @@
-"""Writing many rows at once.
+"""Writing and reading many rows at once.
 
 `bulk_create` and `bulk_update` spend several times as long building instances and SQL as the database spends
 storing them, and SQLite's one write lock is held meanwhile.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain, groupby
 from operator import attrgetter
 from typing import Any
 
+from django.core.exceptions import EmptyResultSet
 from django.db import DEFAULT_DB_ALIAS, connections, models
 
 from verdicts.models.fields import JSONTextField, NameSetField
@@ -42,13 +43,14 @@ def insert_rows(model: type[models.Model], names: Sequence[str], rows: Iterable[
             _insert_in_runs(cursor, target, *_parameters(columns.values()))
 
 
-def _insert_in_runs(cursor: Any, target: str, places: list[str], values: list[tuple[Any, ...]]) -> None:
+def _insert_in_runs(cursor: Any, target: str, places: list[str], bound: list[Sequence[Any]]) -> None:
     """Many rows to a statement, since SQLite pays for each statement, and lets other threads in between two."""
-    size = _MAX_PARAMETERS // len(values[0])
+    width, values = len(bound), list(chain.from_iterable(zip(*bound, strict=True)))
+    size = _MAX_PARAMETERS // width * width
     runs = (values[start : start + size] for start in range(0, len(values), size))
     for length, alike in groupby(runs, len):
-        rows_sql = ", ".join([f"({', '.join(places)})"] * length)
-        cursor.executemany(f"INSERT INTO {target} VALUES {rows_sql}", [[*chain(*run)] for run in alike])
+        rows_sql = ", ".join([f"({', '.join(places)})"] * (length // width))
+        cursor.executemany(f"INSERT INTO {target} VALUES {rows_sql}", list(alike))
 
 
 def update_rows(instances: Sequence[models.Model], names: Sequence[str]) -> None:
@@ -58,11 +60,29 @@ def update_rows(instances: Sequence[models.Model], names: Sequence[str]) -> None
     model, names = type(instances[0]), (*names, "id")
     values_of = attrgetter(*(_field(model, name).attname for name in names))
     columns = _columns(model, names, [values_of(each) for each in instances])
-    places, values = _parameters(columns.values())
+    places, bound = _parameters(columns.values())
     *assignments, condition = (f"{column} = {place}" for column, place in zip(columns, places, strict=True))
     sql = f"UPDATE {_quoted(model._meta.db_table)} SET {', '.join(assignments)} WHERE {condition}"
     with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
-        cursor.executemany(sql, values)
+        cursor.executemany(sql, list(zip(*bound, strict=True)))
+
+
+def read_rows(rows: "models.QuerySet[Any]", names: Sequence[str]) -> Iterator[tuple[Any, ...]]:
+    """What `values_list` gives. It converts column by column, and passes over a column that is null throughout."""
+    connection = connections[DEFAULT_DB_ALIAS]
+    compiler = rows.values_list(*names).query.get_compiler(connection=connection)
+    try:
+        sql, parameters = compiler.as_sql()
+    except EmptyResultSet:
+        return iter(())
+    with connection.cursor() as cursor:
+        cursor.execute(sql, parameters)
+        columns: list[Sequence[Any]] = list(zip(*cursor.fetchall(), strict=True))
+    selected = [expression for expression, *_ in compiler.select] if columns else []
+    for place, (converters, expression) in compiler.get_converters(selected).items():
+        for convert in converters if columns[place].count(None) < len(columns[place]) else ():
+            columns[place] = [convert(value, expression, connection) for value in columns[place]]
+    return zip(*columns, strict=True)
 
 
 def _columns(
@@ -79,7 +99,7 @@ def _columns(
     return columns
 
 
-def _parameters(columns: Iterable[Sequence[Any]]) -> tuple[list[str], list[tuple[Any, ...]]]:
+def _parameters(columns: Iterable[Sequence[Any]]) -> tuple[list[str], list[Sequence[Any]]]:
     """A column that is empty in every row, as most are, is written into the SQL. Binding takes longer than storing."""
     places, bound = [], []
     for values in columns:
@@ -89,7 +109,7 @@ def _parameters(columns: Iterable[Sequence[Any]]) -> tuple[list[str], list[tuple
         else:
             places.append("%s")
             bound.append(values)
-    return places, list(zip(*bound, strict=True))
+    return places, bound
 
 
 def _preparer(field: "models.Field[Any, Any]") -> Callable[[Any], Any] | None:

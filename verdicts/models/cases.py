@@ -1,9 +1,11 @@
+from collections.abc import Collection
 from datetime import UTC, datetime, timedelta
-from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar, Self
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from django.db import models
 from django.db.models import F, Q
+from django.db.models.base import ModelState
 from django.utils import timezone
 
 from aggregation.flags import Flag
@@ -254,6 +256,23 @@ class Case(models.Model):
     def __str__(self) -> str:
         return self.external_id
 
+    @classmethod
+    def from_db(cls, db: str | None, field_names: Collection[str], values: Collection[Any]) -> Self:
+        """A model's constructor takes ten times as long over this many fields, and nothing listens to its signals."""
+        case = cls.__new__(cls)
+        case._state = ModelState()
+        case._state.adding, case._state.db = False, db
+        case.__dict__.update(zip(field_names, values, strict=True))
+        return case
+
+    @classmethod
+    def blank(cls, project_row: int, external_id: str) -> Self:
+        """An unsaved case at revision 0, without the cost of the constructor."""
+        case = cls.__new__(cls)
+        case.__dict__.update(_blank(), _state=ModelState(), project_id=project_row, external_id=external_id)
+        case.edits, case.metadata, case.fields = {}, {}, {}
+        return case
+
     @property
     def has_conflict(self) -> bool:
         return Flag.CONFLICT in self.flags
@@ -409,6 +428,11 @@ class Case(models.Model):
         if self.review_id:
             return Status.REVIEWED
         return Status.FAILED if self.has_failed and not self.is_signed else Status.DECIDED
+
+
+@cache
+def _blank() -> dict[str, Any]:
+    return vars(Case(revision=0))
 
 
 class KindManager(models.Manager["Case"]):

@@ -8,15 +8,19 @@ from django.db import models
 from django.db.models import Q
 
 from aggregation import cases as values
+from aggregation.frozen import maker_of
 from aggregation.labels import NLILabel, Verdict
 from aggregation.limits import MAX_NAME_LENGTH
 from verdicts.kinds import KINDS
+from verdicts.models.bulk import read_rows
 from verdicts.models.cases import Case
 from verdicts.models.fields import JSONTextField
 
 CURRENT = Q(replaced_in__isnull=True)
 
 _NLI_LABELS = {label.value: label for label in NLILabel}
+_evidence, _frame = maker_of(values.Evidence), maker_of(values.Frame)
+_candidate, _vote = maker_of(values.Candidate), maker_of(values.Vote)
 
 
 class JudgmentQuerySet(models.QuerySet[Any]):
@@ -25,9 +29,9 @@ class JudgmentQuerySet(models.QuerySet[Any]):
 
     def with_values(self, *names: str) -> Iterator[tuple[tuple[Any, ...], values.Judgment]]:
         """The fields `names` of each row, and its value, without the cost of a model instance."""
-        split = len(names)
-        for row in self.values_list(*names, *self.model.VALUE_FIELDS):
-            yield row[:split], self.model.value_from(row[split:])
+        split, value_from = len(names), self.model.value_from
+        for row in read_rows(self, (*names, *self.model.VALUE_FIELDS)):
+            yield row[:split], value_from(row[split:])
 
 
 class Judgment(models.Model):
@@ -81,8 +85,7 @@ class Evidence(Judgment):
 
     @staticmethod
     def value_from(row: Sequence[Any]) -> values.Evidence:
-        label, *rest = row
-        return values.Evidence(_NLI_LABELS.get(label), *rest)
+        return _evidence(_NLI_LABELS.get(row[0]), *row[1:])
 
 
 class Frame(Judgment):
@@ -105,7 +108,7 @@ class Frame(Judgment):
     def value_from(row: Sequence[Any]) -> values.Frame:
         label, confidence, score, index, time, indicators, recommendations, *rest = row
         verdict = Verdict(label) if label else None
-        return values.Frame(
+        return _frame(
             verdict, confidence, score, index, time, tuple(indicators), tuple(recommendations), *rest
         )
 
@@ -124,7 +127,7 @@ class Candidate(Judgment):
 
     @staticmethod
     def value_from(row: Sequence[Any]) -> values.Candidate:
-        return values.Candidate(*row)
+        return _candidate(*row)
 
 
 class Vote(Judgment):
@@ -139,7 +142,7 @@ class Vote(Judgment):
 
     @staticmethod
     def value_from(row: Sequence[Any]) -> values.Vote:
-        return values.Vote(*row)
+        return _vote(*row)
 
 
 _TABLES = {kind: apps.get_registered_model("verdicts", each.table) for kind, each in KINDS.items()}

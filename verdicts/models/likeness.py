@@ -7,7 +7,7 @@ Changing anything here needs a migration that files the claims again.
 
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
 from hashlib import blake2b
 from itertools import combinations
 
@@ -15,6 +15,8 @@ _UNSPACED = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 # Vowel signs in the scripts of India, and accents, are parts of words that `\w` does not match.
 _LETTER = rf"(?:(?![{_UNSPACED}])[\w\u0300-\u036f\u0900-\u0963\u0966-\u0dff])"
 WORD = re.compile(rf"[{_UNSPACED}]+|\d+(?:[.,]\d+)+|{_LETTER}+(?:['’]{_LETTER}+)?")
+# What `WORD` finds in ASCII, several times as fast.
+_ASCII_WORD = re.compile(r"\d+(?:[.,]\d+)+|\w+(?:'\w+)?", re.ASCII)
 _IS_UNSPACED = re.compile(rf"[{_UNSPACED}]")
 _ACCENTS = re.compile(r"[\u0300-\u036f]")
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|ed|es|e|(?<!s)s)$")
@@ -44,7 +46,8 @@ def stems_of(word: str) -> frozenset[str]:
 
 
 def words_of(text: str) -> frozenset[str]:
-    return frozenset().union(*map(stems_of, WORD.findall(text[:LENGTH_READ])))
+    find = _ASCII_WORD.findall if text.isascii() else WORD.findall
+    return frozenset().union(*map(stems_of, find(text[:LENGTH_READ])))
 
 
 def likeness(one: frozenset[str], other: frozenset[str]) -> float:
@@ -64,11 +67,15 @@ def whole_key(project: int, words: frozenset[str]) -> int:
 def keys_to_file(project: int, words: frozenset[str]) -> set[int]:
     if not (longest := _longest_first(words)[: 2 * _PAIRS_FILED]):
         return set()
-    # Each of the longer half goes with one of the shorter, so that no pair is of two common words.
-    size = len(longest)
-    places = ((place % size, (place + (size + 1) // 2) % size) for place in range(_PAIRS_FILED))
-    pairs = {_key(project, longest[min(pair)], longest[max(pair)]) for pair in places}
+    pairs = {_key(project, longest[one], longest[other]) for one, other in _places_to_pair(len(longest))}
     return pairs | {whole_key(project, words)}
+
+
+@cache
+def _places_to_pair(size: int) -> set[tuple[int, int]]:
+    """Each of the longer half goes with one of the shorter, so that no pair is of two common words."""
+    pairs = ((place % size, (place + (size + 1) // 2) % size) for place in range(_PAIRS_FILED))
+    return {(min(pair), max(pair)) for pair in pairs}
 
 
 def keys_to_try(project: int, words: frozenset[str]) -> set[int]:

@@ -17,6 +17,7 @@ from verdicts.formats.tables.rejects_workbook import write_workbook
 from verdicts.management.base import DeskCommand, project_named
 from verdicts.management.policy_options import add_label_arguments
 from verdicts.management.reading import add_reading_arguments, read_file
+from verdicts.site.tuning import tune_garbage_collector
 from verdicts.usecases.importing.file_policies import PolicyChoice, PolicyStatus
 from verdicts.usecases.importing.files import await_results, check_kind, import_file, project_to_fill
 from verdicts.usecases.importing.label_lists import LabelList
@@ -57,6 +58,7 @@ class Command(DeskCommand):
         project = project_to_fill(options["project"])
         is_new = project.pk is None
         check_kind(project, options["kind"])
+        tune_garbage_collector()
         with progress_bar("Reading") as progress, self._advising_after_an_outage():
             with (
                 read_file(
@@ -72,7 +74,13 @@ class Command(DeskCommand):
                 flags["policy"] = options["policy"] and PolicyChoice(options["policy"])
                 flags["labels"] = LabelList.asked_for(parse_read_options(options))
                 report = import_file(
-                    file=file, project=project, by=None, rejects=rejects, progress=progress, **flags
+                    file=file,
+                    project=project,
+                    by=None,
+                    rejects=rejects,
+                    progress=progress,
+                    aggregating=True,
+                    **flags,
                 )
             if not report.refused and not options["dry_run"]:
                 await_results(project=project_named(project.slug), progress=progress)

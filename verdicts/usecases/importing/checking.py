@@ -22,7 +22,7 @@ from verdicts.usecases.importing.histories import Exported, check_history
 from verdicts.usecases.importing.label_lists import Census, LabelList
 from verdicts.usecases.importing.parts import as_addition, under_stored_id
 from verdicts.usecases.importing.report import Report
-from verdicts.usecases.importing.staging import Ready, Sent, Staging
+from verdicts.usecases.importing.staging import Plain, Ready, Sent, Staging
 from verdicts.usecases.store.case_values import BATCH_CASES, in_batches
 from verdicts.usecases.store.ingest import load_updates, misfit
 from verdicts.usecases.store.resend_rules import CASE_FIELDS, CaseUpdate, Effect
@@ -111,19 +111,24 @@ class Check:
         self.policies.see(history)
         return exported
 
-    def _updates(self) -> Iterator[list[CaseUpdate]]:
-        """An update for each id, in runs that can be held in memory and stored in a short transaction."""
+    def _updates(self) -> Iterator[list[CaseUpdate | Plain]]:
+        """One for each id, in runs that can be held in memory and stored in a short transaction."""
         cases = self.project.cases.all() if self.project.pk else Case.objects.none()
-        for weights in self.staging.ids(BATCH_CASES):
+        for weights, plain in self.staging.ids(BATCH_CASES):
             found = cases.filter(external_id__in=weights)
             for id_, count in found.values_list("external_id", "judgment_count"):
                 weights[id_] = max(weights[id_], count)
             for ids in in_batches(weights, weights.__getitem__):
                 stored = load_updates(self.project, cases.filter(external_id__in=ids))
-                yield [stored.get(id_) or CaseUpdate.new(self.project, id_) for id_ in ids]
+                yield [stored.get(id_) or plain.get(id_) or CaseUpdate.new(self.project, id_) for id_ in ids]
 
-    def _compare(self, update: CaseUpdate) -> Ready | None:
+    def _compare(self, update: CaseUpdate | Plain) -> Ready | Plain | None:
         """An id's cases become one post, so that importing the file again finds nothing to change."""
+        if isinstance(update, Plain):
+            self._compared += 1
+            self.report.tally.cases[Effect.ADDED] += 1
+            self.report.tally.judgments[Effect.ADDED] += update.judgments
+            return update
         all_sent = self._sent_as(update.case.external_id)
         first_two = list(islice(all_sent, 2))
         sent = first_two[0] if len(first_two) == 1 else self._join(chain(first_two, all_sent), update)

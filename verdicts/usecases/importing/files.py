@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import BinaryIO
 
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.utils import timezone
 
 from aggregation.errors import InvalidInput, Problem
@@ -25,7 +26,8 @@ from verdicts.usecases.people.access import Action, may
 from verdicts.usecases.projects.configuring import create_project
 from verdicts.usecases.store.ingest import ingest
 from verdicts.usecases.store.resend_rules import Effect
-from verdicts.usecases.work.aggregating import decide_batch
+from verdicts.usecases.work.aggregating import decide_batch, give_places
+from verdicts.usecases.work.foreseen import Foreseen
 
 STEPS = ("Reading", "Checking", "Storing")
 _CHANGED_MEANWHILE = (
@@ -71,8 +73,12 @@ def import_file(
     labels: LabelList | None = None,
     progress: Progress = unheeded,
     before_storing: Callable[[Report], None] | None = None,
+    aggregating: bool = False,
 ) -> Report:
-    """Bad cases are written to `rejects`, and refuse the file unless `skip_bad`. `progress` is per step."""
+    """Bad cases are written to `rejects`, and refuse the file unless `skip_bad`. `progress` is per step.
+
+    `aggregating` is for a caller that has no worker to count on. New cases then get their results as they are stored.
+    """
     with open_staging() as staging:
         check = Check(file, project, staging, may_restore(by, project), replace, rejects, policy, labels)
         report = check.run(progress)
@@ -82,7 +88,7 @@ def import_file(
         if not report.refused and not dry_run:
             if before_storing:
                 before_storing(report)
-            report.tally = _store(check, _saved(project, by), by, progress)
+            report.tally = _store(check, _saved(project, by), by, progress, aggregating=aggregating)
     return report
 
 
@@ -108,7 +114,9 @@ def _saved(project: Project, by: User | None) -> Project:
         return Project.objects.get(slug=project.slug)
 
 
-def _store(check: Check, project: Project, by: User | None, progress: Progress) -> Tally:
+def _store(
+    check: Check, project: Project, by: User | None, progress: Progress, *, aggregating: bool
+) -> Tally:
     tally, staging = Tally(), check.staging
     remember_mapping(project, check.file)
     if check.report.policy and check.as_lead:
@@ -116,13 +124,19 @@ def _store(check: Check, project: Project, by: User | None, progress: Progress) 
     if check.labels:
         check.labels.store(project, by)
     for done, batch in enumerate(staging.batches(), 1):
+        plain = [ready.case for ready in batch if ready.is_plain] if aggregating else []
+        foreseen = Foreseen(project, plain) if plain else None
         for _, run in groupby(batch, lambda ready: ready.exported is None):
-            _store_run(list(run), check, project, by, tally)
+            _store_run(list(run), check, project, by, tally, foreseen)
         progress("Storing", done / staging.batch_count)
+    if aggregating:
+        give_places(Project.with_deleted.get(pk=project.pk))
     return tally
 
 
-def _store_run(run: list[Ready], check: Check, project: Project, by: User | None, tally: Tally) -> None:
+def _store_run(
+    run: list[Ready], check: Check, project: Project, by: User | None, tally: Tally, foreseen: Foreseen | None
+) -> None:
     """Either every case of a run has a history to restore, or none has."""
     cases = [ready.case for ready in run]
     if exported := [ready.exported for ready in run if ready.exported]:
@@ -132,12 +146,13 @@ def _store_run(run: list[Ready], check: Check, project: Project, by: User | None
         tally.cases[Effect.ADDED] += len(run) - len(cases)
         tally.judgments[Effect.ADDED] += sum(len(ready.case.judgments) for ready in run)
         tally.judgments[Effect.ADDED] -= sum(len(case.judgments) for case in cases)
+    if not cases:
+        return
     try:
-        posts = (
-            ingest(project=project, cases=cases, by=by, replace=check.replace, is_checked=True).posts
-            if cases
-            else []
-        )
+        with transaction.atomic():
+            posts = ingest(project=project, cases=cases, by=by, replace=check.replace, is_checked=True).posts
+            if foreseen:
+                foreseen.store(post.case for post in posts if post.outcome is Effect.ADDED)
     except InvalidInput as error:
         lines = {ready.case.id: ready.line for ready in run}
         first = error.problems[0]

@@ -10,11 +10,14 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from itertools import starmap
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from aggregation import cases as values
 from aggregation.errors import InvalidInput
+from aggregation.frozen import maker_of
+from aggregation.labels import Kind, NLILabel, Verdict
 from aggregation.reading.scratch import scratch_database
 from verdicts.formats.reading import Entry
 from verdicts.usecases.importing.histories import Exported
@@ -22,8 +25,8 @@ from verdicts.usecases.importing.histories import Exported
 # A judgment weighs 1, and so do this many bytes, so that long texts also make batches small.
 _BYTES_A_JUDGMENT = 1_000
 _SCHEMA = """
-    CREATE TABLE sent (id TEXT, weight INTEGER, data BLOB);
-    CREATE INDEX sent_id ON sent (id, weight);
+    CREATE TABLE sent (id TEXT, weight INTEGER, plain_judgments INTEGER, data BLOB);
+    CREATE INDEX sent_id ON sent (id, weight, plain_judgments);
     CREATE TABLE ready (data BLOB);
 """
 
@@ -45,6 +48,14 @@ class Ready:
     line: int
     case: values.Case
     exported: Exported | None
+    is_plain: bool = False
+
+
+class Plain(NamedTuple):
+    """The only case with its id, whole, judged and without a history. If it is new, nothing can refuse it."""
+
+    row: int
+    judgments: int
 
 
 class Staging:
@@ -56,26 +67,39 @@ class Staging:
     def add(self, sent: Sent) -> None:
         data = _pickled(sent)
         weight = len(sent.case.judgments) + len(data) // _BYTES_A_JUDGMENT
-        self._database.execute("INSERT INTO sent VALUES (?, ?, ?)", (sent.case.id, weight, data))
+        is_plain = not (sent.has_history or sent.entry.is_part or sent.case.is_unjudged)
+        plain_judgments = len(sent.case.judgments) if is_plain else 0
+        self._database.execute(
+            "INSERT INTO sent VALUES (?, ?, ?, ?)", (sent.case.id, weight, plain_judgments, data)
+        )
         self.size += 1
 
-    def ids(self, at_a_time: int) -> Iterator[dict[str, int]]:
-        """Each id with its weight, in order of first appearance."""
-        rows = self._database.execute("SELECT id, sum(weight) FROM sent GROUP BY id ORDER BY min(rowid)")
+    def ids(self, at_a_time: int) -> Iterator[tuple[dict[str, int], dict[str, Plain]]]:
+        """Each id with its weight, in order of first appearance, and those of them that are plain."""
+        rows = self._database.execute(
+            "SELECT id, sum(weight), min(rowid), plain_judgments * (count(*) = 1) FROM sent GROUP BY id ORDER BY 3"
+        )
         while found := rows.fetchmany(at_a_time):
-            yield dict(found)
+            plain = {id_: Plain(row, judgments) for id_, _, row, judgments in found if judgments}
+            yield {id_: weight for id_, weight, *_ in found}, plain
 
     def sent_as(self, id_: str) -> Iterator[Sent]:
         for (row,) in self._database.execute("SELECT rowid FROM sent WHERE id = ? ORDER BY rowid", (id_,)):
             yield self._load("SELECT data FROM sent WHERE rowid = ?", row)
 
-    def add_batch(self, batch: list[Ready]) -> None:
-        self._database.execute("INSERT INTO ready VALUES (?)", (_pickled(batch),))
+    def add_batch(self, batch: list[Ready | Plain]) -> None:
+        kept = [each.row if isinstance(each, Plain) else each for each in batch]
+        self._database.execute("INSERT INTO ready VALUES (?)", (_pickled(kept),))
         self.batch_count += 1
 
     def batches(self) -> Iterator[list[Ready]]:
         for row in range(1, self.batch_count + 1):
-            yield self._load("SELECT data FROM ready WHERE rowid = ?", row)
+            kept = self._load("SELECT data FROM ready WHERE rowid = ?", row)
+            yield [each if isinstance(each, Ready) else self._as_sent(each) for each in kept]
+
+    def _as_sent(self, row: int) -> Ready:
+        sent: Sent = self._load("SELECT data FROM sent WHERE rowid = ?", row)
+        return Ready(sent.entry.line, sent.case, None, is_plain=True)
 
     def _load(self, query: str, row: int) -> Any:
         return pickle.loads(self._database.execute(query, (row,)).fetchone()[0])
@@ -97,9 +121,42 @@ def _by_its_fields(shape: Any) -> Callable[[Any], Any]:
     return lambda value: (shape, fields_of(value))
 
 
-_REDUCERS = copyreg.dispatch_table | {
-    shape: _by_its_fields(shape)
-    for shape in (values.Evidence, values.Frame, values.Candidate, values.Vote, values.Case, Sent, Ready)
+_SHAPES = (values.Evidence, values.Frame, values.Candidate, values.Vote)
+_FIELDS_OF = {shape: attrgetter(*shape.__dataclass_fields__) for shape in _SHAPES}
+_MAKERS = {shape: maker_of(shape) for shape in (*_SHAPES, values.Case)}
+_ENUMS = (Kind, NLILabel, Verdict)
+_MEMBERS = [each for names in _ENUMS for each in names]
+_other_fields = attrgetter(*list(values.Case.__dataclass_fields__)[3:])
+
+
+def _as_rows(case: values.Case) -> Any:
+    """Its judgments are of one shape, so they can go as plain tuples, for which pickle calls no Python."""
+    shape = type(case.judgments[0]) if case.judgments else values.Vote
+    return _from_rows, (
+        case.id,
+        case.kind,
+        shape,
+        [*map(_FIELDS_OF[shape], case.judgments)],
+        *_other_fields(case),
+    )
+
+
+def _member(place: int) -> object:
+    """An enum pickles and finds its members through several calls."""
+    return _MEMBERS[place]
+
+
+def _from_rows(id_: str, kind: str, shape: type, rows: list[tuple[Any, ...]], *others: Any) -> Any:
+    return _MAKERS[values.Case](id_, kind, tuple(starmap(_MAKERS[shape], rows)), *others)
+
+
+_REDUCERS = copyreg.dispatch_table | {shape: _by_its_fields(shape) for shape in (Sent, Ready, Entry)}
+_REDUCERS[values.Case] = _as_rows
+_REDUCERS |= {
+    names: {
+        each: (_member, (place,)) for place, each in enumerate(_MEMBERS) if type(each) is names
+    }.__getitem__
+    for names in _ENUMS
 }
 
 

@@ -16,11 +16,11 @@ _judgment_count = attrgetter("judgment_count")
 
 def load_values(project: Project, cases: Sequence[Case]) -> list[values.Case]:
     """Each of a project's `cases` with its current judgments in order, in one query."""
-    placed: dict[int, list[tuple[int, values.Judgment]]] = {case.pk: [] for case in cases}
+    placed: dict[int, list[tuple[int, values.Judgment]]] = {case.id: [] for case in cases}
     rows = judgment_model(project.kind).objects.current().filter(case__in=placed)
     for (case_row, position), value in rows.with_values("case", "position"):
         placed[case_row].append((position, value))
-    in_order = (sorted(placed[case.pk], key=itemgetter(0)) for case in cases)
+    in_order = (sorted(placed[case.id], key=itemgetter(0)) for case in cases)
     return [
         value_of(project, case, map(itemgetter(1), own)) for case, own in zip(cases, in_order, strict=True)
     ]
@@ -37,6 +37,21 @@ def value_of(project: Project, case: Case, judgments: Iterable[values.Judgment])
         fields=case.fields or None,
         media_url=case.media_url,
         answer_type=cast(values.AnswerType, case.answer_type),
+    )
+
+
+def as_stored(sent: values.Case) -> values.Case:
+    """What `load_values` will give for a new case, once it is stored."""
+    return values.Case(
+        id=sent.id,
+        kind=sent.kind,
+        judgments=sent.judgments,
+        text=sent.text or "",
+        gold=sent.gold or None,
+        metadata=sent.metadata or {},
+        fields=sent.fields or None,
+        media_url=sent.media_url or "",
+        answer_type=sent.answer_type or "auto",
     )
 
 

@@ -106,7 +106,7 @@ def load_updates(
     updates = {case.external_id: CaseUpdate(case) for case in stored}
     if not updates:
         return updates
-    by_row = {update.case.pk: update for update in updates.values()}
+    by_row = {update.case.id: update for update in updates.values()}
     rows = judgment_model(project.kind).objects.current().filter(case__in=by_row)
     keys = {judgment.key for case in sent or () if case.id in updates for judgment in case.judgments}
     if sent and len(keys) * len(updates) <= _MAX_NAMED_KEYS:
@@ -143,5 +143,5 @@ def _record(posts: list[Post], by: User | None) -> None:
     for post in posts:
         counts = {outcome.value: post.judgments[outcome] for outcome in (Effect.ADDED, Effect.REPLACED)}
         details = counts | {"previous": post.previous} if post.previous else counts
-        rows.append((post.case.pk, EventKind.RECEIVED, post.revision, by.pk if by else None, details))
+        rows.append((post.case.id, EventKind.RECEIVED, post.revision, by.pk if by else None, details))
     insert_rows(Event, ("case", "kind", "revision", "by", "details"), rows)

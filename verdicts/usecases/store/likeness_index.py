@@ -25,7 +25,7 @@ def file_claims(project: Project, new: Sequence[Case], reworded: Sequence[Case])
         originals = [case.external_id for case in reworded]
         Duplicate.objects.filter(case__project=project, original__in=originals).update(is_outdated=True)
     rows = (
-        (case.pk, key) for case in (*new, *reworded) for key in keys_to_file(project.pk, words_of(case.text))
+        (case.id, key) for case in (*new, *reworded) for key in keys_to_file(project.pk, words_of(case.text))
     )
     insert_rows(LikenessKey, ("case", "key"), rows)
 

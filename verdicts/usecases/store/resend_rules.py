@@ -3,9 +3,9 @@
 import dataclasses
 from collections import Counter
 from collections.abc import Container
-from copy import copy
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import lru_cache
 from typing import Any, Self
 
 from django.utils import timezone
@@ -37,7 +37,6 @@ CASE_FIELDS: dict[str, Any] = {
 # What a reviewer reads.
 WORDING = {"text", "fields"}
 _AFFECT_THE_RESULT = {"gold", "answer_type"}
-_BLANK_CASE = Case(revision=0)
 
 
 class Effect(StrEnum):
@@ -69,6 +68,12 @@ class Post:
     previous: dict[str, Any]
 
 
+@lru_cache(maxsize=1024)
+def _all_added(judgments: int) -> Counter[Effect]:
+    """Posts share these, and only read them."""
+    return Counter({Effect.ADDED: judgments})
+
+
 def _fills(stored: values.Judgment, sent: values.Judgment) -> bool:
     """Whether the stored passage is the one that was sent, as a judge has since filled it in."""
     if not isinstance(stored, values.Evidence) or not isinstance(sent, values.Evidence) or sent.label:
@@ -95,14 +100,13 @@ class CaseUpdate:
 
     @classmethod
     def new(cls, project: Project, external_id: str) -> Self:
-        # Copying a blank case is quicker than a model's constructor.
-        case = copy(_BLANK_CASE)
-        case.project_id, case.external_id, case.edits, case.metadata = project.pk, external_id, {}, {}
-        return cls(case)
+        return cls(Case.blank(project.pk, external_id))
 
     def post(self, sent: values.Case, *, replace: bool) -> Post:
         """A post that is refused changes nothing."""
         is_new = self.case.revision == 0
+        if is_new and not sent.is_unjudged:
+            return self._begin(sent)
         is_unjudged = bool(sent.unjudged_evidence) or (not sent.judgments and (is_new or replace))
         if is_unjudged:
             self._require_text(sent, replace=replace)
@@ -134,6 +138,17 @@ class CaseUpdate:
         changed = Effect.REPLACED if replace else Effect.UPDATED
         outcome = changed if judgments_differ or previous else Effect.UNCHANGED
         return Post(self.case, outcome, self.case.revision, counts, previous)
+
+    def _begin(self, sent: values.Case) -> Post:
+        """What `post` comes to for a new case that has its judgments. Nearly every post is one, and none is refused."""
+        case = self.case
+        for name in CASE_FIELDS:
+            if value := getattr(sent, name):
+                setattr(case, name, value)
+        case.revision, case.judgment_count = 1, len(sent.judgments)
+        self.added = [Held(each, place, 1) for place, each in enumerate(sent.judgments)]
+        self.current = {held.value.key: held for held in self.added}
+        return Post(case, Effect.ADDED, 1, _all_added(case.judgment_count), {})
 
     def _require_text(self, sent: values.Case, *, replace: bool) -> None:
         kept = () if replace else (self.case.text, *self.case.fields.values())

@@ -34,14 +34,14 @@ _SAVED = (
 def save_updates(project: Project, updates: list[CaseUpdate]) -> None:
     now = timezone.now()
     for update in updates:
-        if update.case.pk and (update.added or update.replaced):
+        if update.case.id and (update.added or update.replaced):
             update.case.judged_at = now
-        if update.case.pk and update.has_new_gold:
+        if update.case.id and update.has_new_gold:
             update.case.gold_at = now
         if not project.judge and not update.case.judgment_count and project.desk_kind.is_fact_checked:
             update.case.judge_due_at = None
-    new = [update.case for update in updates if not update.case.pk]
-    reworded = [update.case for update in updates if update.case.pk and update.has_new_text]
+    new = [update.case for update in updates if not update.case.id]
+    reworded = [update.case for update in updates if update.case.id and update.has_new_text]
     _save_cases(project, [update.case for update in updates], now)
     if project.desk_kind.is_fact_checked:
         file_claims(project, new, reworded)
@@ -59,10 +59,10 @@ def _save_cases(project: Project, cases: list[Case], now: datetime) -> None:
         case.updated_at, case.is_rerun = now, False
         case.update_standing()
     update_rows(
-        [case for case in cases if case.pk],
+        [case for case in cases if case.id],
         (*_SAVED, "first_review", *Case.REVIEW_FIELDS, *Case.SIGN_OFF_FIELDS),
     )
-    if new := {case.external_id: case for case in cases if not case.pk}:
+    if new := {case.external_id: case for case in cases if not case.id}:
         for case in new.values():
             case.created_at = now
         names = ("external_id", "created_at", *_SAVED)

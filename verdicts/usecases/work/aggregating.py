@@ -2,7 +2,7 @@
 
 import logging
 from contextlib import nullcontext
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from django.db import connection, transaction
 
@@ -27,8 +27,7 @@ from verdicts.usecases.work.project_turns import note_turn, projects_in_turn
 logger = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True, slots=True)
-class _Attempt:
+class Attempt(NamedTuple):
     case_row: int
     revision: int
     policy: Policy
@@ -48,7 +47,7 @@ def decide_batch(*, project: Project | None = None) -> int:
             decided = _decide(row, cases)
         if _has_row_locks():
             # Only now, since a project is locked before its cases.
-            _give_places(decided)
+            give_places(decided)
         return len(cases)
     return 0
 
@@ -57,7 +56,7 @@ def _has_row_locks() -> bool:
     return connection.features.has_select_for_update_skip_locked
 
 
-def _give_places(project: Project) -> None:
+def give_places(project: Project) -> None:
     """Once a burst is over, so that the riskiest of all its cases get them. The sweep serves one that never ends."""
     if project.policy.rules.reviews_per_day is not None and not project.cases.pending().exists():
         fill_queue(project)
@@ -75,7 +74,7 @@ def decide_now(case: Case) -> None:
 
 def settle_as_failed(case: Case, failure: str) -> None:
     """Unless the case has changed since it was read."""
-    _settle([_Attempt(case.pk, case.revision, case.project.policy, failure=failure)])
+    _settle([Attempt(case.id, case.revision, case.project.policy, failure=failure)])
 
 
 def _next_batch(project_row: int) -> list[Case]:
@@ -95,39 +94,45 @@ def _decide(project_row: int, cases: list[Case]) -> Project:
     with transaction.atomic():
         _settle(attempts)
         if not _has_row_locks():
-            _give_places(project)
+            give_places(project)
     watch_changed(project, (case for case in cases if not case.is_rerun))
     return project
 
 
-def _attempt(case: Case, value: values.Case, policy: Policy, spelled: rules.Policy) -> _Attempt:
+def _attempt(case: Case, value: values.Case, policy: Policy, spelled: rules.Policy) -> Attempt:
     try:
         value, edits = as_edited(case, value)
-        return _Attempt(case.pk, case.revision, policy, aggregate_case(value, spelled, edits))
+        return Attempt(case.id, case.revision, policy, aggregate_case(value, spelled, edits))
     except Exception as error:
         # A failure settles its revision too, so that it can neither loop nor hold up the batch.
-        logger.exception("Case %s could not be aggregated.", case.pk)
+        logger.exception("Case %s could not be aggregated.", case.id)
         failure = shorten(clean_text(f"{type(error).__name__}: {error}"), 1000)
-        return _Attempt(case.pk, case.revision, policy, failure=failure)
+        return Attempt(case.id, case.revision, policy, failure=failure)
 
 
 @transaction.atomic
-def _settle(attempts: list[_Attempt]) -> None:
+def _settle(attempts: list[Attempt]) -> None:
     """Store the results of cases that have not changed, or been decided by another, since they were read."""
     rows = Case.objects.filter(pk__in=[attempt.case_row for attempt in attempts])
-    cases = {case.pk: case for case in rows.without_texts().locked()}
-    fresh = [
-        (case, attempt)
-        for attempt in attempts
-        if (case := cases.get(attempt.case_row)) and case.is_pending and case.revision == attempt.revision
-    ]
+    cases = {case.id: case for case in rows.without_texts().locked()}
+    store_results(
+        [
+            (case, attempt)
+            for attempt in attempts
+            if (case := cases.get(attempt.case_row)) and case.is_pending and case.revision == attempt.revision
+        ]
+    )
+
+
+def store_results(fresh: list[tuple[Case, Attempt]]) -> None:
+    """The caller's transaction holds the cases, as they are stored now."""
     settled = [case for case, _ in fresh]
     with keeping_counts(lambda: settled, aggregated=True):
         insert_rows(
             VerificationResult,
             ("case", "revision", "policy", "engine_version", "data", "failure"),
             (
-                (case.pk, each.revision, each.policy.pk, VERSION, each.result, each.failure)
+                (case.id, each.revision, each.policy.pk, VERSION, each.result, each.failure)
                 for case, each in fresh
             ),
         )
