@@ -1,8 +1,7 @@
 """SQLite's index of the three-letter runs in `Case.search_text`, which spares a search from reading every case.
 
 Triggers keep it true. It is made after migrating and not by a migration, since Django drops a table's triggers
-whenever it alters the table, and since an older SQLite has to do without. PostgreSQL has none: it would index a
-case's text again each time the case's status changed.
+whenever it alters the table, and since an older SQLite has to do without. PostgreSQL's is in `lookup_tables`.
 """
 
 import logging

@@ -32,7 +32,7 @@ from verdicts.web.wording import verdict_text
 
 PAGE_SIZE = 50
 
-# An audited case's place in the order would tell what the list hides.
+# An audited case's place in the order would tell what the list hides. Migration 0017 indexes this very expression.
 _CONFIDENCE = Choice(When(~UNDER_AUDIT, then="confidence"))
 _SORTS: dict[str, tuple[str, OrderBy]] = {
     "newest": ("Newest first", F("pk").desc()),
@@ -84,7 +84,7 @@ def render_list(visit: Visit, refusal: dict[str, Any] | None = None) -> HttpResp
     found = Case.objects.none() if problems else in_order(search.qs, sorting.cleaned_data["sort"])
     stats = project_stats(visit.project, most_verdicts=0)
     used = {name: query[name] for name in search.filters if query.get(name)}
-    total = None if problems else _known_total(used, stats)
+    total = None if problems else _known_total(used, stats, search)
     shown = found.defer("metadata", "media_url").prefetch_related("assignee", "review")
     page = page_of(query, "page", shown, PAGE_SIZE, total=total)
     attach_results(page.items)
@@ -132,7 +132,7 @@ def in_order(cases: QuerySet[Case], sort: str) -> QuerySet[Case]:
     return cases.order_by(order, "-pk")
 
 
-def _known_total(filters: dict[str, Any], stats: Stats) -> int | None:
+def _known_total(filters: dict[str, Any], stats: Stats, search: CaseFilter) -> int | None:
     """The commonest lists have their length in the running counts, which spares counting their cases."""
     match list(filters.items()):
         case []:
@@ -141,4 +141,4 @@ def _known_total(filters: dict[str, Any], stats: Stats) -> int | None:
             return stats.statuses[status]
         case [("flag", flag)] if not (stats.flags[Hold.AUDIT] or stats.flags[Hold.SIGN_OFF]):
             return stats.flags.get(flag)
-    return None
+    return search.quick_total()

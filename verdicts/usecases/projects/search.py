@@ -8,7 +8,7 @@ from typing import Any
 
 import django_filters as filters
 from django.core.validators import MaxValueValidator, MinValueValidator
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum
 from django.utils import timezone
 
 from aggregation.answers import canonical
@@ -19,6 +19,8 @@ from aggregation.own_labels import label_key
 from aggregation.text import clean_text, shorten
 from verdicts.models import (
     Case,
+    CaseCount,
+    Facet,
     FactCheck,
     Hold,
     Project,
@@ -29,6 +31,7 @@ from verdicts.models import (
     judgment_model,
 )
 from verdicts.models.cases import LABELLED
+from verdicts.models.lookup_tables import Hits, with_metadata, with_words
 from verdicts.models.metadata import HasMetadata
 from verdicts.models.trigrams import narrow
 from verdicts.usecases.review.blindness import hidden_from, hides_waiting_gold
@@ -165,18 +168,47 @@ class CaseFilter(filters.FilterSet):  # type: ignore[misc]
         found: QuerySet[Case] = super().filter_queryset(cases)
         return found.exclude(hidden_from(self.viewer)) if tells and self.viewer else found
 
+    def quick_total(self) -> int | None:
+        """How many cases a lone filter finds, where that can be told without reading them."""
+        match [(name, value) for name, value in self.form.cleaned_data.items() if value not in (None, "")]:
+            case [("verdict", verdict)]:
+                named = self._counted_verdicts().filter(self._is_named("name", verdict))
+                total = named.aggregate(total=Sum("cases"))["total"] or 0
+                return total - self._count_hidden(self._is_named("final_verdict", verdict))
+            case [(name, value)] if hits := self._hits(self.filters[name].field_name, value):
+                return hits.total()
+        return None
+
+    def _count_hidden(self, wanted: Q) -> int:
+        """From among the audited and the called, which have indexes, and are few beside those with one verdict."""
+        if not self.viewer:
+            return 0
+        hidden = self.project.cases.filter(hidden_from(self.viewer))
+        parts = (hidden.filter(is_audited=True), hidden.filter(is_audited=False, turn__isnull=False))
+        return sum(part.aggregate(total=Count("pk", filter=wanted))["total"] for part in parts)
+
+    def _counted_verdicts(self) -> QuerySet[CaseCount]:
+        return self.project.counts.filter(facet=Facet.VERDICT)
+
     def by_verdict(self, cases: QuerySet[Case], field: str, verdict: str) -> QuerySet[Case]:
+        if field == "final_verdict" and self.project.spec.own_labels:
+            # The running counts know how it is spelled, and only exact spellings can be looked up in an index.
+            spellings = self._counted_verdicts().filter(self._is_named("name", verdict))
+            return cases.filter(final_verdict__in=list(spellings.values_list("name", flat=True)))
+        return cases.filter(self._is_named(field, verdict))
+
+    def _is_named(self, field: str, verdict: str) -> Q:
         if not self.project.spec.has_answers:
             label = self.project.labels.named(verdict) or verdict
             if not self.project.spec.own_labels:
-                return cases.filter(Q((field, label)))
+                return Q((field, label))
             # The policy can respell or rename a label that people have already decided on.
             aliases = self.project.policy.rules.aliases.items()
             names = {label, *(alias for alias, meant in aliases if label_key(meant) == label_key(label))}
-            return cases.filter(Q(*((f"{field}__iexact", name) for name in names), _connector=Q.OR))
+            return Q(*((f"{field}__iexact", name) for name in names), _connector=Q.OR)
         answer = canonical(verdict, "auto")
         spellings = {verdict, answer.spelling if answer else verdict}
-        return cases.filter(Q((f"{field}__in", [shorten(each, MAX_NAME_LENGTH) for each in spellings])))
+        return Q((f"{field}__in", [shorten(each, MAX_NAME_LENGTH) for each in spellings]))
 
     def by_flag(self, cases: QuerySet[Case], _: str, flag: str) -> QuerySet[Case]:
         return cases.filter(holds__has=flag) if flag in Hold.values else cases.filter(flags__has=flag)
@@ -242,11 +274,20 @@ class CaseFilter(filters.FilterSet):  # type: ignore[misc]
         return cases.filter(urgency_problem__isnull=not _is_yes(wanted))
 
     def by_metadata(self, cases: QuerySet[Case], name: str, value: str) -> QuerySet[Case]:
+        if hits := self._hits(name, value):
+            return hits.among(cases)
         return cases.filter(HasMetadata(name.removeprefix(METADATA), value))
 
-    def by_words(self, cases: QuerySet[Case], _: str, words: str) -> QuerySet[Case]:
+    def by_words(self, cases: QuerySet[Case], name: str, words: str) -> QuerySet[Case]:
+        if hits := self._hits(name, words):
+            return hits.among(cases)
         folded = _terms(words)
         return narrow(cases, folded).filter(*(Q(search_text__contains=word) for word in folded))
+
+    def _hits(self, name: str, value: str) -> Hits | None:
+        if name.startswith(METADATA):
+            return with_metadata(self.project.pk, name.removeprefix(METADATA), value)
+        return with_words(self.project.pk, _terms(value)) if name == "q" else None
 
 
 def find_cases(project: Project, asked: Mapping[str, str], by: User | None) -> QuerySet[Case]:
