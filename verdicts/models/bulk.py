@@ -67,6 +67,24 @@ def update_rows(instances: Sequence[models.Model], names: Sequence[str]) -> None
         cursor.executemany(sql, list(zip(*bound, strict=True)))
 
 
+def snapshot(instances: Sequence[models.Model], names: Sequence[str]) -> dict[str, list[Any]]:
+    """For fields whose values are replaced, and never changed in place."""
+    return {name: list(map(attrgetter(name), instances)) for name in names}
+
+
+def changed_since(earlier: dict[str, list[Any]], instances: Sequence[models.Model]) -> list[str]:
+    """The fields that need saving. SQLite rewrites an index for any column that an update names."""
+    return [name for name, now in snapshot(instances, list(earlier)).items() if now != earlier[name]]
+
+
+def writes_so_far() -> tuple[int, ...]:
+    """On SQLite. While this stays the same, nothing has been written, by this connection or by another."""
+    connection = connections[DEFAULT_DB_ALIAS]
+    with connection.cursor() as cursor:
+        (by_others,) = cursor.execute("PRAGMA data_version").fetchone()
+    return id(connection.connection), by_others, connection.connection.total_changes
+
+
 def read_rows(rows: "models.QuerySet[Any]", names: Sequence[str]) -> Iterator[tuple[Any, ...]]:
     """What `values_list` gives. It converts column by column, and passes over a column that is null throughout."""
     connection = connections[DEFAULT_DB_ALIAS]

@@ -25,9 +25,10 @@ def file_claims(project: Project, new: Sequence[Case], reworded: Sequence[Case])
         originals = [case.external_id for case in reworded]
         Duplicate.objects.filter(case__project=project, original__in=originals).update(is_outdated=True)
     rows = (
-        (case.id, key) for case in (*new, *reworded) for key in keys_to_file(project.pk, words_of(case.text))
+        (key, case.id) for case in (*new, *reworded) for key in keys_to_file(project.pk, words_of(case.text))
     )
-    insert_rows(LikenessKey, ("case", "key"), rows)
+    # In the order of the index, so that each of its pages is fetched once.
+    insert_rows(LikenessKey, ("key", "case"), sorted(rows))
 
 
 def filed_under(keys: Collection[int]) -> list[tuple[int, int]]:

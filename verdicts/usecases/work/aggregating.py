@@ -13,7 +13,7 @@ from aggregation.result import Result
 from aggregation.text import clean_text, shorten
 from aggregation.version import VERSION
 from verdicts.models import Case, Hold, Policy, Project, VerificationResult
-from verdicts.models.bulk import insert_rows, update_rows
+from verdicts.models.bulk import changed_since, insert_rows, snapshot, update_rows, writes_so_far
 from verdicts.usecases.learning.audit import draw_for_audit
 from verdicts.usecases.learning.budget_alarm import watch_changed
 from verdicts.usecases.review.reopening import reconsider
@@ -23,6 +23,8 @@ from verdicts.usecases.store.case_values import BATCH_CASES, in_batches, load_va
 from verdicts.usecases.webhooks.messages import announce
 from verdicts.usecases.work.capacity import fill_queue
 from verdicts.usecases.work.project_turns import note_turn, projects_in_turn
+
+_SETTLED = ("holds", "is_audited", "is_rerun", *Case.RESULT_FIELDS, *Case.STANDING_FIELDS)
 
 logger = logging.getLogger(__name__)
 
@@ -41,10 +43,11 @@ def decide_batch(*, project: Project | None = None) -> int:
         # PostgreSQL's workers share out cases by row locks, which a crash frees at once. SQLite has a single
         # write lock, so there the computing is done outside any transaction.
         with transaction.atomic() if _has_row_locks() else nullcontext():
+            read_at = None if _has_row_locks() else writes_so_far()
             if not (cases := _next_batch(row)):
                 continue
             note_turn(row)
-            decided = _decide(row, cases)
+            decided = _decide(row, cases, read_at)
         if _has_row_locks():
             # Only now, since a project is locked before its cases.
             give_places(decided)
@@ -85,14 +88,17 @@ def _next_batch(project_row: int) -> list[Case]:
     return next(in_batches(case for case in cases if case.is_rerun == cases[0].is_rerun), [])
 
 
-def _decide(project_row: int, cases: list[Case]) -> Project:
+def _decide(project_row: int, cases: list[Case], read_at: object = None) -> Project:
     # Read afresh, since the policy may have changed while the caller held the project.
     project = Project.with_deleted.get(pk=project_row)
     loaded = zip(cases, load_values(project, cases), strict=True)
     spelled = project.as_spelled_here(project.policy.rules)
     attempts = [_attempt(case, value, project.policy, spelled) for case, value in loaded]
     with transaction.atomic():
-        _settle(attempts)
+        if read_at and read_at == writes_so_far():
+            store_results(list(zip(cases, attempts, strict=True)))
+        else:
+            _settle(attempts)
         if not _has_row_locks():
             give_places(project)
     watch_changed(project, (case for case in cases if not case.is_rerun))
@@ -127,6 +133,7 @@ def _settle(attempts: list[Attempt]) -> None:
 def store_results(fresh: list[tuple[Case, Attempt]]) -> None:
     """The caller's transaction holds the cases, as they are stored now."""
     settled = [case for case, _ in fresh]
+    earlier = snapshot(settled, _SETTLED)
     with keeping_counts(lambda: settled, aggregated=True):
         insert_rows(
             VerificationResult,
@@ -152,5 +159,5 @@ def store_results(fresh: list[tuple[Case, Attempt]]) -> None:
             if attempt.policy.rules.reviews_per_day is not None:
                 case.defer()
             case.update_standing()
-        update_rows(settled, ("holds", "is_audited", "is_rerun", *Case.RESULT_FIELDS, *Case.STANDING_FIELDS))
+        update_rows(settled, changed_since(earlier, settled))
         announce(settled)
