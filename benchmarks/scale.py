@@ -2,7 +2,7 @@
 
     DATABASE_URL=postgres://… REDIS_URL=redis://… python -m benchmarks.scale FOLDER
 
-The first 25,000 cases go in through the API and the workers, and 500 of them are reviewed. The rest are copies of those.
+The first 25,000 cases go in through the API and the workers, and 500 of them are reviewed. The rest are copies.
 The database must be empty, or be that of an earlier run with this FOLDER, which is then measured as it stands.
 """
 

@@ -93,7 +93,7 @@ def main() -> None:
     print(tabulate(rows, ["ms", "Verdict Desk", "Label Studio", "ratio"], floatfmt=",.1f"))
     stored, aggregated = ours["Store the last 1,000"] / bare, ours["Store and aggregate those"] / bare
     print(
-        f"A bare insert of the last judgments takes {bare:.0f} ms: storing {stored:.1f} times that, with aggregating {aggregated:.1f}."
+        f"A bare insert takes {bare:.0f} ms: storing {stored:.1f} times that, with aggregating {aggregated:.1f}."
     )
 
 

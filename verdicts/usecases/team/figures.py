@@ -4,17 +4,19 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, timedelta
+from functools import cache
 from itertools import groupby, pairwise
 from operator import attrgetter
+from typing import NamedTuple
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import BooleanField, ExpressionWrapper, F, Q, QuerySet
 from django.utils import timezone
 
 from aggregation.answers.reading import matches_gold
 from aggregation.answers.sameness import counted_as, plainly_same, same_verdict
 from aggregation.labels import Labels
 from aggregation.own_labels import label_key
-from verdicts.models import Case, Event, EventKind, Project, Review, Stage
+from verdicts.models import Case, Event, EventKind, Project, Review, Stage, User, VerificationResult
 from verdicts.usecases.review.blindness import UNDER_AUDIT
 from verdicts.usecases.review.reopening import REWORDED
 from verdicts.usecases.team.estimates import Estimate, kappa_of, median_of, share_of
@@ -52,6 +54,18 @@ class _Work:
     marks: list[bool] = field(default_factory=list)
 
 
+class _Decision(NamedTuple):
+    """What the figures need of a review. A month has too many to make a model instance of each."""
+
+    case: int
+    author: str
+    created_at: datetime
+    seconds: float | None
+    stage: str
+    verdict: str
+    result: int
+
+
 def team_figures(*, project: Project, weeks: int = USUAL_WEEKS) -> TeamFigures:
     """This week and those before it. Nothing that is still hidden from reviewers has a part in a figure."""
     since = _monday(timezone.now()) - timedelta(weeks=weeks - 1)
@@ -59,13 +73,15 @@ def team_figures(*, project: Project, weeks: int = USUAL_WEEKS) -> TeamFigures:
     labels = None if project.spec.has_answers else project.labels
     work: dict[tuple[str, date | None], _Work] = defaultdict(_Work)
 
-    def tallies(review: Review) -> list[_Work]:
-        spans = (None, _monday(review.created_at)) if review.created_at >= start else ()
-        return [work[review.author, week] for week in spans]
+    @cache
+    def of_week(author: str, number: int) -> list[_Work]:
+        return [work[author, None], work[author, since + timedelta(weeks=number)]] if number >= 0 else []
 
-    for rows in _reviewed_since(project, start):
-        audited = set(Case.objects.filter(UNDER_AUDIT, pk__in=rows).values_list("pk", flat=True))
-        for row, group in groupby(_reviews_of(rows).defer("note"), attrgetter("case_id")):
+    def tallies(review: Review | _Decision) -> list[_Work]:
+        return of_week(review.author, (review.created_at - start).days // 7)
+
+    for rows, audited, with_gold in _reviewed_since(project, start):
+        for row, group in groupby(_decisions_on(rows), attrgetter("case")):
             reviews = list(group)
             for review in reviews:
                 for tally in tallies(review):
@@ -76,8 +92,8 @@ def team_figures(*, project: Project, weeks: int = USUAL_WEEKS) -> TeamFigures:
             for review, pair in () if row in audited else _pairs(labels, reviews):
                 for tally in tallies(review):
                     tally.pairs.append(pair)
-        for review, is_right in _marks(labels, rows):
-            for tally in tallies(review):
+        for marked, is_right in _marks(labels, with_gold):
+            for tally in tallies(marked):
                 tally.marks.append(is_right)
     found = [
         Row(
@@ -94,25 +110,42 @@ def _monday(moment: datetime) -> date:
     return day - timedelta(days=day.weekday())
 
 
-def _reviewed_since(project: Project, start: datetime) -> Iterator[list[int]]:
+def _reviewed_since(project: Project, start: datetime) -> Iterator[tuple[list[int], set[int], list[int]]]:
+    """Runs of cases' rows, each with those of them that are under audit, and those that have gold."""
+    recent = Review.objects.filter(created_at__gte=start).values("case")
     # With the plain column, SQLite would read the project's cases instead of the recent reviews.
-    recent = Review.objects.filter(created_at__gte=start).alias(project=F("case__project") + 0)
-    rows = sorted(set(recent.filter(project=project.pk).values_list("case", flat=True)))
-    return (rows[place : place + _AT_A_TIME] for place in range(0, len(rows), _AT_A_TIME))
+    cases = Case.objects.alias(owner=F("project") + 0).filter(pk__in=recent, owner=project.pk)
+    marks = (ExpressionWrapper(each, BooleanField()) for each in (UNDER_AUDIT, ~Q(gold="")))
+    found = sorted(cases.values_list("pk", *marks))
+    for run in (found[place : place + _AT_A_TIME] for place in range(0, len(found), _AT_A_TIME)):
+        yield (
+            [row for row, *_ in run],
+            {row for row, is_audited, _ in run if is_audited},
+            [row for row, _, has_gold in run if has_gold],
+        )
+
+
+def _decisions_on(rows: list[int]) -> Iterator[_Decision]:
+    names = ("case", "imported_name", "by", "created_at", "seconds", "stage", "verdict", "result")
+    found = list(_reviews_of(rows).prefetch_related(None).values_list(*names))
+    people = {row: str(user) for row, user in User.objects.in_bulk({each[2] for each in found}).items()}
+    return (_Decision(row, name or str(people.get(by)), *rest) for row, name, by, *rest in found)
 
 
 def _reviews_of(rows: list[int]) -> QuerySet[Review]:
     return Review.objects.filter(case__in=rows).prefetch_related("by").order_by("case", "pk")
 
 
-def _pairs(labels: Labels | None, in_order: list[Review]) -> Iterator[tuple[Review, tuple[str, str]]]:
+def _pairs(labels: Labels | None, in_order: list[_Decision]) -> Iterator[tuple[_Decision, tuple[str, str]]]:
     """Each of a first and a second review, with its own verdict and the other's."""
     for first, second in pairwise(in_order):
         if (first.stage, second.stage) == (Stage.FIRST, Stage.SECOND):
             one, other = first.verdict, second.verdict
             if labels is not None:
                 one, other = _category(labels, one), _category(labels, other)
-            elif one != other and plainly_same(one, other, second.result.data):
+            elif one != other and plainly_same(
+                one, other, VerificationResult.objects.get(pk=second.result).data
+            ):
                 other = one
             yield first, (one, other)
             yield second, (other, one)
