@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from threading import Event, Lock, Thread
 from typing import TypeAlias, TypeVar
 
 T = TypeVar("T")
@@ -10,6 +11,7 @@ T = TypeVar("T")
 Progress: TypeAlias = Callable[[str, float], None]
 
 _REPORTS = 200
+_TICK_SECONDS = 0.5
 
 
 def unheeded(step: str, done: float) -> None:
@@ -40,9 +42,35 @@ def progress_bar(first_step: str, *, delay: float = 0, quiet: bool = False) -> I
     shape = "{l_bar}{bar}| {elapsed}"
     # Without `miniters`, it would wait after a quick step for more progress than a slow one makes.
     with tqdm(desc=first_step, total=1000, bar_format=shape, leave=False, delay=delay, miniters=0) as bar:
+        is_over, in_turn = Event(), Lock()
 
         def show(step: str, done: float) -> None:
-            bar.set_description_str(step, refresh=False)
-            bar.update(int(done * 1000) - bar.n)
+            with in_turn:
+                bar.set_description_str(step, refresh=False)
+                bar.update(int(min(done, 1) * 1000) - bar.n)
 
-        yield show
+        def keep_time() -> None:
+            """One long step, such as fitting, reports nothing until it is over."""
+            while not is_over.wait(_TICK_SECONDS):
+                with in_turn:
+                    bar.update(0)
+
+        clock = Thread(target=keep_time, daemon=True)
+        clock.start()
+        try:
+            yield show
+        finally:
+            is_over.set()
+            clock.join()
+
+
+@contextmanager
+def above_the_bar() -> Iterator[None]:
+    """For printing a line, which a bar on the same terminal would tear."""
+    if "tqdm" not in sys.modules or not is_watched():
+        yield
+        return
+    from tqdm import tqdm
+
+    with tqdm.external_write_mode(file=sys.stderr):
+        yield

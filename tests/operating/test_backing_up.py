@@ -16,9 +16,9 @@ def test_the_file_is_closed_before_it_takes_its_name(transactional_db, tmp_path,
     """As Windows demands."""
     opened, were_closed = [], []
 
-    def write(file):
+    def write(file, progress):
         opened.append(file)
-        return backups.write_backup(file)
+        return backups.write_backup(file, progress)
 
     def replace(path, target):
         were_closed.append(opened[0].closed)

@@ -2,7 +2,8 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -10,6 +11,7 @@ from django.core.management.base import BaseCommand, CommandError
 
 from aggregation.errors import InvalidInput
 from aggregation.limits import MAX_FILE_BYTES
+from aggregation.progress import above_the_bar
 from aggregation.text import clean_text, quote
 from verdicts.management.summaries import SUMMARIES
 
@@ -47,7 +49,17 @@ class DeskCommand(BaseCommand):
 
     def say(self, message: object) -> None:
         """Messages go to standard error, in plain colours, so that standard output holds only data."""
-        self.stderr.write(str(message), style_func=str)
+        with above_the_bar():
+            self.stderr.write(str(message), style_func=str)
+
+    def print_line(self, line: str) -> None:
+        """Data, while a bar may be showing."""
+        with above_the_bar() if self._shares_the_terminal else nullcontext():
+            self.stdout.write(line)
+
+    @cached_property
+    def _shares_the_terminal(self) -> bool:
+        return self.stdout.isatty()
 
 
 def project_named(slug: str) -> "Project":

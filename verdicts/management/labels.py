@@ -10,7 +10,7 @@ from aggregation.errors import MAX_PROBLEMS, InvalidInput, Problem
 from aggregation.learning.examples import Example, usable
 from aggregation.policy import Policy
 from aggregation.wording import amount
-from verdicts.management.reading import read_file, telling_notes, with_progress
+from verdicts.management.reading import read_entries
 
 
 def read_cases(
@@ -22,8 +22,8 @@ def read_cases(
     """
     cases: list[Case] = []
     problems: list[Problem] = []
-    with read_file(options) as entries, telling_notes(entries, say):
-        for entry in with_progress(entries, "Reading"):
+    with read_entries(options, "Reading", say) as entries:
+        for entry in entries:
             problems += entry.problems
             if len(problems) >= MAX_PROBLEMS:
                 break

@@ -8,7 +8,7 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from aggregation.labels import Kind
-from aggregation.progress import progress_bar
+from aggregation.progress import Progress, progress_bar
 from aggregation.reading.advice import CHOICES
 from verdicts.formats.reading import CaseFile, Entry, ReadOptions, Recall, open_cases, parse_read_options
 from verdicts.management.base import open_input
@@ -66,18 +66,26 @@ def read_file(
 
 
 @contextmanager
-def telling_notes(cases: CaseFile, say: Callable[[str], None]) -> Iterator[None]:
-    """Tells what is known of the file now, and afterwards what reading it has added."""
-    told = len(cases.notes)
-    for note in cases.notes:
-        say(note)
-    yield
-    for note in (*cases.notes[told:], *cases.cautions):
-        say(note)
+def read_entries(
+    options: Mapping[str, Any],
+    step: str,
+    say: Callable[[str], None],
+    kind: Kind | None = None,
+    *,
+    to_be_judged: bool = False,
+) -> Iterator[Iterator[Entry]]:
+    """FILE's entries, under a bar. It tells what is known of the file, and afterwards what reading has added."""
+    with progress_bar("Reading") as progress, read_file(options, kind, to_be_judged=to_be_judged) as cases:
+        told = len(cases.notes)
+        for note in cases.notes:
+            say(note)
+        yield _reported(cases, step, progress)
+        for note in (*cases.notes[told:], *cases.cautions):
+            say(note)
 
 
-def with_progress(cases: CaseFile, step: str) -> Iterator[Entry]:
-    with progress_bar(step) as show:
-        for entry in cases:
-            yield entry
-            show(step, cases.progress)
+def _reported(cases: CaseFile, step: str, progress: Progress) -> Iterator[Entry]:
+    progress(step, 0)
+    for entry in cases:
+        yield entry
+        progress(step, cases.progress)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import count
 from typing import Any
 
 from aggregation import sign_off
@@ -9,17 +10,29 @@ from aggregation.answers.sameness import plainly_same
 from aggregation.cases import Case
 from aggregation.engine import aggregate_case, gold_as_a_verdict
 from aggregation.policy import Policy
+from aggregation.progress import Progress, tracked, unheeded
 from aggregation.wording import amount
 
 
 def replay(
-    cases: Sequence[Case], policy: Policy, max_error: float, seed: int | None = None
+    cases: Sequence[Case],
+    policy: Policy,
+    max_error: float,
+    seed: int | None = None,
+    progress: Progress = unheeded,
 ) -> dict[str, Any]:
     """The record, and how many of its verdicts are in truth `wrong`."""
-    gold = {case.id: gold_as_a_verdict(case, policy) for case in cases}
-    record = sign_off(
-        [replace(case, gold=None) for case in cases], gold.get, max_error=max_error, policy=policy, seed=seed
-    )
+    gold = {case.id: gold_as_a_verdict(case, policy) for case in tracked(cases, "Aggregating", progress)}
+    reviews = count(1)
+
+    def ask(case_id: str) -> str:
+        # Nothing knows how many reviews it will take, so this is the share of the cases that have had one.
+        progress("Reviewing", next(reviews) / len(cases))
+        return gold[case_id]
+
+    progress("Reviewing", 0)
+    unlabelled = [replace(case, gold=None) for case in cases]
+    record = sign_off(unlabelled, ask, max_error=max_error, policy=policy, seed=seed, quiet=True)
     wrong = sum(
         not plainly_same(verdict, gold[case.id], aggregate_case(case, policy))
         for case in cases

@@ -17,6 +17,8 @@ from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
+from aggregation.progress import progress_bar
+
 LACK_OF_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _LEAST_ROOM = 2**20
 
@@ -72,7 +74,7 @@ def prepare_database(*, migrate: bool = False) -> None:
     if not migrate and connection.vendor != "sqlite":
         require_current_tables()
     elif _migrations_due():
-        with FileLock(folder / "migrate.lock"):
+        with progress_bar("Preparing the database"), FileLock(folder / "migrate.lock"):
             call_command("migrate", interactive=False, verbosity=0)
 
 

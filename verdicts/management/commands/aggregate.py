@@ -11,7 +11,7 @@ from aggregation.policy import RELIABILITY, Policy
 from verdicts.formats.reading import on_line
 from verdicts.management.base import DeskCommand
 from verdicts.management.policy_options import add_policy_arguments, policy_from
-from verdicts.management.reading import add_reading_arguments, read_file, telling_notes, with_progress
+from verdicts.management.reading import add_reading_arguments, read_entries
 
 
 class Command(DeskCommand):
@@ -29,9 +29,8 @@ class Command(DeskCommand):
                 f"Without --model, the {policy.strategy} strategy is the plain vote. `{command}` makes a model."
             )
         read = bad = 0
-        with read_file(options) as cases, telling_notes(cases, self.say):
-            # A bar would be torn by results on the same terminal.
-            for entry in cases if self.stdout.isatty() else with_progress(cases, "Aggregating"):
+        with read_entries(options, "Aggregating", self.say) as entries:
+            for entry in entries:
                 read += 1
                 case = entry.case
                 error = self._print_result(case, policy, entry.line) if case else InvalidInput(entry.problems)
@@ -46,7 +45,7 @@ class Command(DeskCommand):
 
     def _print_result(self, case: Case, policy: Policy, line: int) -> InvalidInput | None:
         try:
-            self.stdout.write(json.dumps(aggregate_case(check_gold(case, policy), policy)))
+            self.print_line(json.dumps(aggregate_case(check_gold(case, policy), policy)))
         except InvalidInput as error:
             return on_line(error, line)
         return None

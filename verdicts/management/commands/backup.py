@@ -8,6 +8,7 @@ from typing import Any
 from django.core.management.base import CommandError
 from django.db import OperationalError
 
+from aggregation.progress import Progress, progress_bar
 from verdicts.management.base import DeskCommand
 from verdicts.site.storage import with_its_cause
 from verdicts.usecases.operating.backups import write_backup
@@ -23,7 +24,12 @@ class Command(DeskCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         name = options["file"]
         try:
-            rows = write_backup(sys.stdout.buffer) if name == "-" else _write_whole(Path(name))
+            with progress_bar("Backing up") as progress:
+                rows = (
+                    write_backup(sys.stdout.buffer, progress)
+                    if name == "-"
+                    else _write_whole(Path(name), progress)
+                )
         except OSError as error:
             raise CommandError(f"cannot write {name}: {error.strerror}") from None
         except OperationalError as error:
@@ -31,12 +37,12 @@ class Command(DeskCommand):
         self.say(f"Backed up {rows['project']:,} projects and {rows['case']:,} cases.")
 
 
-def _write_whole(path: Path) -> dict[str, int]:
+def _write_whole(path: Path, progress: Progress) -> dict[str, int]:
     """An earlier backup of that name is replaced only by a whole one. Only its owner can read it."""
     descriptor, name = mkstemp(dir=path.parent, prefix=f".{path.name}.")
     try:
         with os.fdopen(descriptor, "wb") as file:
-            rows = write_backup(file)
+            rows = write_backup(file, progress)
             file.flush()
             os.fsync(file.fileno())
         # Windows neither renames nor deletes a file that is open.

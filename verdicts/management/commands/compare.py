@@ -61,12 +61,12 @@ class Command(DeskCommand):
             raise CommandError("another policy cannot change results that are there already; give the cases")
         with progress_bar("Aggregating") as progress:
             sides = zip((first, second), policies, strict=True)
-            found = compare_runs(
-                *(
-                    side if isinstance(side, Run) else run_of_cases(side, rules, progress)
-                    for side, rules in sides
-                )
-            )
+            runs = [
+                side if isinstance(side, Run) else run_of_cases(side, rules, progress)
+                for side, rules in sides
+            ]
+            progress("Comparing", 0)
+            found = compare_runs(*runs)
         self.stdout.write(json.dumps(found) if options["json"] else as_text(comparison_parts(found)))
 
     def _read(self, name: str, options: dict[str, Any], policy: Policy) -> "Run | list[Case]":
@@ -74,7 +74,7 @@ class Command(DeskCommand):
 
         try:
             if name != "-":
-                with open_input(name) as file, records_of(file) as records:
+                with progress_bar("Reading"), open_input(name) as file, records_of(file) as records:
                     first = None
                     with suppress(InvalidInput):
                         first = next(records, None)

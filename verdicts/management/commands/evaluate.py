@@ -34,7 +34,8 @@ class Command(DeskCommand):
         policy = policy_from(options)
         if options["sign_off"]:
             cases = [example.case for example in read_examples(options, policy, self.say)]
-            replayed = replay(cases, policy, options["sign_off"], options["seed"])
+            with progress_bar("Aggregating") as progress:
+                replayed = replay(cases, policy, options["sign_off"], options["seed"], progress)
             self.stdout.write(json.dumps(replayed) if options["json"] else replay_text(replayed))
             return
         cases = read_cases(options, policy, self.say)

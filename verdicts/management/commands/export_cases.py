@@ -4,8 +4,8 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import CommandError
-from tqdm import tqdm
 
+from aggregation.progress import progress_bar
 from verdicts.http import case_pages, origin
 from verdicts.management.base import DeskCommand, project_named
 from verdicts.usecases.exporting import FORMATS, export_cases
@@ -31,10 +31,11 @@ class Command(DeskCommand):
         if format != "jsonl" and not settings.PUBLIC_URL:
             self.say(f"PUBLIC_URL is not set, so links to cases start with {origin()}.")
         cases = find_cases(project, dict(each.partition("=")[::2] for each in options["filter"]), None)
-        chunks = export_cases(project=project, cases=cases, format=format, pages=case_pages(project), by=None)
-        with tqdm(
-            desc="Writing", unit="B", unit_scale=True, disable=sys.stdout.isatty() or None, leave=False
-        ) as bar:
-            for chunk in chunks:
-                bar.update(sys.stdout.buffer.write(chunk))
+        # On a terminal, the cases themselves show how far it has come.
+        with progress_bar("Writing", quiet=sys.stdout.isatty()) as progress:
+            pages = case_pages(project)
+            for chunk in export_cases(
+                project=project, cases=cases, format=format, pages=pages, by=None, progress=progress
+            ):
+                sys.stdout.buffer.write(chunk)
         sys.stdout.buffer.flush()

@@ -13,6 +13,7 @@ from aggregation.cases import Case
 from aggregation.errors import InvalidInput, Problem, checked
 from aggregation.labels import Kind
 from aggregation.parsing.writing import case_to_json
+from aggregation.progress import progress_bar, tracked
 from verdicts.formats.reading import Entry
 from verdicts.judges.base import JudgeError, require
 from verdicts.judges.loaded_judges import LoadedJudges
@@ -20,7 +21,7 @@ from verdicts.judges.offline import FileLibrary, OfflineJudge, read_citations
 from verdicts.judges.settings import JUDGES, RUBRIC, JudgeSettings, Models, judge_for, variable_of
 from verdicts.management.base import DeskCommand
 from verdicts.management.panel_on_a_file import PanelOnAFile, add_panel_arguments, wants_a_panel
-from verdicts.management.reading import add_reading_arguments, read_file, telling_notes, with_progress
+from verdicts.management.reading import add_reading_arguments, read_entries
 
 _CLAIMS_AT_A_TIME = 32
 _OPTIONS = {name for judge in JUDGES.values() for name in judge.options}
@@ -97,22 +98,20 @@ class Command(DeskCommand):
         panel.finish(options["file"])
 
     def _write(self, line: str) -> None:
-        self.stdout.write(line)
+        self.print_line(line)
         self.stdout.flush()
 
     @contextmanager
     def _entries(self, options: dict[str, Any]) -> Iterator[Iterator[Entry]]:
         path = Path(options["file"])
         if path.suffix.lower() in _VIDEO_SUFFIXES:
-            yield iter(
-                [Entry(1, Case(id=path.name, kind=JUDGES["vision"].kind, judgments=(), media_url=path.name))]
-            )
+            video = Case(id=path.name, kind=JUDGES["vision"].kind, judgments=(), media_url=path.name)
+            with progress_bar("Judging"):
+                yield iter([Entry(1, video)])
             return
-        with (
-            read_file(options, self._likely_kind(options), to_be_judged=True) as cases,
-            telling_notes(cases, self.say),
-        ):
-            yield iter(cases) if self.stdout.isatty() else with_progress(cases, "Judging")
+        kind = self._likely_kind(options)
+        with read_entries(options, "Judging", self.say, kind, to_be_judged=True) as entries:
+            yield entries
 
     def _likely_kind(self, options: dict[str, Any]) -> Kind | None:
         """For cases that are only a text: the kind of the one judge that the flags name."""
@@ -132,9 +131,11 @@ class Command(DeskCommand):
         ]
         if not files:
             raise CommandError("--library holds no documents")
-        return FileLibrary(
-            self.loaded_judges, [citation for file in files for citation in read_citations(file)]
-        )
+        with progress_bar("Reading the library") as progress:
+            read = tracked(files, "Reading the library", progress)
+            citations = [citation for file in read for citation in read_citations(file)]
+            progress("Indexing the library", 0)
+            return FileLibrary(self.loaded_judges, citations)
 
     def _judge(self, batch: list[Entry], judge: OfflineJudge) -> None:
         """A case that fails is printed as it came, so that judging the output again does only what is left."""
@@ -154,7 +155,7 @@ class Command(DeskCommand):
                     problems = [Problem("", str(outcome), case.id, entry.line)]
                 else:
                     case = outcome
-                self.stdout.write(json.dumps(case_to_json(case)))
+                self.print_line(json.dumps(case_to_json(case)))
             if problems:
                 self.bad += 1
                 self.say(InvalidInput(problems))

@@ -34,14 +34,14 @@ class Command(DeskCommand):
         by, pair, policy = options["by"], options["compare"], policy_from(options)
         if pair and not by:
             raise CommandError("--compare needs --by, to say which field its groups are values of")
-        cases = read_batch(read_cases(options, policy, self.say), policy)
+        cases, confidence = read_cases(options, policy, self.say), options["confidence"]
         with progress_bar("Aggregating") as progress:
-            shares = shares_of(*cases, by, options["confidence"], progress)
-        if options["json"]:
-            self.stdout.write(json.dumps(shares.differences(*pair) if pair else shares.rates()))
-        elif pair:
-            self.stdout.write(
-                as_text([differences_table(shares.differences(*pair), options["confidence"], *pair)])
-            )
-        else:
-            self.stdout.write(as_text([rates_table(shares.rates(), options["confidence"])]))
+            shares = shares_of(*read_batch(cases, policy), by, confidence, progress)
+            progress("Estimating", 0)
+            if pair:
+                differences = shares.differences(*pair)
+                figures, table = json.dumps(differences), differences_table(differences, confidence, *pair)
+            else:
+                rates = shares.rates()
+                figures, table = json.dumps(rates), rates_table(rates, confidence)
+        self.stdout.write(figures if options["json"] else as_text([table]))

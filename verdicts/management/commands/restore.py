@@ -4,6 +4,7 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
+from aggregation.progress import progress_bar
 from verdicts.management.base import DeskCommand
 from verdicts.site.storage import make_data_dir
 from verdicts.usecases.operating.backups import restore_backup
@@ -18,8 +19,8 @@ class Command(DeskCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         make_data_dir()
         try:
-            with options["file"].open("rb") as file:
-                rows = restore_backup(file)
+            with options["file"].open("rb") as file, progress_bar("Restoring") as progress:
+                rows = restore_backup(file, progress)
         except OSError as error:
             raise CommandError(f"cannot restore {options['file']}: {error.strerror}") from None
         self.say(f"Restored {rows['project']:,} projects and {rows['case']:,} cases.")

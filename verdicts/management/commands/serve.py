@@ -10,6 +10,7 @@ from django.core.management.base import CommandError
 from django.db import connection
 from django.urls import reverse
 
+from aggregation.progress import progress_bar
 from verdicts.demo import load_demo
 from verdicts.judges.settings import variable_of
 from verdicts.management.base import DeskCommand
@@ -42,7 +43,8 @@ class Command(DeskCommand):
         listener = _listen(options["host"], options["port"])
         prepare_database(migrate=True)
         if options["demo"]:
-            load_demo()
+            with progress_bar("Adding the demo"):
+                load_demo()
         server = make_server(listener)
         embedded_worker.start()
         wake_worker()

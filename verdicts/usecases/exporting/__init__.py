@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from django.db.models import QuerySet
 
 from aggregation.errors import InvalidInput
+from aggregation.progress import Progress, unheeded
 from aggregation.text import quote
 from verdicts.formats import parquet
 from verdicts.formats.spreadsheets import csv_chunks, xlsx_chunks
@@ -57,7 +58,13 @@ def formats_of(project: Project) -> dict[str, Format]:
 
 
 def export_cases(
-    *, project: Project, cases: QuerySet[Case], format: str, pages: str, by: User | None
+    *,
+    project: Project,
+    cases: QuerySet[Case],
+    format: str,
+    pages: str,
+    by: User | None,
+    progress: Progress = unheeded,
 ) -> Iterator[bytes]:
     """`pages` is the address that a case's number follows. `by` is None for the command line, which sees all."""
     formats = formats_of(project)
@@ -67,4 +74,4 @@ def export_cases(
         )
     if lack := formats[format].lack():
         raise InvalidInput.at("format", lack)
-    return formats[format].write(Selection(project, cases, pages, by))
+    return formats[format].write(Selection(project, cases, pages, by, progress))

@@ -5,6 +5,7 @@ from functools import cached_property
 from django.db.models import QuerySet
 
 from aggregation.learning.examples import is_held_out
+from aggregation.progress import Progress, unheeded
 from verdicts.models import Case, Project, User
 from verdicts.usecases.learning.labels import random_ones
 from verdicts.usecases.review.blindness import Sight
@@ -28,6 +29,7 @@ class Selection:
     cases: QuerySet[Case]
     pages: str
     by: User | None
+    progress: Progress = unheeded
 
     @cached_property
     def sight(self) -> Sight:
@@ -40,6 +42,9 @@ class Selection:
         """A short query for each batch, so that a slow download holds no transaction open."""
         marked: QuerySet[Case] = self.cases.annotate(is_random=random_ones(self.project))
         cases, last = marked.select_related("review__by").defer("search_text").order_by("pk"), 0
+        # A download has no bar, and is spared the count.
+        done, total = 0, 0 if self.progress is unheeded else self.cases.count()
         while batch := list(cases.filter(pk__gt=last)[:_BATCH_CASES]):
             yield batch
-            last = batch[-1].pk
+            last, done = batch[-1].pk, done + len(batch)
+            self.progress("Writing", done / max(total, done))

@@ -3,7 +3,7 @@
 import base64
 import json
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from itertools import islice
@@ -18,6 +18,7 @@ from django.db import DatabaseError, connection, models, transaction
 from django.db.migrations.loader import MigrationLoader
 
 from aggregation.errors import InvalidInput
+from aggregation.progress import Progress, tracked, unheeded
 from aggregation.version import VERSION
 from verdicts.models.bulk import insert_rows
 
@@ -29,7 +30,7 @@ _AT_A_TIME = 2_000
 _SQLITE_LAST_ID = "SELECT max(seq) FROM sqlite_sequence WHERE name = %s"
 
 
-def write_backup(file: IO[bytes]) -> dict[str, int]:
+def write_backup(file: IO[bytes], progress: Progress = unheeded) -> dict[str, int]:
     """The desk as it was at one moment, while it goes on working. Gives the number of rows in each table."""
     loader = MigrationLoader(connection)
     # The database's own last migration, so that a newer release can back it up before upgrading it.
@@ -38,8 +39,10 @@ def write_backup(file: IO[bytes]) -> dict[str, int]:
         raise InvalidInput.at("", "there is no desk in this database")
     with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive, _snapshot():
         tables = _tables(migration)
-        rows = {name: _write_table(archive, name, model) for name, model in tables.items()}
-        for name in (name for model in tables.values() for name in _stored_files(model)):
+        # The last ids are near enough to the numbers of rows, which would take long to count.
+        advance = _counting("Backing up", sum(map(_last_id, tables.values())), progress)
+        rows = {name: _write_table(archive, name, model, advance) for name, model in tables.items()}
+        for name in tracked(_media_of(tables), "Backing up the media", progress):
             # A file can go, with its case, after the snapshot was taken.
             if (path := settings.MEDIA_ROOT / name).is_file():
                 archive.write(path, f"media/{name}", ZIP_STORED)
@@ -49,19 +52,21 @@ def write_backup(file: IO[bytes]) -> dict[str, int]:
     return rows
 
 
-def restore_backup(file: IO[bytes]) -> dict[str, int]:
+def restore_backup(file: IO[bytes], progress: Progress = unheeded) -> dict[str, int]:
     """Into an empty database: at the backup's own migration, and then upgraded like any other."""
     try:
         with ZipFile(file) as archive:
             manifest = _read_manifest(archive)
             _require_an_empty_database()
+            progress("Making the tables", 0)
             call_command("migrate", _APP, manifest["migration"], verbosity=0)
             tables = _tables(manifest["migration"])
+            advance = _counting("Restoring", sum(manifest["rows"][name] for name in tables), progress)
             with transaction.atomic():
                 for name, model in tables.items():
-                    _read_table(archive, name, model, manifest["rows"][name])
+                    _read_table(archive, name, model, manifest["rows"][name], advance)
                     _set_last_id(model, manifest["last_ids"][name])
-                _read_files(archive, [name for model in tables.values() for name in _stored_files(model)])
+                _read_files(archive, _media_of(tables), progress)
     except InvalidInput:
         raise
     except (BadZipFile, ZlibError, EOFError, KeyError, TypeError, ValueError, NotImplementedError) as error:
@@ -70,11 +75,24 @@ def restore_backup(file: IO[bytes]) -> dict[str, int]:
         raise InvalidInput.at(
             "", f"the database refused the backup, and nothing was restored ({error})"
         ) from None
+    progress("Bringing it up to date", 0)
     call_command("migrate", verbosity=0)
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             cursor.execute("ANALYZE")
     return dict(manifest["rows"])
+
+
+def _counting(step: str, total: int, progress: Progress) -> Callable[[int], None]:
+    """A function to tell how many more rows are done."""
+    done = 0
+
+    def advance(rows: int) -> None:
+        nonlocal done
+        done += rows
+        progress(step, done / max(total, done))
+
+    return advance
 
 
 @contextmanager
@@ -119,6 +137,10 @@ def _set_last_id(model: type[models.Model], last: int) -> None:
             cursor.execute("SELECT setval(pg_get_serial_sequence(%s, 'id'), %s)", [table, last])
 
 
+def _media_of(tables: dict[str, type[models.Model]]) -> list[str]:
+    return [name for model in tables.values() for name in _stored_files(model)]
+
+
 def _stored_files(model: type[models.Model]) -> Iterator[str]:
     for field in model._meta.concrete_fields:
         if isinstance(field, models.FileField):
@@ -133,7 +155,9 @@ def _in_runs(model: type[models.Model], names: list[str]) -> Iterator[list[tuple
         rest = rows.filter(pk__gt=some[-1][0])
 
 
-def _write_table(archive: ZipFile, name: str, model: type[models.Model]) -> int:
+def _write_table(
+    archive: ZipFile, name: str, model: type[models.Model], advance: Callable[[int], None]
+) -> int:
     names, count = [field.name for field in model._meta.concrete_fields], 0
     encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=_as_text).encode
     with archive.open(f"tables/{name}.jsonl", "w", force_zip64=True) as member:
@@ -141,6 +165,7 @@ def _write_table(archive: ZipFile, name: str, model: type[models.Model]) -> int:
         for some in _in_runs(model, names):
             member.write("".join(f"{encode(row)}\n" for row in some).encode())
             count += len(some)
+            advance(len(some))
     return count
 
 
@@ -169,7 +194,9 @@ def _require_an_empty_database() -> None:
                 cursor.execute(f"DELETE FROM {table} WHERE created_by_id IS NULL")
 
 
-def _read_table(archive: ZipFile, name: str, model: type[models.Model], expected: int) -> None:
+def _read_table(
+    archive: ZipFile, name: str, model: type[models.Model], expected: int, advance: Callable[[int], None]
+) -> None:
     fields = {field.name: field for field in model._meta.concrete_fields}
     with archive.open(f"tables/{name}.jsonl") as member:
         lines = map(json.loads, member)
@@ -184,14 +211,15 @@ def _read_table(archive: ZipFile, name: str, model: type[models.Model], expected
                 for place, read in as_text:
                     row[place] = read(row[place])
             insert_rows(model, names, rows)
+            advance(len(rows))
     if (found := model._base_manager.count()) != expected:
         raise ValueError(f"table {name} has {found:,} rows, not {expected:,}")
 
 
-def _read_files(archive: ZipFile, names: list[str]) -> None:
+def _read_files(archive: ZipFile, names: list[str], progress: Progress) -> None:
     root: Path = settings.MEDIA_ROOT
     members = set(archive.namelist())
-    for name in names:
+    for name in tracked(names, "Restoring the media", progress):
         path = (root / name).resolve()
         if not path.is_relative_to(root.resolve()):
             raise ValueError(f"{name} lies outside the media folder")

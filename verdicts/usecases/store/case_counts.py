@@ -11,6 +11,7 @@ from django.db import connection, transaction
 from django.db.models import QuerySet
 
 from aggregation.labels import Kind
+from aggregation.progress import Progress, unheeded
 from verdicts.models import Case, CaseCount, Facet, Project, Status
 
 
@@ -121,13 +122,14 @@ def _places(case: _Standing, kind: str) -> Iterator[tuple[str, int, str]]:
 
 
 @transaction.atomic
-def recount(project: Project) -> None:
+def recount(project: Project, progress: Progress = unheeded) -> None:
     """Count from nothing, for cases that were changed behind the desk's back. Nothing else should be running."""
     project.counts.exclude(facet=Facet.WORK).delete()
-    counted, last = Census(), 0
+    counted, last, done, total = Census(), 0, 0, project.cases.count()
     while rows := list(
         project.cases.filter(pk__gt=last).order_by("pk").values_list("pk", flat=True)[:_AT_A_TIME]
     ):
         counted.update(_census(project.cases.filter(pk__gt=last, pk__lte=rows[-1])))
-        last = rows[-1]
+        last, done = rows[-1], done + len(rows)
+        progress("Counting", done / max(total, done))
     _update_counts(Census(), counted)
