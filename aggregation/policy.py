@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from difflib import get_close_matches
-from typing import Annotated, Any, Self, TypeAlias
+from typing import Annotated, Any, ClassVar, Self, TypeAlias
 
 from pydantic import (
     AfterValidator,
@@ -79,6 +79,8 @@ class Policy(BaseModel):
     """How a case's judgments become a verdict, and which verdicts go to a person."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    # Off only for measuring a policy, which reads verdicts and flags by the thousand and no sentence.
+    explains: ClassVar[bool] = True
 
     strategy: Name | None = Field(
         default=None,

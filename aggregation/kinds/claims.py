@@ -225,6 +225,8 @@ def aggregate_claim(case: Case, policy: Policy, edits: Edits) -> Result:
         ruling = _estimate(count, policy)
     else:
         ruling = _rule(count.tally(weighted=STRATEGIES[count.screen.strategy].weighted), count.screen, policy)
+    if not policy.explains:
+        return assemble_labelled(case, policy, ruling, excluded=count.excluded, explanation="")
     explanation = explain_claim(ruling, policy, count_reasons(count.excluded), count.factors)
     result = assemble_labelled(case, policy, ruling, excluded=count.excluded, explanation=explanation)
     return warn_of_mismatches(result, case.judgments, edits)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import cast
+from typing import ClassVar, cast
 
 from aggregation.cases import Case
 from aggregation.engine import aggregate_case
@@ -29,6 +29,10 @@ _TRUTHS = ("a candidate is right", "no candidate is right")
 _OUTCOMES = ("right", "wrong", "no answer")
 
 
+class _Unexplained(Policy):
+    explains: ClassVar[bool] = False
+
+
 def evaluate(
     examples: Iterable[Example],
     policy: Policy,
@@ -41,7 +45,7 @@ def evaluate(
     """
     ordered = usable(examples)
     cases, kind = [example.case for example in ordered], ordered[0].case.kind
-    policy = policy.for_kind(kind).model_copy(update={"explanation_template": ""})
+    policy = _Unexplained.model_construct(**dict(policy.for_kind(kind), explanation_template=""))
     grid = grid or Grid(cases, policy)
     sides_of = {case.id: sides for case, sides in zip(grid.cases, grid.polls, strict=True)}
     polls, names = [sides_of[case.id] for case in cases], grid.names

@@ -58,7 +58,7 @@ def predict(
     sides = (names[label], names.get(rival, nothing))
     estimate = Estimate(
         probability=chances[label],
-        influences=influences(pushes, label, rival, sides, model.kind),
+        influences=influences(pushes, label, rival, sides, model.kind) if policy.explains else (),
         none_right=fsum(chance for option, chance in chances.items() if option not in tally.shares),
         cost=rounded(fsum(stake for option, stake in stakes.items() if option != label)) if costs else None,
         likelier=likeliest if costs and not tie and chances[likeliest] > chances[label] else None,

@@ -39,7 +39,7 @@ def weigh_votes(
     label, *rivals = sorted(options, key=totals.__getitem__, reverse=True)
     overrules = label not in tally.leaders
     estimate = Estimate(basis="vote_share" if overrules else None)
-    if rivals:
+    if rivals and policy.explains:
         pushes += [Push(option, odds, None, None) for option, odds in base.items()]
         one, other = (quoted(spellings[each]) if spellings else each for each in (label, rivals[0]))
         estimate = estimate._replace(
