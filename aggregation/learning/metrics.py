@@ -7,8 +7,6 @@ from math import fsum, sqrt
 from statistics import NormalDist, fmean
 from typing import NamedTuple
 
-from scipy.special import betaincinv
-
 from aggregation.learning.report import Bin, Cost, Load, Mistakes, Score
 from aggregation.own_labels import label_key
 
@@ -33,6 +31,8 @@ def share(part: float, whole: float) -> float:
 
 def interval(correct: float, cases: int) -> list[float]:
     """Clopper and Pearson's."""
+    from scipy.special import betaincinv  # Slow to load, and a desk imports this module as it starts.
+
     low = betaincinv(correct, cases - correct + 1, _TAIL) if correct else 0.0
     high = betaincinv(correct + 1, cases - correct, 1 - _TAIL) if correct < cases else 1.0
     return [round(float(low), 6), round(float(high), 6)]

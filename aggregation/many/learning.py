@@ -14,6 +14,7 @@ from aggregation.learning.model import Model
 from aggregation.learning.panel import assess_panel
 from aggregation.learning.report import Evaluation, Report
 from aggregation.learning.unlabelled import fit_unlabelled
+from aggregation.many.batches import without_collecting
 from aggregation.policy import Policy
 from aggregation.progress import Progress
 from aggregation.reports.evaluation import evaluation_parts
@@ -36,6 +37,7 @@ def fit_to(
     return fit_unlabelled(Grid([replace(case, gold=None) for case in cases], policy))
 
 
+@without_collecting()
 def evaluate_all(cases: Sequence[Case], policy: Policy, progress: Progress) -> Evaluation:
     progress("Counting the judgments", 0)
     grid = Grid(cases, policy)

@@ -52,6 +52,15 @@ def test_evaluating_loads_neither_the_models_nor_a_minimiser(claims):
     assert not loaded_by(COMMAND, "evaluate", claims) & {"django.db.models", "scipy.optimize"}
 
 
+def test_a_desk_starts_without_the_libraries_for_learning_and_workbooks():
+    start = (
+        "import os, django; os.environ['DJANGO_SETTINGS_MODULE'] = 'verdicts.site.settings'; django.setup()"
+    )
+    loaded = loaded_by(f"{start}; import verdicts.site.urls, verdicts.tasks")
+
+    assert not loaded & {"authlib", "numpy", "openpyxl", "scipy", "xlsxwriter"}
+
+
 def test_the_package_offers_its_names_and_its_modules_as_attributes():
     assert all(getattr(aggregation, name).__name__ == name for name in aggregation.__all__)
     assert set(aggregation.__all__) <= set(dir(aggregation))

@@ -10,8 +10,6 @@ from functools import partial
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any, TypeAlias
 
-from xlsxwriter import Workbook
-
 from aggregation.text import shorten
 
 Cell: TypeAlias = str | float | bool | datetime | None
@@ -50,6 +48,8 @@ def _csv_cell(cell: Cell) -> object:
 
 def xlsx_chunks(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Iterator[bytes]:
     """Built on disk a row at a time, and sent once it is whole."""
+    from xlsxwriter import Workbook  # Slow to load.
+
     with TemporaryDirectory() as scratch, TemporaryFile() as file:
         options = {"constant_memory": True, "remove_timezone": True, "use_zip64": True, "tmpdir": scratch}
         with Workbook(file, options | {"default_date_format": "yyyy-mm-dd hh:mm:ss"}) as book:

@@ -1,11 +1,9 @@
-"""Figures from a few observations, each with a 95% interval."""
+"""Figures from a few observations, each with a 95% interval. scipy is loaded only when one is wanted."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
-
-from scipy.special import bdtr
 
 from aggregation.learning.metrics import interval
 
@@ -24,6 +22,8 @@ class Estimate:
 
 def median_of(values: Sequence[float]) -> Estimate:
     """The interval runs between two of the values, and so assumes nothing of their spread. It needs six."""
+    from scipy.special import bdtr
+
     if not (ranked := sorted(values)):
         return Estimate(0)
     size = len(ranked)
