@@ -6,8 +6,6 @@ The claims have gold. Each time is the least of three runs, and includes startin
 """
 
 import json
-import os
-import subprocess
 import sys
 import time
 from argparse import ArgumentParser
@@ -23,6 +21,7 @@ from aggregation.learning.evaluation import evaluate
 from aggregation.learning.examples import Example
 from aggregation.parsing import parse_case
 from aggregation.policy import Policy
+from benchmarks.processor_time import least_seconds
 from verdicts.site.tuning import tune_garbage_collector
 
 RUNS = 3
@@ -49,17 +48,7 @@ def repeated(cases: list[dict[str, Any]], times: int) -> Iterator[dict[str, Any]
 
 
 def seconds(*arguments: object) -> float:
-    taken = []
-    for _ in range(RUNS):
-        before = os.times()
-        subprocess.run(
-            [sys.executable, "-m", "verdicts", *map(str, arguments)], capture_output=True, check=True
-        )
-        after = os.times()
-        taken.append(
-            after.children_user + after.children_system - before.children_user - before.children_system
-        )
-    return min(taken)
+    return least_seconds([sys.executable, "-m", "verdicts", *map(str, arguments)], RUNS)
 
 
 def compare(title: str, cases: Iterable[dict[str, Any]], command: str) -> None:

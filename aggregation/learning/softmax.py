@@ -24,6 +24,8 @@ _MIN_CASES = 20
 _MAX_CASES = 2_000
 # How far above its least the loss may stay: in cross-validation, and for weights that are kept.
 _ROUGHLY, _CLOSELY = 0.5, 1e-4
+# The loss is a sum, so among thousands of cases a fixed tolerance would ask for digits that no figure shows.
+_ROUGHLY_A_CASE = 0.001
 _MAX_STEPS = 100
 
 
@@ -47,7 +49,8 @@ def fit_each(designs: Sequence[Design], columns: Sequence[Column]) -> list[Vecto
     mean, shared = _prior(columns)
     spread = np.where(shared, *choose_spreads(designs[0], columns))
     solvers = (_Solver(each, np.ones((len(each.cases), 1)), shared) for each in designs)
-    return [solver.solve(mean, spread, mean, _ROUGHLY)[:, 0] for solver in solvers]
+    tolerance = max(_ROUGHLY, _ROUGHLY_A_CASE * int(designs[0].cases[-1]))
+    return [solver.solve(mean, spread, mean, tolerance)[:, 0] for solver in solvers]
 
 
 def choose_spreads(design: Design, columns: Sequence[Column]) -> Spreads:
