@@ -36,6 +36,12 @@ def multiply(originals: int, cases: int) -> None:
     recount(project)
 
 
+def read_every_case() -> None:
+    from verdicts.models import Case
+
+    Case.objects.filter(search_text__contains="zeppelin").count()
+
+
 def fill_inbox(username: str) -> None:
     from verdicts.models import Case, Notice, NoticeKind, User
 

@@ -11,10 +11,14 @@ import random
 import subprocess
 import sys
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import perf_counter
+from time import perf_counter, process_time
 from typing import Any
+
+from benchmarks.desks import BATCH
+from benchmarks.versus import BareTable
 
 MAX_MEGABYTES = 300
 JUDGMENTS_A_CASE = 10
@@ -56,6 +60,19 @@ def write_panel(path: Path, count: int) -> None:
             rows.writerow([f"i-{number}", f"When did bridge {number} open?", *votes])
 
 
+def print_baseline(folder: Path) -> None:
+    """Decodes the JSON Lines and puts their judgments into one table with one unique index. It checks nothing."""
+    started, busy = perf_counter(), process_time()
+    table = BareTable(folder / "bare.sqlite3")
+    with (folder / "in.jsonl").open() as lines:
+        while cases := [json.loads(line) for line in islice(lines, BATCH)]:
+            table.milliseconds(cases)
+    print(
+        f"| decode jsonl, and insert bare | {perf_counter() - started:.1f} | {process_time() - busy:.1f} | |",
+        flush=True,
+    )
+
+
 def measure_panel(folder: Path, count: int) -> float:
     write_panel(folder / "panel.csv", count)
     arguments = ("import_cases", "panel.csv", "--judgment-columns", "judge-*")
@@ -85,6 +102,7 @@ def main(count: int) -> int:
     with TemporaryDirectory() as name:
         folder = Path(name)
         write_files(folder, count)
+        print_baseline(folder)
         peaks = [
             measure(f"import and aggregate {suffix}", folder, suffix, "import_cases", f"in.{suffix}")
             for suffix in ("jsonl", "csv")

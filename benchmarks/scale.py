@@ -84,6 +84,7 @@ def measure(desk: VerdictDesk, cases: int) -> dict[str, float]:
         database.execute("VACUUM ANALYZE")
         [(size,)] = database.execute("SELECT pg_database_size(current_database())").fetchall()
     work = {
+        "Baseline: a bare query that reads every case": copies.read_every_case,
         "List, API": desk.list_page,
         "Search with none matching, API": partial(desk.search, "zeppelin"),
         **{name: partial(desk.open_page, f"cases/?{query}") for name, query in _LISTS.items()},

@@ -62,7 +62,7 @@ class BareTable:
 
     def milliseconds(self, cases: Sequence[Case]) -> float:
         rows = [
-            (case["id"], str(key), each["label"], each["confidence"], each["source"])
+            (case["id"], str(key), each["label"], each["confidence"], each.get("source") or each["text"])
             for case in cases
             for key, each in enumerate(case["evidence"])
         ]

@@ -1,7 +1,5 @@
 """How much a result needs a person, which orders the review queue."""
 
-from heapq import nlargest
-
 from aggregation.flags import Flag
 from aggregation.policy import LEARNED
 from aggregation.result import Result
@@ -13,7 +11,7 @@ def doubt_of(result: Result) -> float:
         return cost / (1 + cost)
     if result["probability"] is not None:
         return 1 - result["probability"]
-    first, second = nlargest(2, [0.0, 0.0, *(each["share"] for each in result["breakdown"])])
+    *_, second, first = sorted([0.0, 0.0, *[each["share"] for each in result["breakdown"]]])
     certainty = (first - second) * result["counted"] / (result["counted"] + 1)
     return 1 - (certainty / 2 if Flag.UNDECIDED in result["flags"] else certainty)
 

@@ -4,7 +4,7 @@
 storing them, and SQLite's one write lock is held meanwhile.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import chain, groupby
 from operator import attrgetter
@@ -24,18 +24,22 @@ _LITERALS = {None: "NULL", "": "''", "{}": "'{}'", "[]": "'[]'"}
 
 def insert_rows(model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """Insert rows of values for the fields `names`. The other fields get their defaults."""
-    if not (rows := list(rows)):
+    if columns := list(zip(*rows, strict=True)):
+        insert_columns(model, dict(zip(names, columns, strict=True)))
+
+
+def insert_columns(model: type[models.Model], given: Mapping[str, Sequence[Any]]) -> None:
+    """The same, for values that come field by field."""
+    if not (count := len(next(iter(given.values())))):
         return
     connection = connections[DEFAULT_DB_ALIAS]
-    columns = _columns(model, names, rows)
+    columns = _columns(model, given)
     for field in model._meta.concrete_fields:
-        if field.name not in names and not field.primary_key:
-            columns[_quoted(field.column)] = [field.get_db_prep_save(field.get_default(), connection)] * len(
-                rows
-            )
+        if field.name not in given and not field.primary_key:
+            columns[_quoted(field.column)] = [field.get_db_prep_save(field.get_default(), connection)] * count
     target = f"{_quoted(model._meta.db_table)} ({', '.join(columns)})"
     with connection.cursor() as cursor:
-        if connection.vendor == "postgresql" and len(rows) >= _WORTH_A_COPY:
+        if connection.vendor == "postgresql" and count >= _WORTH_A_COPY:
             with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
                 for row in zip(*columns.values(), strict=True):
                     copy.write_row(row)
@@ -58,13 +62,22 @@ def update_rows(instances: Sequence[models.Model], names: Sequence[str]) -> None
     if not instances:
         return
     model, names = type(instances[0]), (*names, "id")
-    values_of = attrgetter(*(_field(model, name).attname for name in names))
-    columns = _columns(model, names, [values_of(each) for each in instances])
+    columns = _columns(
+        model, {name: list(map(attrgetter(_field(model, name).attname), instances)) for name in names}
+    )
     places, bound = _parameters(columns.values())
     *assignments, condition = (f"{column} = {place}" for column, place in zip(columns, places, strict=True))
     sql = f"UPDATE {_quoted(model._meta.db_table)} SET {', '.join(assignments)} WHERE {condition}"
     with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
         cursor.executemany(sql, list(zip(*bound, strict=True)))
+
+
+def expect_many_writes() -> None:
+    """For a process that does little else. Each batch changes pages all over an index, so SQLite keeps them longer."""
+    if (connection := connections[DEFAULT_DB_ALIAS]).vendor == "sqlite":
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA cache_size = -32000")
+            cursor.execute("PRAGMA wal_autocheckpoint = 12000")
 
 
 def snapshot(instances: Sequence[models.Model], names: Sequence[str]) -> dict[str, list[Any]]:
@@ -103,12 +116,10 @@ def read_rows(rows: "models.QuerySet[Any]", names: Sequence[str]) -> Iterator[tu
     return zip(*columns, strict=True)
 
 
-def _columns(
-    model: type[models.Model], names: Sequence[str], rows: Sequence[Sequence[Any]]
-) -> dict[str, Sequence[Any]]:
+def _columns(model: type[models.Model], given: Mapping[str, Sequence[Any]]) -> dict[str, Sequence[Any]]:
     """The values as the driver takes them, by quoted column."""
     columns: dict[str, Sequence[Any]] = {}
-    for name, values in zip(names, zip(*rows, strict=True), strict=True):
+    for name, values in given.items():
         field = _field(model, name)
         if prepare := _preparer(field):
             is_uniform = values[0] in (None, {}, [], ()) and values.count(values[0]) == len(values)

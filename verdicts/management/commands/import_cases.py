@@ -17,6 +17,7 @@ from verdicts.formats.tables.rejects_workbook import write_workbook
 from verdicts.management.base import DeskCommand, project_named
 from verdicts.management.policy_options import add_label_arguments
 from verdicts.management.reading import add_reading_arguments, read_file
+from verdicts.models.bulk import expect_many_writes
 from verdicts.site.tuning import tune_garbage_collector
 from verdicts.usecases.importing.file_policies import PolicyChoice, PolicyStatus
 from verdicts.usecases.importing.files import await_results, check_kind, import_file, project_to_fill
@@ -59,6 +60,7 @@ class Command(DeskCommand):
         is_new = project.pk is None
         check_kind(project, options["kind"])
         tune_garbage_collector()
+        expect_many_writes()
         with progress_bar("Reading") as progress, self._advising_after_an_outage():
             with (
                 read_file(

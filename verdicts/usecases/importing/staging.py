@@ -65,9 +65,11 @@ class Staging:
         self.batch_count = 0
 
     def add(self, sent: Sent) -> None:
-        data = _pickled(sent)
-        weight = len(sent.case.judgments) + len(data) // _BYTES_A_JUDGMENT
         is_plain = not (sent.has_history or sent.entry.is_part or sent.case.is_unjudged)
+        # Pickle takes longer over the name of a class than over a judgment, so the usual case goes with few.
+        is_bare = is_plain and sent.entry.original is None
+        data = _pickled((sent.entry.line, sent.case) if is_bare else sent)
+        weight = len(sent.case.judgments) + len(data) // _BYTES_A_JUDGMENT
         plain_judgments = len(sent.case.judgments) if is_plain else 0
         self._database.execute(
             "INSERT INTO sent VALUES (?, ?, ?, ?)", (sent.case.id, weight, plain_judgments, data)
@@ -85,7 +87,7 @@ class Staging:
 
     def sent_as(self, id_: str) -> Iterator[Sent]:
         for (row,) in self._database.execute("SELECT rowid FROM sent WHERE id = ? ORDER BY rowid", (id_,)):
-            yield self._load("SELECT data FROM sent WHERE rowid = ?", row)
+            yield self._sent(row)
 
     def add_batch(self, batch: list[Ready | Plain]) -> None:
         kept = [each.row if isinstance(each, Plain) else each for each in batch]
@@ -98,8 +100,14 @@ class Staging:
             yield [each if isinstance(each, Ready) else self._as_sent(each) for each in kept]
 
     def _as_sent(self, row: int) -> Ready:
-        sent: Sent = self._load("SELECT data FROM sent WHERE rowid = ?", row)
+        sent = self._sent(row)
         return Ready(sent.entry.line, sent.case, None, is_plain=True)
+
+    def _sent(self, row: int) -> Sent:
+        if isinstance(found := self._load("SELECT data FROM sent WHERE rowid = ?", row), Sent):
+            return found
+        line, case = found
+        return Sent(case, None, Entry(line, case), has_history=False)
 
     def _load(self, query: str, row: int) -> Any:
         return pickle.loads(self._database.execute(query, (row,)).fetchone()[0])

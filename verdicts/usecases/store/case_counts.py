@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
+from functools import lru_cache
 from operator import attrgetter
 from typing import Any, NamedTuple, TypeAlias
 
@@ -45,6 +46,7 @@ _ADD = (
 )
 
 
+@lru_cache(maxsize=64)
 def minute_of(moment: datetime) -> int:
     return int(moment.timestamp() // 60)
 

@@ -6,7 +6,7 @@ from collections.abc import Container
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import lru_cache
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from django.utils import timezone
 
@@ -57,8 +57,7 @@ class Held:
     replaced_in: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Post:
+class Post(NamedTuple):
     """What one sent case did."""
 
     case: Case

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from aggregation.cases import Vote
 from verdicts.models import Case, Project, judgment_model
-from verdicts.models.bulk import insert_rows, update_rows
+from verdicts.models.bulk import insert_columns, insert_rows, update_rows
 from verdicts.usecases.projects.search import fold
 from verdicts.usecases.store.likeness_index import file_claims
 from verdicts.usecases.store.resend_rules import CASE_FIELDS, CaseUpdate
@@ -76,13 +76,10 @@ def _save_judgments(project: Project, updates: list[CaseUpdate]) -> None:
     model = judgment_model(project.kind)
     replaced = [held for update in updates for held in update.replaced if held.row]
     update_rows([model(pk=held.row, replaced_in=held.replaced_in) for held in replaced], ["replaced_in"])
-    fields_of = attrgetter(*model.VALUE_FIELDS)
-    insert_rows(
-        model,
-        ("case", "position", "added_in", "replaced_in", *model.VALUE_FIELDS),
-        (
-            (update.case.id, held.position, held.added_in, held.replaced_in, *fields_of(held.value))
-            for update in updates
-            for held in update.added
-        ),
+    added = [held for update in updates for held in update.added]
+    judgments = [held.value for held in added]
+    columns = {"case": [row for update in updates for row in [update.case.id] * len(update.added)]}
+    columns |= {name: list(map(attrgetter(name), added)) for name in ("position", "added_in", "replaced_in")}
+    insert_columns(
+        model, columns | {name: list(map(attrgetter(name), judgments)) for name in model.VALUE_FIELDS}
     )

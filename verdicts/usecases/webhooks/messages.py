@@ -27,7 +27,8 @@ _MAX_TEXT = 2000
 
 def announce(cases: Sequence[Case]) -> None:
     """Record the status that each of these saved cases has come to, for the webhooks that ask for it."""
-    if not (cases := [case for case in cases if _event(case) in Topic.values]):
+    topics = Topic.values
+    if not (cases := [case for case in cases if _event(case) in topics]):
         return
     listeners: dict[tuple[int, str], list[Webhook]] = defaultdict(list)
     webhooks = Webhook.objects.filter(project__in={case.project_id for case in cases})
