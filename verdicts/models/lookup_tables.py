@@ -141,7 +141,10 @@ def with_metadata(project: int, name: str, value: str) -> Hits | None:
     """Those that `HasMetadata` holds for. None where the cases have to be read for that."""
     if not _METADATA.is_kept():
         return None
-    return Hits(f"{_METADATA.name} WHERE key = {_KEY}(%s, %s, %s)", [project, name, value])
+    with connection.cursor() as cursor:
+        # Left inside the query, it would be worked out again for each row of a scan.
+        cursor.execute(f"SELECT {_KEY}(%s, %s, %s)", [project, name, value])
+        return Hits(f"{_METADATA.name} WHERE key = %s", cursor.fetchone())
 
 
 def ensure_tables(**_: Any) -> None:

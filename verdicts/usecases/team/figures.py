@@ -9,7 +9,7 @@ from itertools import groupby, pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
-from django.db.models import BooleanField, ExpressionWrapper, F, Q, QuerySet
+from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
 from django.utils import timezone
 
 from aggregation.answers.reading import matches_gold
@@ -113,10 +113,10 @@ def _monday(moment: datetime) -> date:
 def _reviewed_since(project: Project, start: datetime) -> Iterator[tuple[list[int], set[int], list[int]]]:
     """Runs of cases' rows, each with those of them that are under audit, and those that have gold."""
     recent = Review.objects.filter(created_at__gte=start).values("case")
-    # With the plain column, SQLite would read the project's cases instead of the recent reviews.
-    cases = Case.objects.alias(owner=F("project") + 0).filter(pk__in=recent, owner=project.pk)
     marks = (ExpressionWrapper(each, BooleanField()) for each in (UNDER_AUDIT, ~Q(gold="")))
-    found = sorted(cases.values_list("pk", *marks))
+    # Told the project, either database would read its cases instead of the recent reviews.
+    of_all = Case.objects.filter(pk__in=recent).values_list("project", "pk", *marks)
+    found = sorted(each[1:] for each in of_all if each[0] == project.pk)
     for run in (found[place : place + _AT_A_TIME] for place in range(0, len(found), _AT_A_TIME)):
         yield (
             [row for row, *_ in run],
