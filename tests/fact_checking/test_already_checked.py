@@ -164,7 +164,7 @@ def test_one_press_on_the_form_adds_a_claim_as_a_duplicate(claims, original, bro
     assert "has another verdict now" in text_of(browser.post("/projects/claims/cases/new/", sent))
     assert Case.objects.count() == 1
     page = browser.post("/projects/claims/cases/new/", sent | {"original": f"SUPPORTED:{row}"}, follow=True)
-    assert "A duplicate of claim first" in text_of(page)
+    assert f"A duplicate of {BRIDGE}" in text_of(page)
 
 
 def test_a_duplicate_comes_back_from_an_export_even_before_its_original(claims, ana, original, api):
@@ -176,3 +176,33 @@ def test_a_duplicate_comes_back_from_an_export_even_before_its_original(claims, 
         assert run_import(target, lines(line)).problems == []
     row = target.cases.get(external_id="second").pk
     assert api.get(f"/api/v1/projects/target/cases/{row}/").json()["duplicate_of"] == "first"
+
+
+def test_a_duplicate_goes_back_to_review_when_its_original_gets_another_rating(claims, ana):
+    use_policy(claims, ratings={"False": "REFUTED", "Pants on fire": "REFUTED"})
+    first, second = tip(ana, "first"), tip(ana, "second")
+    decide(ana, first, "Pants on fire")
+    act(ana, second, "duplicate", 201, of="first")
+    follow_originals()
+    assert ana.get(second).json()["status"] == "reviewed"
+    decide(ana, first, "False")
+    follow_originals()
+    assert ana.get(second).json()["status"] == "needs_review"
+
+
+def test_the_duplicate_of_a_duplicate_goes_back_to_review_too(ana, original):
+    second, third = tip(ana, "second"), tip(ana, "third")
+    act(ana, second, "duplicate", 201, of="first")
+    act(ana, third, "duplicate", 201, of="second")
+    decide(ana, original, "REFUTED")
+    for _ in range(2):
+        follow_originals()
+    assert [ana.get(url).json()["status"] for url in (second, third)] == ["needs_review"] * 2
+
+
+def test_whoever_marked_a_duplicate_cannot_undo_it_under_appeal(ana, lead, original):
+    url = tip(ana, "second")
+    act(ana, url, "duplicate", 201, of="first")
+    act(lead, url, "appeal", reason="It is another bridge.")
+    assert (ana.delete(url + "duplicate/").status_code, ana.get(url).json()["duplicate_of"]) == (403, "first")
+    assert lead.delete(url + "duplicate/").status_code == 200

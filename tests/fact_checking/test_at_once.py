@@ -1,16 +1,14 @@
 """Two people press the same button at the same moment."""
 
-from concurrent.futures import ThreadPoolExecutor
-from threading import Barrier
+from functools import partial
 
 import pytest
-from django.db import connection
 
+from tests import races
 from tests.builders import claim, make_person, store
 from verdicts.models import Case, FactCheck
-from verdicts.usecases.errors import Conflict
 from verdicts.usecases.fact_checking.duplicates import mark_duplicate
-from verdicts.usecases.fact_checking.publishing import publish
+from verdicts.usecases.fact_checking.publishing import publish, withdraw
 from verdicts.usecases.fact_checking.sources import add_source
 from verdicts.usecases.fact_checking.write_ups import save_draft
 from verdicts.usecases.review.decisions import review_case
@@ -20,23 +18,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 @pytest.fixture
 def at_once(claims):
-    """Gives how many of the two got through."""
-    people, start = [make_person(name) for name in ("ana", "bo")], Barrier(2)
-
-    def press(act, person):
-        start.wait()
-        try:
-            return bool(act(person))
-        except Conflict:
-            return False
-        finally:
-            connection.close()
-
-    def both(act):
-        with ThreadPoolExecutor(2) as pool:
-            return sum(pool.map(press, [act] * 2, people))
-
-    return both
+    return partial(races.at_once, people=[make_person(name) for name in ("ana", "bo")])
 
 
 def test_both_sources_are_kept(claims, at_once):
@@ -50,8 +32,10 @@ def test_only_one_marks_the_duplicate(claims, at_once):
     assert at_once(lambda by: mark_duplicate(case=case, by=by, of="first", last_review=0)) == 1
 
 
-def test_one_draft_is_saved_and_one_edition_published(claims, at_once):
+def test_one_draft_is_saved_and_one_edition_published_and_withdrawn(claims, at_once):
     case = review_case(case=store(claims, claim()), by=make_person("cy"), verdict="SUPPORTED")
     assert at_once(lambda by: save_draft(case=case, by=by, version=0, body=str(by))) == 1
     assert at_once(lambda by: publish(case=case, by=by, url="https://newsroom.example/a")) == 2
     assert len(FactCheck.objects.get().editions) == 1
+    assert at_once(lambda by: withdraw(case=case, by=by, note="It was wrong.")) == 1
+    assert FactCheck.objects.get().state == "withdrawn"

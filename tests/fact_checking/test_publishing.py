@@ -212,3 +212,27 @@ def test_a_write_up_cannot_bring_scripts_images_or_a_second_title():
 @pytest.mark.parametrize("key", ["0", "doc 1: p*2*", "a]b\\", "<i>"])
 def test_any_key_can_be_cited(key):
     assert cited_keys(f"See {citation_of(key)} and again {citation_of(key)}.") == [key]
+
+
+def test_a_public_page_leads_to_where_it_has_moved_and_tells_of_a_withdrawal(url, lead, public_pages):
+    address = publish(lead, url)["url"]
+    publish(lead, url, url=ARTICLE)
+    moved = Client().get(address)
+    assert (moved.status_code, moved["Location"]) == (302, ARTICLE)
+    act(lead, url, "withdraw", note="Our source was forged.")
+    gone = Client().get(address)
+    assert (gone.status_code, "was forged" in gone.text) == (410, True)
+
+
+def test_what_was_only_ever_in_the_newsrooms_article_has_no_public_page(url, lead, public_pages):
+    publish(lead, url, url=ARTICLE)
+    act(lead, url, "withdraw", note="Our source was forged.")
+    assert Client().get(f"/fact-checks/claims/{FactCheck.objects.get().token}/").status_code == 404
+
+
+def test_an_appeal_leaves_a_fact_check_published_and_its_reversal_outdates_it(url, ana, lead):
+    publish(lead, url, url=ARTICLE)
+    act(ana, url, "appeal", reason="The mayor objects.")
+    assert (len(claim_reviews(lead, published="true")), outdated(lead)) == (1, [])
+    decide(lead, url, "REFUTED")
+    assert outdated(lead) == ["tip"]

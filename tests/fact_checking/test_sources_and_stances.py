@@ -175,3 +175,9 @@ def test_bare_claims_sources_and_stances_come_back_from_an_export(claims, ana):
     assert [line["history"]["events"].pop()["kind"] for line in after] == ["imported"] * 3
     assert after == before
     assert not target.cases.exclude(judge_due_at=None).exists()
+
+
+def test_the_list_gives_a_bare_claim_no_verdict_and_one_reason(claims, ana, browser_as):
+    tip(ana)
+    [row] = browser_as(claims).get("/projects/claims/cases/").context["rows"]
+    assert (row.verdict, row.flags) == ("", ["no_sources"])

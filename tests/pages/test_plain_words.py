@@ -118,11 +118,11 @@ def test_a_tied_video_is_headlined_as_a_tie_with_nothing_to_confirm(browser_as, 
     assert "data-overrules" not in page.text
 
 
-def test_breaking_a_tie_on_the_page_needs_no_note(browser_as, videos):
+def test_breaking_a_tie_on_the_page_needs_no_note_and_overrules_nothing(browser_as, videos):
     case = store(videos, tied_video())
     decide(browser_as(videos), case, choice="verdict:AUTHENTIC")
     case.refresh_from_db()
-    assert (case.status, case.final_verdict) == ("reviewed", "AUTHENTIC")
+    assert (case.status, case.final_verdict, case.is_overruled) == ("reviewed", "AUTHENTIC", False)
 
 
 def test_a_tie_that_leaves_a_claim_uncertain_can_be_confirmed_and_needs_a_note_to_overrule(

@@ -7,7 +7,7 @@ from tests.pages.reading import case_url, text_of
 from tests.pages.reviewing import doubtful, press
 from tests.team.steps import browser_of, copy_of, rule
 from verdicts.models import Role
-from verdicts.usecases.review.appeals import appeal_case
+from verdicts.usecases.review.appeals import appeal_case, withdraw_appeal
 from verdicts.usecases.review.flags_and_assignments import assign_cases, flag_case
 from verdicts.usecases.review.queue import escalate_case, lease_next, queue_state, renew_lease
 
@@ -104,3 +104,16 @@ def test_the_page_appeals_and_a_lead_can_withdraw(claims, ana, lea):
 
     assert (page.context["case"].status, "Appeal withdrawn by lea" in text_of(page)) == ("reviewed", True)
     assert rule(copy_of(claims).cases.get(), ana, "UNCERTAIN").final_verdict == "UNCERTAIN"
+
+
+def test_a_lead_closes_an_appeal_against_their_own_decision_only_if_no_colleague_is_left(claims, ana, lea):
+    case = appeal_case(case=rule(store(claims, doubtful()), lea), reason=WHY, by=ana)
+    with pytest.raises(PermissionDenied, match="a colleague can still decide it"):
+        withdraw_appeal(case=case, reason="I was right.", by=lea)
+    claims.memberships.filter(user=ana).delete()
+    assert withdraw_appeal(case=case, reason="Nobody is left.", by=lea).status == "reviewed"
+
+
+def test_a_lead_takes_back_an_appeal_that_they_made_themselves(claims, ana, lea):
+    case = appeal_case(case=rule(store(claims, doubtful()), lea), reason=WHY, by=lea)
+    assert withdraw_appeal(case=case, reason="A slip.", by=lea).status == "reviewed"

@@ -34,7 +34,7 @@ def fact_checking_of(context: RequestContext, case: Case) -> dict[str, Any]:
     is_wanted = Hold.NO_SOURCES in case.holds or any(each.is_probably_the_same for each in found)
     return {
         "original_id": mark and mark.original,
-        "original": mark and case.project.cases.filter(external_id=mark.original).without_texts().first(),
+        "original": mark and case.project.cases.filter(external_id=mark.original).only("text").first(),
         "rows": like_rows(case.text, found),
         "is_open": is_wanted and bool(case.review_reasons or not case.review_id),
         "may_mark": bool(panel and panel.stage and not case.is_pending),

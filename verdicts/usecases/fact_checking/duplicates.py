@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, F, OuterRef, Q
 from django.http import Http404
 
 from aggregation.errors import InvalidInput
@@ -18,6 +18,7 @@ from verdicts.usecases.projects.configuring import lock_project
 from verdicts.usecases.review.blindness import Sight
 from verdicts.usecases.review.decisions import review_case
 from verdicts.usecases.review.reopening import start_review_again
+from verdicts.usecases.review.stages import refuse_if_appealed_against
 from verdicts.usecases.store.events import record
 from verdicts.usecases.store.locked_update import changing, locked, refuse_if_held
 from verdicts.usecases.work.aggregating import decide_now
@@ -52,6 +53,7 @@ def mark_duplicate(
         note=f"Duplicate of claim {of}.",
         revision=revision,
         last_review=last_review,
+        shows_ties=True,
     )
     review = case.reviews.filter(by=by).latest("pk")
     Duplicate.objects.update_or_create(
@@ -100,6 +102,7 @@ def undo_duplicate(*, case: Case, by: User) -> Case:
         if (mark := duplicate_of(case, Sight(by))) is None:
             raise Conflict.at("", "this claim is not marked as a duplicate", case=case.external_id)
         refuse_if_held(case, by)
+        refuse_if_appealed_against(case, by)
         if case.review and case.review.stage == Stage.LEAD and not may(by, Action.MANAGE, case.project):
             raise PermissionDenied("A lead decided this claim, and only a lead can undo that.")
         if mark.review_id == case.first_review_id:
@@ -112,17 +115,25 @@ def undo_duplicate(*, case: Case, by: User) -> Case:
 
 
 def follow_originals() -> None:
-    """The sweep: a duplicate goes back to review when its original is reworded, or settles on another verdict."""
-    otherwise = Case.objects.filter(
+    """The sweep: a duplicate goes back to review when its original changes, or is decided otherwise."""
+    marks = Duplicate.objects.standing().annotate(rating=F("review__rating"))
+    settled = Case.objects.filter(
         project=OuterRef("case__project"),
         external_id=OuterRef("original"),
         status__in=(Status.REVIEWED, Status.DECIDED),
-    ).exclude(final_verdict=OuterRef("review__verdict"))
-    outdated = Duplicate.objects.standing().filter(Q(is_outdated=True) | Exists(otherwise))
+    )
+    rated_otherwise = settled.filter(review__rating__gt="").exclude(review__rating=OuterRef("rating"))
+    outdated = marks.filter(
+        Q(is_outdated=True)
+        | Exists(settled.exclude(final_verdict=OuterRef("review__verdict")))
+        | (~Q(rating="") & Exists(rated_otherwise))
+    )
     for mark in outdated.filter(case__project__deleting_at=None).select_related("case__project"):
         with suppress(Http404), changing(mark.case) as case:
             if outdated.filter(pk=mark.pk).exists():
-                changed = "has been reworded" if mark.is_outdated else "has been decided otherwise"
+                changed = (
+                    "has been reworded or reopened" if mark.is_outdated else "has been decided otherwise"
+                )
                 _send_back(
                     case, mark, None, f"It took its verdict from claim {mark.original}, which {changed}."
                 )
@@ -130,5 +141,9 @@ def follow_originals() -> None:
 
 def _send_back(case: Case, mark: Duplicate, by: User | None, reason: str) -> None:
     mark.delete()
+    # Its own duplicates have their verdict from the same place.
+    Duplicate.objects.filter(case__project=case.project_id, original=case.external_id).update(
+        is_outdated=True
+    )
     case.hold(Hold.FLAGGED)
     record([case], EventKind.FLAGGED, by=by, note=reason)

@@ -28,6 +28,11 @@ def public_path(project: Project, check: FactCheck) -> str | None:
     return reverse("public-fact-check", args=[project.slug, check.token]) if is_here else None
 
 
+def has_had_a_public_page(check: FactCheck) -> bool:
+    """Readers may still hold its address, wherever the fact-check has moved since."""
+    return settings.PUBLIC_PAGES and any(not edition["url"] for edition in check.editions)
+
+
 def address_of(project: Project, check: FactCheck, origin: str) -> str | None:
     """Where readers find it. `origin` is any address on the desk."""
     if path := public_path(project, check):

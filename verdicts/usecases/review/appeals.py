@@ -1,11 +1,12 @@
 """An appeal reopens a decided case for someone who has not decided it. The decision stands meanwhile."""
 
+from django.core.exceptions import PermissionDenied
 from django.utils import timezone
 
-from verdicts.models import Case, EventKind, Hold, Status, User
+from verdicts.models import Case, Event, EventKind, Hold, Membership, Role, Status, User
 from verdicts.usecases.errors import Conflict
 from verdicts.usecases.review.inbox import note_mentions
-from verdicts.usecases.review.stages import reviews_by
+from verdicts.usecases.review.stages import closed_to, reviews_by
 from verdicts.usecases.store.events import record, required_text
 from verdicts.usecases.store.locked_update import changing
 
@@ -21,7 +22,7 @@ def appeal_case(*, case: Case, reason: str, by: User) -> Case:
         if not can_be_appealed(case):
             message = "this case has no decision to appeal yet; flag it to have it reviewed sooner"
             raise Conflict.at("", message, case=case.external_id)
-        last = case.events.filter(kind=EventKind.APPEALED).order_by("pk").last()
+        last = _last_appeal(case)
         if Hold.APPEALED in case.holds and last and (last.by_id, last.note) == (by.pk, reason):
             return case
         case.hold(Hold.APPEALED)
@@ -42,7 +43,26 @@ def withdraw_appeal(*, case: Case, reason: str, by: User) -> Case:
     with changing(case) as case:
         if Hold.APPEALED not in case.holds:
             raise Conflict.at("", "this case has no open appeal", case=case.external_id)
+        _refuse_to_uphold_oneself(case, by)
         case.lift(Hold.APPEALED)
         case.appealed_at = None
         record([case], EventKind.APPEAL_WITHDRAWN, by=by, note=reason)
     return case
+
+
+def _refuse_to_uphold_oneself(case: Case, lead: User) -> None:
+    """A lead may take back an appeal that they made, and close one that no colleague could decide."""
+    appeal = _last_appeal(case)
+    if (appeal and appeal.by_id == lead.pk) or not (case.review and case.review.is_by(lead)):
+        return
+    colleagues = Membership.objects.filter(
+        project=case.project, role__in=(Role.ANALYST, Role.LEAD), user__is_active=True
+    ).select_related("user")
+    if any(not (each.user.is_key or closed_to(each.user, case.project, [case])) for each in colleagues):
+        raise PermissionDenied(
+            "This appeal is against your own decision, and a colleague can still decide it."
+        )
+
+
+def _last_appeal(case: Case) -> Event | None:
+    return case.events.filter(kind=EventKind.APPEALED).order_by("pk").last()

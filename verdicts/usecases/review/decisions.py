@@ -5,7 +5,7 @@ from datetime import datetime
 from django.db import transaction
 from django.utils import timezone
 
-from aggregation.answers.sameness import counted_as, plainly_same, read_verdict, same_verdict
+from aggregation.answers.sameness import counted_as, lookalike, plainly_same, read_verdict, same_verdict
 from aggregation.errors import InvalidInput
 from aggregation.labels import Kind
 from aggregation.result import Result
@@ -39,7 +39,7 @@ def review_case(
     """Record a decision, or a correction of one. Sending the same one again changes nothing.
 
     `revision` is the case's as the reviewer saw it, and `last_review` the id of its newest review then, or 0.
-    With `shows_ties`, they were shown a tie in place of the verdict that broke it, and need no note to differ.
+    With `shows_ties`, they were shown a tie in place of the verdict that broke it, and so overrule nothing.
     `opened_at` is when their page was drawn.
     """
     written, note = read_text(verdict or "", "verdict"), read_text(note, "note")
@@ -56,12 +56,16 @@ def review_case(
         verdict, rating = _read(case.project, written, rating, seen.data)
         machine = seen.data["verdict"] if seen.data and not rests_on_nothing(seen.data) else None
         counted = counted_as(verdict, case.edits.get("merged", {}))
+        breaks_a_tie = shows_ties and is_a_toss_up(seen.data)
         if (
             machine is not None
             and not same_verdict(counted, machine, seen.data)
-            and not (note or case.is_blind or (shows_ties and is_a_toss_up(seen.data)))
+            and not (note or case.is_blind or breaks_a_tie)
         ):
             raise InvalidInput.at("note", "is required to overrule: say why", case=case.external_id)
+        # An answer that only looks like a tied one rejects them all.
+        if breaks_a_tie and not lookalike(counted, seen.data):
+            machine = None
         review = case.reviews.create(
             result=seen,
             by=by,

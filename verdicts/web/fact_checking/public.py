@@ -3,7 +3,7 @@
 from http import HTTPStatus
 
 from django.contrib.auth.decorators import login_not_required
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.loader import render_to_string
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 from verdicts.http import origin
 from verdicts.models import FactCheck, Project
 from verdicts.usecases.fact_checking.claim_review import as_json, of_editions
-from verdicts.usecases.fact_checking.publishing import editions_of, public_path
+from verdicts.usecases.fact_checking.publishing import editions_of, has_had_a_public_page
 
 
 @login_not_required
@@ -20,9 +20,11 @@ from verdicts.usecases.fact_checking.publishing import editions_of, public_path
 def public_page(request: HttpRequest, slug: str, token: str) -> HttpResponse:
     project = Project.objects.filter(slug=slug).first()
     check = project and FactCheck.objects.filter(token=token, case__project=project).defer("draft").first()
-    if not (project and check and (path := public_path(project, check))):
+    if not (project and check and has_had_a_public_page(check)):
         raise Http404
-    editions, address = editions_of(check), origin(request) + path
+    editions, address = editions_of(check), origin(request) + request.path
+    if check.is_published and editions[-1].url:
+        return HttpResponseRedirect(editions[-1].url)
     context = {
         "publisher": project.name,
         "kind": project.kind,

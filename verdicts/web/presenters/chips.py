@@ -29,6 +29,7 @@ _LABELS = {
     "overruled": "Overruled",
     "published": "Published",
 }
+_YES_OR_NO = ("overdue", "has_urgency_problem", "has_conflict", "has_decision", "overruled", "published")
 
 
 @dataclass(frozen=True)
@@ -53,4 +54,6 @@ def _shown(name: str, value: str | datetime, kind: str) -> str:
         return f"{format_date(value.astimezone(UTC), 'j M Y, H:i')} UTC"
     if name in ("machine_verdict", "seen_verdict"):
         return Kind(kind).spec.labels.spoken(value)
+    if name in _YES_OR_NO:
+        return {"true": "yes", "false": "no"}.get(value, value)
     return words(value) if name == "reason" else value

@@ -10,6 +10,7 @@ from aggregation.flags import Flag
 from aggregation.labels import Kind
 from aggregation.result import Result
 from verdicts.models import Case, Hold
+from verdicts.usecases.review.ties import rests_on_nothing
 from verdicts.web.presenters import markup
 from verdicts.web.presenters.breakdown import tie_words
 from verdicts.web.presenters.typesetting import typeset_line
@@ -47,6 +48,9 @@ def list_row(case: Case, kind: str) -> ListRow:
     if case.assignee:
         flags.pop(Hold.ASSIGNED, None)
     flags.pop(Flag.TIE, None)
+    if result and rests_on_nothing(result):
+        # A bare claim has no machine's verdict to show, or to doubt.
+        flags, result = {name: None for name in flags if name not in case.flags}, None
     final = as_written(result, (review.typed if review else "") or case.final_verdict)
     text = case.text or next(iter(case.fields.values()), "")
     # Claims and videos' titles are plain text, also on their own pages.
