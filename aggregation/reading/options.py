@@ -120,6 +120,8 @@ class ReadOptions(BaseModel):
     # Not an option of the user's: it follows from the project, or from the command.
     _judge: ForAJudge | None = PrivateAttr(None)
 
+    _takes_bare: bool = PrivateAttr(False)
+
     _kind_is_usual: bool = PrivateAttr(False)
 
     _usual_labels: tuple[str, ...] = PrivateAttr(())
@@ -132,6 +134,16 @@ class ReadOptions(BaseModel):
     @property
     def judge(self) -> ForAJudge | None:
         return self._judge
+
+    @property
+    def takes_bare(self) -> bool:
+        """Whether a file that plainly has no judgments can be read, though no judge will make them."""
+        return self._takes_bare and not self._judge
+
+    def for_bare_cases(self) -> "ReadOptions":
+        options = self.model_copy()
+        options._judge = ForAJudge(self.kind, reads_passages=False)
+        return options
 
     @property
     def asked_kind(self) -> Kind | None:
@@ -208,6 +220,7 @@ def parse_read_options(
     data: Mapping[str, Any],
     *,
     to_be_judged: bool = False,
+    takes_bare: bool = False,
     usual_kind: str | None = None,
     usual_labels: Sequence[str] | None = None,
 ) -> ReadOptions:
@@ -218,6 +231,7 @@ def parse_read_options(
     given = {name: data[name] for name in ReadOptions.model_fields if data.get(name) not in (None, "")}
     options = checked(ReadOptions, {"kind": usual_kind} | given)
     options._judge = ForAJudge(options.kind) if to_be_judged else None
+    options._takes_bare = takes_bare
     options._kind_is_usual = usual_kind is not None and "kind" not in given
     options._usual_labels = tuple(usual_labels or ())
     return options

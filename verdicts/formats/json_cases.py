@@ -87,6 +87,8 @@ class JsonCases(CaseFile):
                 if carried := Reading.parse(record.pop(READING_FIELD, None)):
                     self._options = carried.under(self._given)
             options = self._options
+            if options.takes_bare and _is_only_a_text(record):
+                options = options.for_bare_cases()
             fields = of_run(recoded(record, options, logits=options.scale == "logit"), options.source)
             case = parse_case(fields, label_order=options.label_order, judge=options.judge or if_bare(record))
             if options.asked_kind not in (None, case.kind):
@@ -97,8 +99,15 @@ class JsonCases(CaseFile):
             return Entry(line, None, on_line(error, line).problems, history, record)
 
 
+def _is_only_a_text(record: object) -> bool:
+    """Any list or object beside its metadata could be its judgments, under another name."""
+    if not isinstance(record, dict) or not record.get("text"):
+        return False
+    return not any(isinstance(each, list | dict) for name, each in record.items() if name != "metadata")
+
+
 def if_bare(record: object) -> ForAJudge | None:
-    """A file has to say so with an empty list, or one whose list has another name would become so many tips."""
+    """An empty list says that a case is bare, whatever else it has."""
     for name, kind in list_names().items():
         if isinstance(record, dict) and record.get(name) == []:
             from verdicts.kinds import KINDS  # Loads Django's forms and models.

@@ -50,12 +50,13 @@ def read_file(
     kind: Kind | None = None,
     *,
     to_be_judged: bool = False,
+    takes_bare: bool = False,
     recall: Recall | None = None,
     usual_labels: Sequence[str] | None = None,
 ) -> Iterator[CaseFile]:
     """Opens a command's FILE. `kind` is the project's, and stands in for `--kind`."""
     reading = parse_read_options(
-        options, to_be_judged=to_be_judged, usual_kind=kind, usual_labels=usual_labels
+        options, to_be_judged=to_be_judged, takes_bare=takes_bare, usual_kind=kind, usual_labels=usual_labels
     )
     if options["file"] == options.get("prompts") == "-":
         raise CommandError("only one of FILE and --prompts can be standard input")

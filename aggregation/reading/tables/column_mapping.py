@@ -71,6 +71,16 @@ class Placement:
         return next((place for place, each in enumerate(self.columns) if each.header == READING_FIELD), None)
 
     @property
+    def is_bare(self) -> bool:
+        """Whether no column could be a judgment's. One that is not understood could hold the votes."""
+        return self.kind.value in self.places and all(
+            each.field in self.layout.case_fields
+            if each.field
+            else place in self.chosen or each.header in OWN_FIELDS
+            for place, each in enumerate(self.columns)
+        )
+
+    @property
     def is_two_faced(self) -> bool:
         """Whether the vote is taken from `label`, `verdict` or `answer` on the strength of that name alone."""
         field = self.layout.two_faced
@@ -374,9 +384,11 @@ class _Placer:
                 advice += ", or if they are all of one video, mark each other column as metadata"
             self.result.problems.append(Problem("", f"{message}; {advice}"))
         voting = self.layout.voting
-        if not options.judge and not _has_votes(self.result):
+        if not (options.judge or _has_votes(self.result) or (options.takes_bare and self.result.is_bare)):
             message = f"no column is the {voting[0]} or the {voting[1]}"
             meaning = f". {_SCORES}" if self.layout.chances else ""
+            if options.takes_bare:
+                meaning += f", or if these are bare {self.kind}s, mark each other column as metadata"
             self.result.problems.append(Problem("", f"{message}; {name_column(voting[0])}{meaning}"))
 
     def _has_moments(self) -> bool:

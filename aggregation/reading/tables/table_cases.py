@@ -35,6 +35,9 @@ class TableCases(CaseFile):
         self._options, self._carried = known.options, known.carried
         check_header(table.header, self._options)
         self._placement = placement = place_columns(table.header, sample, self._options)
+        if self._options.takes_bare and placement.is_bare:
+            self._options = self._options.for_bare_cases()
+            self._placement = placement = place_columns(table.header, sample, self._options)
         self.format, self.columns, self.partial = table.format, placement.columns, table.partial
         self.encoding, self.kind = table.encoding, placement.kind
         if not known.carried:

@@ -46,7 +46,7 @@ def _in_words(delimiter: str, encoding: str) -> str:
 def _layout(start: str, options: ReadOptions) -> tuple[str, Top]:
     """The delimiter that gives the likeliest header, and the first rows under that delimiter."""
     first = start.partition("\n")[0].strip('\r" ')
-    if options.judge and first.casefold() in ("claim", "question", "text"):
+    if (options.judge or options.takes_bare) and first.casefold() in ("claim", "question", "text"):
         # One column, of what is to be judged. A comma is then part of the text, with or without quotes.
         return "\t", Top([(1, [first])], place=0, known=1)
     delimiters = list(_NAMES)

@@ -67,6 +67,7 @@ class Command(DeskCommand):
                     options,
                     None if is_new else Kind(project.kind),
                     to_be_judged=bool(project.judge),
+                    takes_bare=not is_new and project.desk_kind.is_fact_checked,
                     usual_labels=None if is_new else project.policy.rules.labels,
                     recall=last_mappings(project),
                 ) as file,

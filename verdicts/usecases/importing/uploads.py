@@ -179,6 +179,7 @@ def open_upload(
         upload.options | {"kind": None} | ({"columns": columns} if columns else {}),
         usual_labels=upload.project.policy.rules.labels,
         to_be_judged=bool(upload.project.judge),
+        takes_bare=upload.project.desk_kind.is_fact_checked,
         usual_kind=upload.project.kind,
     )
     with ExitStack() as stack:
