@@ -151,10 +151,11 @@ def test_a_refused_edit_of_a_frame_says_why_and_keeps_its_reason(other_tab, vide
     expect(tab.get_by_label("Why should it not count?")).to_have_value("A title card")
 
 
-def test_on_a_phone_the_video_comes_first_and_no_keys_are_advised(tab, videos):
+def test_on_a_phone_the_verdict_and_the_video_start_in_view_and_no_keys_are_advised(tab, videos):
     tab.goto(case_url(store(videos, video())))
     upload(tab, "Upload the video", CLIP)
     tab.set_viewport_size({"width": 390, "height": 800})
-    tops = [tab.locator(each).bounding_box()["y"] for each in ("h1", "video", ".breakdown", "#decision")]
+    tops = [tab.locator(each).bounding_box()["y"] for each in ("h1", ".breakdown", "video", "#decision")]
     assert tops == sorted(tops)
+    assert tops[2] < 800
     expect(tab.locator("kbd:visible, .keys-only:visible")).to_have_count(0)
