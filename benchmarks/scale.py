@@ -9,6 +9,7 @@ The database must be empty, or be that of an earlier run with this FOLDER, which
 import os
 import time
 from argparse import ArgumentParser
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -83,7 +84,7 @@ def measure(desk: VerdictDesk, cases: int) -> dict[str, float]:
         # What autovacuum would do within minutes, and not in the middle of a measurement.
         database.execute("VACUUM ANALYZE")
         [(size,)] = database.execute("SELECT pg_database_size(current_database())").fetchall()
-    work = {
+    work: dict[str, Callable[[], object]] = {
         "Baseline: a bare query that reads every case": copies.read_every_case,
         "List, API": desk.list_page,
         "Search with none matching, API": partial(desk.search, "zeppelin"),

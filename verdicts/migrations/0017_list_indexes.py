@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import migrations
 
 # PostgreSQL only uses these two while the expression is the very one that the list sorts on.
@@ -11,14 +13,14 @@ _INDEXES = {
 }
 
 
-def add(apps, schema_editor):
+def add(apps: Any, schema_editor: Any) -> None:
     """Not on SQLite, whose one writer would pay for them with every case."""
     if schema_editor.connection.vendor == "postgresql":
         for name, columns in _INDEXES.items():
             schema_editor.execute(f"CREATE INDEX IF NOT EXISTS {name} ON verdicts_case {columns}", None)
 
 
-def remove(apps, schema_editor):
+def remove(apps: Any, schema_editor: Any) -> None:
     for name in _INDEXES:
         schema_editor.execute(f"DROP INDEX IF EXISTS {name}")
 

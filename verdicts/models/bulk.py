@@ -4,7 +4,7 @@
 storing them, and SQLite's one write lock is held meanwhile.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import chain, groupby
 from operator import attrgetter
@@ -112,8 +112,15 @@ def read_rows(rows: "models.QuerySet[Any]", names: Sequence[str]) -> Iterator[tu
     selected = [expression for expression, *_ in compiler.select] if columns else []
     for place, (converters, expression) in compiler.get_converters(selected).items():
         for convert in converters if columns[place].count(None) < len(columns[place]) else ():
-            columns[place] = [convert(value, expression, connection) for value in columns[place]]
+            columns[place] = _converted(columns[place], convert, expression, connection)
     return zip(*columns, strict=True)
+
+
+def _converted(values: Sequence[Any], convert: Callable[..., Any], *context: Any) -> list[Any]:
+    """Rows that were stored together mostly share their times and flags. They must not share a dict or a list."""
+    if values.count(values[0]) == len(values) and isinstance(one := convert(values[0], *context), Hashable):
+        return [one] * len(values)
+    return [convert(value, *context) for value in values]
 
 
 def _columns(model: type[models.Model], given: Mapping[str, Sequence[Any]]) -> dict[str, Sequence[Any]]:

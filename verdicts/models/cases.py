@@ -257,7 +257,7 @@ class Case(models.Model):
         return self.external_id
 
     @classmethod
-    def from_db(cls, db: str | None, field_names: Collection[str], values: Collection[Any]) -> Self:
+    def from_db(cls, db: str | None, field_names: Collection[str], values: Collection[Any]) -> Self:  # type: ignore[override]
         """A model's constructor takes ten times as long over this many fields, and nothing listens to its signals."""
         case = cls.__new__(cls)
         case._state = ModelState()

@@ -154,7 +154,7 @@ def _member(place: int) -> object:
     return _MEMBERS[place]
 
 
-def _from_rows(id_: str, kind: str, shape: type, rows: list[tuple[Any, ...]], *others: Any) -> Any:
+def _from_rows(id_: str, kind: str, shape: Any, rows: list[tuple[Any, ...]], *others: Any) -> Any:
     return _MAKERS[values.Case](id_, kind, tuple(starmap(_MAKERS[shape], rows)), *others)
 
 

@@ -4,7 +4,7 @@ import logging
 from contextlib import nullcontext
 from typing import NamedTuple
 
-from django.db import connection, transaction
+from django.db import DEFAULT_DB_ALIAS, connection, transaction
 
 from aggregation import cases as values
 from aggregation import policy as rules
@@ -13,7 +13,7 @@ from aggregation.result import Result
 from aggregation.text import clean_text, shorten
 from aggregation.version import VERSION
 from verdicts.models import Case, Hold, Policy, Project, VerificationResult
-from verdicts.models.bulk import changed_since, insert_rows, snapshot, update_rows, writes_so_far
+from verdicts.models.bulk import changed_since, insert_rows, read_rows, snapshot, update_rows, writes_so_far
 from verdicts.usecases.learning.audit import draw_for_audit
 from verdicts.usecases.learning.budget_alarm import watch_changed
 from verdicts.usecases.review.reopening import reconsider
@@ -24,6 +24,7 @@ from verdicts.usecases.webhooks.messages import announce
 from verdicts.usecases.work.capacity import fill_queue
 from verdicts.usecases.work.project_turns import note_turn, projects_in_turn
 
+_READ = [field.attname for field in Case._meta.concrete_fields if field.name != "search_text"]
 _SETTLED = ("holds", "is_audited", "is_rerun", *Case.RESULT_FIELDS, *Case.STANDING_FIELDS)
 
 logger = logging.getLogger(__name__)
@@ -82,8 +83,8 @@ def settle_as_failed(case: Case, failure: str) -> None:
 
 def _next_batch(project_row: int) -> list[Case]:
     pending = Case.objects.filter(project=project_row).pending().order_by("is_rerun", "updated_at")
-    pending = pending.select_for_update(skip_locked=True, no_key=True).defer("search_text")
-    cases = list(pending[:BATCH_CASES])
+    pending = pending.select_for_update(skip_locked=True, no_key=True)
+    cases = [Case.from_db(DEFAULT_DB_ALIAS, _READ, row) for row in read_rows(pending[:BATCH_CASES], _READ)]
     # A new case does not wait for the old ones that would fill up its batch.
     return next(in_batches(case for case in cases if case.is_rerun == cases[0].is_rerun), [])
 
