@@ -8,6 +8,7 @@ import json
 import re
 import sys
 import time
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass, replace
@@ -27,9 +28,11 @@ from aggregation.many.batches import (
     refuse_reading_options,
 )
 from aggregation.many.data_frames import library_of, records_in
+from aggregation.many.mismatches import mismatches
 from aggregation.parsing.case import ForAJudge, parse_case
 from aggregation.parsing.python_values import as_sent, plain
 from aggregation.parsing.writing import case_to_json
+from aggregation.policy import Policy
 from aggregation.progress import Progress, progress_bar
 from aggregation.result import Result
 
@@ -96,7 +99,7 @@ class Desk:
     def __init__(self, url: str, key: str, *, timeout: float = 120, patience: float = 120) -> None:
         if not url.startswith(("http://", "https://")):
             raise ValueError(f"the desk's address should start with http:// or https://, not {url!r}")
-        if not (key := key.strip()) or not key.isascii() or not key.isprintable():
+        if not isinstance(key, str) or not (key := key.strip()) or not key.isascii() or not key.isprintable():
             raise ValueError("that is no API key; `verdicts create_key NAME` prints one")
         self.url = url.rstrip("/").removesuffix("/api/v1")
         headers = {"Authorization": f"Bearer {key}", "Content-Type": "application/json"}
@@ -240,13 +243,16 @@ class Project:
             refuse_reading_options(reading)
             return records
         try:
-            labels, has_judge = self._get("policy/")["labels"], bool(self._get("judge/")["judge"])
+            policy, has_judge = self._get("policy/"), bool(self._get("judge/")["judge"])
         except DeskError as error:
             # A key that may only send is not told.
             if error.status != 403:
                 raise
-            labels, has_judge = None, False
+            policy, has_judge = {}, False
+        labels = policy.get("labels")
         found = frame_cases(cases, reading, progress, labels, Kind(self.kind), to_be_judged=has_judge)
+        for caution in mismatches(found.cases, Policy(aliases=policy["aliases"])) if policy else ():
+            warnings.warn(caution, stacklevel=3)
         if not quiet:
             sys.stderr.writelines(f"{note}\n" for note in found.notes)
         return list(map(case_to_json, found.cases))

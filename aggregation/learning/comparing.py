@@ -1,5 +1,6 @@
 """Comparing two runs, or two policies, on the ids that they share."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple, Self
 
@@ -20,6 +21,7 @@ _OUTCOMES = {
     (False, False): "both_wrong",
     (True, True): "both_right",
 }
+_MADE_ID = re.compile(r"[0-9a-f]{24}(-[0-9]+)?")
 _ORDER = [*_OUTCOMES.values(), "unlabelled"]
 
 
@@ -43,6 +45,8 @@ class Call(NamedTuple):
 class Run(NamedTuple):
     kind: Kind
     calls: Mapping[str, Call]
+    # Whether its verdicts are those of a model that learned from labels.
+    is_fitted: bool = False
 
 
 def compare_runs(a: Run, b: Run) -> RunComparison:
@@ -139,6 +143,14 @@ def _notes(a: Run, b: Run, shared: list[str], disputed: list[str]) -> Iterable[s
             f"The runs have different texts under the same id in {amount(len(unlike), 'case')}, "
             f"first {quote(unlike[0])}. Check that an id means the same case in both."
         )
+    if len(shared) < min(len(a.calls), len(b.calls)) and all(map(_MADE_ID.fullmatch, shared)):
+        yield (
+            "The ids look as if they were made from each case's content. If so, only the cases that are the same in "
+            "both runs were compared. Give each case an id of your own."
+        )
+    for name, run in (("A", a), ("B", b)):
+        if run.is_fitted:
+            yield f"{name}'s accuracy holds only if its model was not fitted on these cases."
     if disputed:
         yield (
             f"The runs' labels differ in {amount(len(disputed), 'case')}, first {quote(disputed[0])}. "

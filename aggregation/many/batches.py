@@ -13,7 +13,15 @@ from aggregation.engine import check_gold
 from aggregation.errors import MAX_PROBLEMS, InvalidInput, Problem
 from aggregation.labels import Kind
 from aggregation.learning.model import Model, parse_model
-from aggregation.many.data_frames import FrameCases, column_of_lists, library_of, read_frame, records_in
+from aggregation.many.data_frames import (
+    FrameCases,
+    column_of_lists,
+    header_of,
+    library_of,
+    read_frame,
+    records_in,
+)
+from aggregation.many.mismatches import mismatches
 from aggregation.parsing import list_names, parse_case
 from aggregation.parsing.python_values import as_sent, plain
 from aggregation.policy import OTHER_CONDITIONS, Policy, parse_policy
@@ -83,6 +91,12 @@ class Batch:
     @without_collecting()
     def read(self, given: Cases) -> list[Case]:
         """Every case, of whatever kind. One bad case refuses them all."""
+        cases = self._read(given)
+        for caution in mismatches(cases, self.policy):
+            warnings.warn(caution, stacklevel=2)
+        return cases
+
+    def _read(self, given: Cases) -> list[Case]:
         records = records_in(given) if library_of(given) else listed(given)
         if records is not None:
             self.rows = list(range(len(records)))
@@ -166,11 +180,12 @@ def frame_cases(
     """`labels` and `kind` are those of the policy or the project. What may be a misreading is raised as a warning."""
     given = {name: plain(options.get(name)) for name in Reading.__annotations__} | {"labels": labels}
     if not isinstance(judges := given["judgment_columns"], str | None):
-        given["judgment_columns"] = list(map(str, judges))
+        judges = judges if isinstance(judges, Iterable) else [judges]
+        given["judgment_columns"] = list(map(header_of, judges))
     elif judges is None and (name := column_of_lists(frame)):
         given["judgment_columns"], given["kind"] = [name], given["kind"] or list_names()[name]
     if isinstance(columns := given["columns"], dict):
-        given["columns"] = {str(header): role for header, role in columns.items()}
+        given["columns"] = {header_of(header): role for header, role in columns.items()}
     found = read_frame(frame, parse_read_options(given, usual_kind=kind, to_be_judged=to_be_judged), progress)
     for caution in found.cautions:
         warnings.warn(caution, stacklevel=2)
@@ -190,15 +205,18 @@ def iterated(given: Any) -> Iterator[Any]:
 
 def check_names(options: Mapping[str, Any], known: type) -> None:
     if unknown := options.keys() - known.__annotations__.keys():
-        raise TypeError(
-            f"{quote(min(unknown))} is not an argument; the options are {', '.join(known.__annotations__)}"
-        )
+        name, advice = min(unknown), f"the options are {', '.join(known.__annotations__)}"
+        if name in Policy.model_fields and "model" in known.__annotations__:
+            advice = f"it belongs in the policy, as in policy={{{name!r}: {options[name]!r}}}"
+        raise TypeError(f"{quote(name)} is not an argument; {advice}")
 
 
 def refuse_reading_options(options: Mapping[str, Any]) -> None:
     if name := next((name for name in Reading.__annotations__ if options.get(name) is not None), None):
         raise InvalidInput.at(
-            name, "is for the columns of a DataFrame, and these are whole cases; leave it out"
+            name,
+            "is for the columns of a DataFrame, and these are whole cases; leave it out, "
+            "or make a DataFrame of them if they are a table's rows",
         )
 
 

@@ -2,23 +2,29 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from typing import Any
 
 from aggregation.cases import Case
 from aggregation.errors import MAX_PROBLEMS, InvalidInput, Problem
+from aggregation.labels import Kind
 from aggregation.many.row_messages import at_its_row, in_python
 from aggregation.parsing import list_names
 from aggregation.parsing.python_values import is_narrow, plain
 from aggregation.progress import Progress
+from aggregation.reading.entries import Column
 from aggregation.reading.layouts import table_cases
 from aggregation.reading.options import ReadOptions
 from aggregation.reading.tables.rows import Row, Table, skipped
+from aggregation.reading.wide.placing import JUDGING, is_wide
 from aggregation.reading.wide.plain_values import as_cell
 from aggregation.result import Result
+from aggregation.text import quote
 
+RESULT_COLUMNS = ("id", "kind", "verdict", "needs_review")
+_FIRST_ROWS = 20
 _LEADING = (
     "id",
     "text",
@@ -39,12 +45,11 @@ def library_of(given: object) -> Any:
     return next((each for each in modules if each and isinstance(given, each.DataFrame)), None)
 
 
-def records_in(frame: Any) -> list[dict[str, Any]] | None:
-    """Its rows, if each holds a whole case or a whole result in the shape that JSON has."""
+def records_in(frame: Any, *, or_results: bool = False) -> list[dict[str, Any]] | None:
+    """Its rows, if each holds a whole case, or with `or_results` a whole result, in the shape that JSON has."""
     names = set(map(str, frame.columns))
-    if not (is_of_results := {"id", "kind", "verdict", "needs_review"} <= names) and names.isdisjoint(
-        list_names()
-    ):
+    is_of_results = or_results and names >= set(RESULT_COLUMNS)
+    if not is_of_results and names.isdisjoint(list_names()):
         return None
     columns = {name: _values(column) for name, column in _columns(frame)}
     lists = (cell for name in list_names() for cell in columns.get(name, ()) if isinstance(cell, list))
@@ -76,6 +81,8 @@ def read_frame(frame: Any, options: ReadOptions, progress: Progress) -> FrameCas
     if not len(frame):
         raise InvalidInput.at("", "the DataFrame has no rows")
     names, columns = zip(*_columns(frame), strict=True) if len(frame.columns) else ((), ())
+    if not is_wide(options):
+        _refuse_objects(names, columns, list_names())
     blank: list[int] = []
     table = Table(
         "DataFrame", (0, [name.strip() for name in names]), _rows(columns, blank), [], is_a_data_frame=True
@@ -97,20 +104,62 @@ def read_frame(frame: Any, options: ReadOptions, progress: Progress) -> FrameCas
     except InvalidInput as error:
         problems = error.problems
     if problems:
-        raise InvalidInput(map(at_its_row, problems))
+        refusal = InvalidInput(map(at_its_row, problems))
+        if not options.kind and not is_wide(options):
+            refusal.add_note(f"If the kind of case was mistaken, give kind as one of {', '.join(Kind)}.")
+        raise refusal
+    if not entries.is_wide:
+        voting = {
+            "label",
+            "answer",
+            *(case.kind.spec.columns.judgment_text for case in cases[:1] if case.kind.spec.has_answers),
+        }
+        _refuse_objects(names, columns, {each.header for each in entries.columns if each.field in voting})
     has_ids = any(column.field == "id" for column in entries.columns)
     return FrameCases(
         cases if has_ids else list(_told_apart(cases)),
         None if -1 in rows else rows,
         [*map(in_python, entries.notes), *skipped(len(blank), "empty row")],
-        list(map(in_python, entries.cautions)),
+        [*map(in_python, entries.cautions), *_repeated(names, columns, entries.columns)],
     )
+
+
+def _refuse_objects(names: Sequence[str], columns: Sequence[Any], voting: Container[str]) -> None:
+    """Counted as its text, an object would vote with its source and its score as part of the answer."""
+    for name, column in zip(names, columns, strict=True):
+        if name in voting and any(isinstance(each, dict) for each in _first(column)):
+            raise InvalidInput.at(
+                name,
+                "has an object in each row, as explode leaves it; keep each case's list in one row, or give each of "
+                "the objects' fields a column, with pandas's json_normalize or Polars's unnest",
+            )
+
+
+def _first(column: Any) -> list[Any]:
+    return _values(getattr(column, "iloc", column)[:_FIRST_ROWS])
+
+
+def _repeated(names: Sequence[str], columns: Sequence[Any], read: Sequence[Column]) -> Iterator[str]:
+    """A name means the first column that has it. A copy of the id, as a concat leaves, is harmless."""
+    firsts: dict[str, int] = {}
+    for place, (name, column) in enumerate(zip(names, read, strict=False)):
+        first = firsts.setdefault(name, place)
+        field = read[first].field
+        if (
+            field
+            and not column.field
+            and (field in JUDGING or _first(columns[first]) != _first(columns[place]))
+        ):
+            yield f"Several columns are named {quote(name)}, and only the first was used. Give each a name of its own."
 
 
 def results_frame(
     frame: Any, cases: Sequence[Case], results: Sequence[Result], rows: list[int] | None
 ) -> Any:
-    """In the library that `frame` is of. Under pandas, a case that was a row keeps that row's place in the index."""
+    """In the library that `frame` is of. Under pandas, a case that was a row keeps that row's place in the index.
+
+    Other cases are indexed by id. Numbered from 0, they would line up with rows that are not theirs.
+    """
     records = [
         {"text": case.text, "gold": case.gold, **result} for case, result in zip(cases, results, strict=True)
     ]
@@ -128,7 +177,7 @@ def results_frame(
             dict.fromkeys(("confidence", "probability"), library.Float64)
         )
     # Without its names, since `id` as both an index and a column would make a merge ambiguous.
-    index = None if rows is None else frame.index[rows].set_names([None] * frame.index.nlevels)
+    index = columns["id"] if rows is None else frame.index[rows].set_names([None] * frame.index.nlevels)
     types = {"confidence": float, "probability": float} | (
         {"correct": "boolean"} if "correct" in columns else {}
     )
@@ -141,10 +190,12 @@ def _columns(frame: Any) -> list[tuple[str, Any]]:
         return [(column.name, column) for column in frame.get_columns()]
     levels = (name for name in frame.index.names if name is not None and name not in frame.columns)
     named = [*((name, frame.index.get_level_values(name)) for name in levels), *frame.items()]
-    return [
-        (".".join(filter(None, map(str, name))) if isinstance(name, tuple) else str(name), column)
-        for name, column in named
-    ]
+    return [(header_of(name), column) for name, column in named]
+
+
+def header_of(name: object) -> str:
+    """A pivot's columns have a name in several parts."""
+    return ".".join(filter(None, map(str, name))) if isinstance(name, tuple | list) else str(name)
 
 
 def _raw(column: Any) -> list[Any]:

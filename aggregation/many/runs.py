@@ -1,7 +1,7 @@
 """The two sides of a comparison, from cases or from results."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 from pydantic import BaseModel
 
@@ -12,12 +12,16 @@ from aggregation.labels import Kind
 from aggregation.learning.comparing import Call, Run
 from aggregation.learning.examples import one_kind
 from aggregation.many.batches import Batch, Cases, listed
-from aggregation.many.data_frames import library_of, records_in
+from aggregation.many.data_frames import RESULT_COLUMNS, library_of, records_in
 from aggregation.parsing import list_names
 from aggregation.parsing.fields import Name, Text, TextOrNumber
 from aggregation.parsing.python_values import plain
 from aggregation.policy import Policy
 from aggregation.progress import Progress, tracked
+from aggregation.text import quote
+from aggregation.wording import listing
+
+_OF_RESULTS = {*RESULT_COLUMNS, "gold", "correct", "confidence", "probability", "flags", "explanation"}
 
 
 class _GivenResult(BaseModel):
@@ -66,7 +70,12 @@ def run_of_cases(cases: Sequence[Case], policy: Policy, progress: Progress) -> R
         (aggregate_case(check_gold(case, rules), rules), case)
         for case in tracked(cases, "Aggregating", progress)
     )
-    return Run(kind, {case.id: Call.of(result, case) for result, case in results})
+    calls = {case.id: Call.of(result, case) for result, case in results}
+    return Run(
+        kind,
+        calls,
+        is_fitted=bool(rules.model and rules.model.labels and rules.strategy == rules.model.strategy),
+    )
 
 
 def runs_of(batch: Batch, a: Cases, b: Cases | None, second: Policy) -> tuple[Run, Run]:
@@ -82,5 +91,12 @@ def runs_of(batch: Batch, a: Cases, b: Cases | None, second: Policy) -> tuple[Ru
 
 
 def _read(batch: Batch, given: Cases) -> Run | list[Case]:
-    records = records_in(given) if library_of(given) else (given := listed(given))
+    records = records_in(given, or_results=True) if library_of(given) else (given := listed(given))
+    if (
+        records is None
+        and "verdict" in (names := set(map(str, cast(Any, given).columns)))
+        and names <= _OF_RESULTS
+    ):
+        missing = listing([quote(name) for name in RESULT_COLUMNS if name not in names])
+        raise InvalidInput.at("", f"these results lack {missing}; keep every column that aggregate_many gave")
     return run_of_results(records) if records and is_a_result(records[0]) else batch.read_one_kind(given)[0]

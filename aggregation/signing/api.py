@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Unpack
 
 from aggregation.many.batches import AnyPolicy, Cases, Options, batch_of
+from aggregation.many.mismatches import checked_reviewer
 from aggregation.reports.notebook import shown
 from aggregation.reports.sign_off import sign_off_parts
 from aggregation.signing.progress import check_terms, new_seed
@@ -34,7 +35,9 @@ def sign_off(
     with batch_of(policy, options) as batch:
         read, rules = batch.read_one_kind(cases)
     lots = new_seed() if seed is None else str(seed)
-    asking = Asking(read, ask, rules, max_error=max_error, confidence=confidence, seed=lots)
+    asking = Asking(
+        read, checked_reviewer(ask, read, rules), rules, max_error=max_error, confidence=confidence, seed=lots
+    )
     try:
         return shown(asking.finish(), sign_off_parts)
     except BaseException as error:

@@ -5,6 +5,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import httpx
 import numpy as np
+import pandas as pd
 import pytest
 
 from aggregation import aggregate_many
@@ -145,3 +146,9 @@ def test_lost_replies_and_a_proxys_limit_store_each_case_once(server, connected)
 
     assert (faults, sent.added + sent.unchanged) == ([], 100)
     assert [case["revision"] for case in connected.project("flaky").cases()] == [1] * 100
+
+
+def test_a_frame_that_mixes_true_and_1_is_warned_of(connected):
+    table = pd.DataFrame({"id": [1, 2], "a": [True, False], "b": [1, 0]})
+    with pytest.warns(UserWarning, match="all count as different"):
+        connected.project("mixed", kind="item").send(table, judgment_columns=["a", "b"], quiet=True)

@@ -8,6 +8,7 @@ from aggregation.cases import Case
 from aggregation.engine import check_gold
 from aggregation.errors import MAX_PROBLEMS, InvalidInput, Problem
 from aggregation.learning.examples import Example, usable
+from aggregation.many.mismatches import mismatches
 from aggregation.policy import Policy
 from aggregation.wording import amount
 from verdicts.management.reading import read_entries
@@ -35,6 +36,8 @@ def read_cases(
     distinct = {case.id: case for case in sorted(cases, key=lambda case: case.gold is not None)}
     if repeats := len(cases) - len(distinct):
         say(f"Passed over {amount(repeats, 'case')} whose id comes again later in the file.")
+    for caution in mismatches(cases, policy):
+        say(caution)
     return list(distinct.values())
 
 
