@@ -108,6 +108,7 @@ def read_frame(frame: Any, options: ReadOptions, progress: Progress) -> FrameCas
         if not options.kind and not is_wide(options):
             refusal.add_note(f"If the kind of case was mistaken, give kind as one of {', '.join(Kind)}.")
         raise refusal
+    cautions = [*map(in_python, entries.cautions), *_repeated(names, columns, entries.columns)]
     if not entries.is_wide:
         voting = {
             "label",
@@ -115,12 +116,13 @@ def read_frame(frame: Any, options: ReadOptions, progress: Progress) -> FrameCas
             *(case.kind.spec.columns.judgment_text for case in cases[:1] if case.kind.spec.has_answers),
         }
         _refuse_objects(names, columns, {each.header for each in entries.columns if each.field in voting})
+        cautions += _lists_as_labels(columns, entries.columns)
     has_ids = any(column.field == "id" for column in entries.columns)
     return FrameCases(
         cases if has_ids else list(_told_apart(cases)),
         None if -1 in rows else rows,
         [*map(in_python, entries.notes), *skipped(len(blank), "empty row")],
-        [*map(in_python, entries.cautions), *_repeated(names, columns, entries.columns)],
+        cautions,
     )
 
 
@@ -133,6 +135,15 @@ def _refuse_objects(names: Sequence[str], columns: Sequence[Any], voting: Contai
                 "has an object in each row, as explode leaves it; keep each case's list in one row, or give each of "
                 "the objects' fields a column, with pandas's json_normalize or Polars's unnest",
             )
+
+
+def _lists_as_labels(columns: Sequence[Any], read: Sequence[Column]) -> list[str]:
+    return [
+        f"Each list in the column {quote(each.header)} was counted as one label. "
+        f"If it holds several votes, pass judgment_columns=[{each.header!r}]."
+        for each, column in zip(read, columns, strict=False)
+        if each.field == "label" and any(isinstance(cell, list) for cell in _first(column))
+    ]
 
 
 def _first(column: Any) -> list[Any]:

@@ -1,6 +1,6 @@
 """`aggregate_many`, `fit`, `evaluate` and `compare`. What needs scipy is imported when it is called."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Unpack, overload
 
 from aggregation.engine import aggregate_case, check_gold
@@ -11,6 +11,7 @@ from aggregation.learning.model import Model
 from aggregation.learning.report import Evaluation
 from aggregation.many.batches import AnyPolicy, Cases, Options, batch_of, policy_of, without_collecting
 from aggregation.many.data_frames import library_of, results_frame
+from aggregation.policy import Policy
 from aggregation.progress import tracked
 from aggregation.reports.notebook import shown
 from aggregation.result import Result
@@ -87,6 +88,10 @@ def compare(
 
     if b is None and policy_b is None:
         raise InvalidInput.at("", "there is nothing to compare with; give a second run, or policy_b")
+    if isinstance(b, Mapping | Policy | Model):
+        raise InvalidInput.at(
+            "b", "should be a second run; to compare two policies, give policy and policy_b"
+        )
     with batch_of(policy, options) as batch:
         shared = {name: value for name, value in options.items() if name != "model"}
         second = batch.policy if policy_b is None else policy_of(policy_b, shared)

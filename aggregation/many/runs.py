@@ -1,5 +1,6 @@
 """The two sides of a comparison, from cases or from results."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
@@ -83,6 +84,8 @@ def runs_of(batch: Batch, a: Cases, b: Cases | None, second: Policy) -> tuple[Ru
     other = first if b is None else _read(batch, b)
     if isinstance(other, Run) and second is not batch.policy:
         raise InvalidInput.at("policy_b", "cannot change results that are there already; give the cases")
+    if isinstance(first, Run) and isinstance(other, Run) and batch.policy != Policy():
+        warnings.warn("Both runs are results already, so the policy was not used.", stacklevel=2)
     one, two = (
         side if isinstance(side, Run) else run_of_cases(side, policy, batch.progress)
         for side, policy in ((first, batch.policy), (other, second))

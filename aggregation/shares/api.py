@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from aggregation.cases import Case
 from aggregation.engine import aggregate_case
-from aggregation.errors import check_share
+from aggregation.errors import InvalidInput, check_share
 from aggregation.many.batches import AnyPolicy, Cases, Options, batch_of
 from aggregation.policy import Policy
 from aggregation.progress import Progress, tracked, unheeded
@@ -41,6 +41,10 @@ def shares_of(
     from aggregation.shares.estimating import Shares  # Loads scipy.
 
     check_share("confidence", confidence, 0.9)
+    if not isinstance(by, str | None):
+        raise InvalidInput.at(
+            "by", "should be one name, as text; to group by several columns, join them into one"
+        )
     if by and not any(by in _metadata_of(case) for case in batch):
         raise no_such_field(by, {name for case in batch for name in _metadata_of(case)})
     spec, rows = batch[0].kind.spec, []

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from aggregation import InvalidInput, aggregate_many, compare, evaluate, fit, sign_off
+from aggregation import InvalidInput, aggregate_many, compare, evaluate, fit, rates, sign_off
 from tests.learning import worlds
+from tests.learning.commands import run
 from tests.notebooks.frames import JUDGES, LIBRARIES, wide_rows
 from verdicts.client import Desk
 
@@ -140,3 +141,31 @@ def test_a_policys_field_as_a_keyword_is_shown_its_place():
 def test_a_key_from_a_variable_that_is_not_set_is_no_key():
     with pytest.raises(ValueError, match="that is no API key"):
         Desk("http://desk.example.org", None)
+
+
+def test_a_list_of_votes_that_was_counted_as_one_label_is_warned_of():
+    table = pd.DataFrame({"id": [1], "label": [["ok", "ok", "bad"]]})
+    with pytest.warns(UserWarning, match=r"one label.*judgment_columns=\['label'\]"):
+        aggregate_many(table, kind="item", quiet=True)
+    assert aggregate_many(table, kind="item", judgment_columns=["label"], quiet=True)["verdict"].tolist() == [
+        "ok"
+    ]
+
+
+def test_a_policy_in_the_wrong_place_of_a_comparison_is_pointed_out():
+    with pytest.raises(InvalidInput, match="give policy and policy_b"):
+        compare(panel(), {"strategy": "unanimous"}, **ABC)
+    results = aggregate_many(panel(), **ABC)
+    with pytest.warns(UserWarning, match="the policy was not used"):
+        compare(results, results, {"strategy": "unanimous"})
+
+
+def test_rates_are_by_one_column():
+    with pytest.raises(InvalidInput, match="by: should be one name"):
+        rates(panel(model="small"), by=["model", "id"], **ABC)
+
+
+def test_the_commands_say_that_true_is_not_1(tmp_path):
+    panel(gold=[True, False, True]).to_csv(path := tmp_path / "panel.csv", index=False)
+    _, said = run("compare", path, "--judgment-columns", "a,b,c", "--strategy-b", "unanimous")
+    assert "all count as different" in said
