@@ -45,7 +45,8 @@ def evaluate(
     """
     ordered = usable(examples)
     cases, kind = [example.case for example in ordered], ordered[0].case.kind
-    policy = _Unexplained.model_construct(**vars(policy.for_kind(kind)) | {"explanation_template": ""})
+    settings: dict[str, Any] = vars(policy.for_kind(kind)) | {"explanation_template": ""}
+    policy = _Unexplained.model_construct(**settings)
     grid = grid or Grid(cases, policy)
     sides_of = {case.id: sides for case, sides in zip(grid.cases, grid.polls, strict=True)}
     polls, names = [sides_of[case.id] for case in cases], grid.names
