@@ -58,6 +58,8 @@ def _check_not_wide(cases: TableCases, table: Table, sample: list[Row], options:
         return
     if proposal.kind is not cases.kind and sum(map(names_a_judge, proposal.judges)) > 1:
         ask_if_wide(table, sample, options)
+    if all(each.field for each in cases.columns if each.header in proposal.judges):
+        return
     cases.doubts.append(proposal.caution(has_kind=options.kind is not None, in_python=table.is_a_data_frame))
 
 

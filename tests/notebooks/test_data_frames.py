@@ -177,3 +177,18 @@ print(list(aggregation.aggregate_many(frame, judgment_columns="*")["verdict"]))
             [sys.executable, "-c", script, *pair], cwd=FILES.parents[2], capture_output=True, text=True
         )
         assert done.stdout == "['x']\n", done.stderr
+
+
+@pytest.mark.filterwarnings("error")
+def test_columns_that_were_understood_are_not_said_to_look_like_judges():
+    rows = [
+        {
+            "id": n // 3,
+            "claim": f"Bridge {n // 3} opened in 1932.",
+            "evidence": f"Report {n} gives the year in which it was opened.",
+            "label": ["entailment", "neutral"][n % 2],
+        }
+        for n in range(90)
+    ]
+
+    assert len(aggregate_many(pd.DataFrame(rows))) == 30
