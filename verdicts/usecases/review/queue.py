@@ -51,9 +51,14 @@ def obstacles(project: Project, user: User) -> dict[str, Q]:
         "held_by_others": Q(lease_holder__isnull=False, lease_expires_at__gt=timezone.now())
         & ~Q(lease_holder=user),
         "for_a_lead": Q(is_for_a_lead=True),
-        "for_a_second_reviewer": Q(first_review__isnull=False, is_for_a_lead=False)
-        & Q(Exists(reviews_by(user).filter(pk=OuterRef("first_review")))),
-        "appealed_against_you": appealed_against(user) & Q(due_at__isnull=False),
+    }
+    # Django takes longer to write these two subqueries than the database takes to say that no case needs them.
+    if Case.objects.filter(first_review__isnull=False).exists():
+        own = Exists(reviews_by(user).filter(pk=OuterRef("first_review")))
+        found["for_a_second_reviewer"] = Q(first_review__isnull=False, is_for_a_lead=False) & Q(own)
+    if Case.objects.filter(due_at__isnull=False, appealed_at__isnull=False).exists():
+        found["appealed_against_you"] = appealed_against(user) & Q(due_at__isnull=False)
+    found |= {
         "assigned_to_others": Q(assignee__isnull=False, is_for_a_lead=False) & ~Q(assignee=user),
         "skipped": Q(pk__in=user.skips.values("case")),
     }
@@ -136,7 +141,9 @@ def _owes_an_audit(project: Project, user: User) -> bool:
 
 def queue_state(*, project: Project, user: User) -> QueueState:
     """Only the few cases with an obstacle are read. The rest of the queue is known from the running counts."""
-    counts = {"for_a_lead": 0, "left_to_a_sign_off": 0}
+    counts = dict.fromkeys(
+        ("for_a_lead", "for_a_second_reviewer", "appealed_against_you", "left_to_a_sign_off"), 0
+    )
     blocked: set[int] = set()
     # With the plain column, SQLite would read the whole queue instead of each obstacle's own index.
     waiting = Case.objects.alias(row=F("project") + 0).filter(row=project.pk, status=Status.NEEDS_REVIEW)
