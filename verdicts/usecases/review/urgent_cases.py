@@ -9,7 +9,7 @@ from verdicts.models import Case, Facet, Project, Status
 from verdicts.usecases.projects.stats import counts_of
 
 # One more than pages name, so that they can say "over".
-MOST_COUNTED = 10_001
+MOST_COUNTED = 1_001
 
 
 @dataclass(frozen=True)
