@@ -8,8 +8,8 @@ class VerdictsConfig(AppConfig):
     default_auto_field = "django.db.models.BigAutoField"
 
     def ready(self) -> None:
+        from verdicts.models.fts_indexes import ensure_indexes
         from verdicts.models.lookup_tables import ensure_tables
-        from verdicts.models.trigrams import ensure_index
 
-        post_migrate.connect(ensure_index, sender=self)
+        post_migrate.connect(ensure_indexes, sender=self)
         post_migrate.connect(ensure_tables, sender=self)

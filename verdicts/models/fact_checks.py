@@ -13,13 +13,13 @@ from verdicts.models.reviews import Review
 
 
 class LikenessKey(models.Model):
-    """One of the few numbers under which a claim is filed. See `models.likeness`."""
+    """One of the few numbers under which a claim is filed. See `models.likeness`.
+
+    PostgreSQL has a B-tree on the key and the case, and SQLite has `fts_indexes.LIKENESS_KEYS`.
+    """
 
     case = models.ForeignKey(Case, models.CASCADE, related_name="likeness_keys")
     key = models.BigIntegerField()
-
-    class Meta:
-        indexes = [models.Index(fields=["key", "case"], name="claims_by_likeness")]
 
     def __str__(self) -> str:
         return str(self.key)

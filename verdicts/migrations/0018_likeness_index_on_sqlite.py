@@ -1,0 +1,27 @@
+"""Only PostgreSQL keeps the B-tree of likeness keys. On SQLite, each batch of claims rewrote most of its pages."""
+
+from typing import Any
+
+from django.db import migrations
+
+
+def drop(apps: Any, schema_editor: Any) -> None:
+    if schema_editor.connection.vendor == "sqlite":
+        schema_editor.execute("DROP INDEX claims_by_likeness")
+
+
+def put_back(apps: Any, schema_editor: Any) -> None:
+    schema_editor.execute(
+        'CREATE INDEX IF NOT EXISTS claims_by_likeness ON verdicts_likenesskey ("key", case_id)'
+    )
+
+
+class Migration(migrations.Migration):
+    dependencies = [("verdicts", "0017_list_indexes")]
+
+    operations = [
+        migrations.SeparateDatabaseAndState(
+            database_operations=[migrations.RunPython(drop, put_back)],
+            state_operations=[migrations.RemoveIndex("likenesskey", "claims_by_likeness")],
+        )
+    ]
