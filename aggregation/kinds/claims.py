@@ -170,7 +170,9 @@ class ScreenedEvidence(NamedTuple):
     factors: list[float] | None
 
     def tally(self, *, weighted: bool) -> Tally:
-        votes = [(VOTES[item.label], confidence_or_one(item.confidence)) for item in self.counted]
+        votes = [
+            (VOTES[item.label], 1.0 if item.confidence is None else item.confidence) for item in self.counted
+        ]
         return tally_votes(LABELS, votes, self.factors, weighted=weighted)
 
 
@@ -205,7 +207,7 @@ def _rule(tally: Tally, screen: _Screen, policy: Policy) -> Ruling:
 def count_evidence(case: Case, policy: Policy, edits: Edits) -> ScreenedEvidence:
     evidence = [item for item in cast(Sequence[Evidence], case.judgments) if item.label]
     aside = set_aside(evidence, policy, edits)
-    present = [item for item, objection in zip(evidence, aside, strict=True) if objection is None]
+    present = sift(evidence, aside)[0]
     screen = _screen(policy, (confidence_or_one(item.confidence) for item in present))
     # Most passages are plainly sure enough, and need not be put to the screen.
     beyond = inf if screen.drops_neutral else screen.minimum

@@ -14,11 +14,11 @@ _ROUNDING = 1e-9
 
 
 def is_mismatched(judgment: Judgment) -> bool:
-    if isinstance(judgment, Frame) and judgment.score is not None and not judgment.error:
+    if type(judgment) is Frame and judgment.score is not None and not judgment.error:
         if judgment.label is Verdict.AI_GENERATED:
             return judgment.score < 0.5
         return judgment.label is Verdict.AUTHENTIC and judgment.score > 0.5
-    if isinstance(judgment, Evidence) and judgment.label and (scores := judgment.scores):
+    if type(judgment) is Evidence and (scores := judgment.scores) and judgment.label:
         *others, best = sorted(scores.values())
         if judgment.label == "neutral" and others[-1:] == [best]:
             # Scores that cannot choose are neutral.

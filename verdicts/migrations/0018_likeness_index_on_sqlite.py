@@ -4,6 +4,8 @@ from typing import Any
 
 from django.db import migrations
 
+from verdicts.models.fields import ResultField
+
 
 def drop(apps: Any, schema_editor: Any) -> None:
     if schema_editor.connection.vendor == "sqlite":
@@ -22,6 +24,14 @@ class Migration(migrations.Migration):
     operations = [
         migrations.SeparateDatabaseAndState(
             database_operations=[migrations.RunPython(drop, put_back)],
-            state_operations=[migrations.RemoveIndex("likenesskey", "claims_by_likeness")],
+            state_operations=[
+                migrations.RemoveIndex("likenesskey", "claims_by_likeness"),
+                # The same column as before.
+                migrations.AlterField(
+                    "verificationresult",
+                    "data",
+                    ResultField(null=True, help_text="An `aggregation.result.Result`; null after a failure."),
+                ),
+            ],
         )
     ]

@@ -6,7 +6,7 @@ storing them, and SQLite's one write lock is held meanwhile.
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import chain, groupby
+from itertools import chain, groupby, repeat
 from operator import attrgetter
 from typing import Any
 
@@ -77,7 +77,6 @@ def expect_many_writes() -> None:
     if (connection := connections[DEFAULT_DB_ALIAS]).vendor == "sqlite":
         with connection.cursor() as cursor:
             cursor.execute("PRAGMA cache_size = -32000")
-            cursor.execute("PRAGMA wal_autocheckpoint = 12000")
 
 
 def snapshot(instances: Sequence[models.Model], names: Sequence[str]) -> dict[str, list[Any]]:
@@ -99,27 +98,35 @@ def writes_so_far() -> tuple[int, ...]:
 
 
 def read_rows(rows: "models.QuerySet[Any]", names: Sequence[str]) -> Iterator[tuple[Any, ...]]:
-    """What `values_list` gives. It converts column by column, and passes over a column that is null throughout."""
+    """What `values_list` gives."""
+    return zip(*read_columns(rows, names), strict=True)
+
+
+def read_columns(rows: "models.QuerySet[Any]", names: Sequence[str]) -> list[Sequence[Any]]:
+    """The same, field by field. A column that is null throughout needs no converting."""
     connection = connections[DEFAULT_DB_ALIAS]
     compiler = rows.values_list(*names).query.get_compiler(connection=connection)
     try:
         sql, parameters = compiler.as_sql()
     except EmptyResultSet:
-        return iter(())
+        return [()] * len(names)
     with connection.cursor() as cursor:
         cursor.execute(sql, parameters)
-        columns: list[Sequence[Any]] = list(zip(*cursor.fetchall(), strict=True))
-    selected = [expression for expression, *_ in compiler.select] if columns else []
+        columns: list[Sequence[Any]] = list(zip(*cursor.fetchall(), strict=True)) or [()] * len(names)
+    selected = [expression for expression, *_ in compiler.select]
     for place, (converters, expression) in compiler.get_converters(selected).items():
         for convert in converters if columns[place].count(None) < len(columns[place]) else ():
             columns[place] = _converted(columns[place], convert, expression, connection)
-    return zip(*columns, strict=True)
+    return columns
 
 
 def _converted(values: Sequence[Any], convert: Callable[..., Any], *context: Any) -> list[Any]:
     """Rows that were stored together mostly share their times and flags. They must not share a dict or a list."""
-    if values.count(values[0]) == len(values) and isinstance(one := convert(values[0], *context), Hashable):
-        return [one] * len(values)
+    if values.count(values[0]) == len(values):
+        if isinstance(one := convert(values[0], *context), Hashable):
+            return [one] * len(values)
+        if not one:
+            return list(map(type(one).copy, repeat(one, len(values))))
     return [convert(value, *context) for value in values]
 
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 from aggregation.limits import MAX_NAME_LENGTH
 from verdicts.models.append_only import AppendOnly
 from verdicts.models.cases import Case
-from verdicts.models.fields import JSONTextField
+from verdicts.models.fields import JSONTextField, ResultField
 from verdicts.models.projects import Policy
 from verdicts.models.users import User
 
@@ -23,7 +23,7 @@ class VerificationResult(AppendOnly):
     engine_version = models.CharField(max_length=32)
     created_at = models.DateTimeField(default=timezone.now)
     failure = models.TextField(blank=True, help_text="What was raised, if aggregation failed.")
-    data = JSONTextField(null=True, help_text="An `aggregation.result.Result`; null after a failure.")
+    data = ResultField(null=True, help_text="An `aggregation.result.Result`; null after a failure.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["case", "revision"], name="one_result_per_revision")]

@@ -1,6 +1,6 @@
 """Stored judgments. A judge can fill in a missing label. Otherwise replacing one keeps the old row."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, ClassVar, Self
 
 from django.apps import apps
@@ -12,15 +12,11 @@ from aggregation.frozen import maker_of
 from aggregation.labels import NLILabel, Verdict
 from aggregation.limits import MAX_NAME_LENGTH
 from verdicts.kinds import KINDS
-from verdicts.models.bulk import read_rows
+from verdicts.models.bulk import read_columns
 from verdicts.models.cases import Case
 from verdicts.models.fields import JSONTextField
 
 CURRENT = Q(replaced_in__isnull=True)
-
-_NLI_LABELS = {label.value: label for label in NLILabel}
-_evidence, _frame = maker_of(values.Evidence), maker_of(values.Frame)
-_candidate, _vote = maker_of(values.Candidate), maker_of(values.Vote)
 
 
 class JudgmentQuerySet(models.QuerySet[Any]):
@@ -29,9 +25,9 @@ class JudgmentQuerySet(models.QuerySet[Any]):
 
     def with_values(self, *names: str) -> Iterator[tuple[tuple[Any, ...], values.Judgment]]:
         """The fields `names` of each row, and its value, without the cost of a model instance."""
-        split, value_from = len(names), self.model.value_from
-        for row in read_rows(self, (*names, *self.model.VALUE_FIELDS)):
-            yield row[:split], value_from(row[split:])
+        columns = read_columns(self, (*names, *self.model.VALUE_FIELDS))
+        asked, own = columns[: len(names)], columns[len(names) :]
+        return zip(zip(*asked, strict=True), self.model.values_from(own), strict=True)
 
 
 class Judgment(models.Model):
@@ -45,8 +41,10 @@ class Judgment(models.Model):
 
     objects = JudgmentQuerySet.as_manager()
 
-    # The fields that the row shares with its value in `aggregation`, in that value's order.
+    # Its value in `aggregation`, whose fields it has too, and how to read those that the two hold differently.
+    VALUE: ClassVar[type[values.Judgment]]
     VALUE_FIELDS: ClassVar[tuple[str, ...]]
+    READERS: ClassVar[dict[str, Callable[[Any], Any]]] = {}
 
     class Meta:
         abstract = True
@@ -59,11 +57,13 @@ class Judgment(models.Model):
 
     @property
     def value(self) -> values.Judgment:
-        return self.value_from([getattr(self, name) for name in self.VALUE_FIELDS])
+        return next(self.values_from([[getattr(self, name)] for name in self.VALUE_FIELDS]))
 
-    @staticmethod
-    def value_from(row: Sequence[Any]) -> values.Judgment:
-        raise NotImplementedError
+    @classmethod
+    def values_from(cls, columns: Sequence[Iterable[Any]]) -> Iterator[values.Judgment]:
+        named = zip(cls.VALUE_FIELDS, columns, strict=True)
+        read = (map(cls.READERS[name], column) if name in cls.READERS else column for name, column in named)
+        return map(maker_of(cls.VALUE), *read)
 
 
 class Evidence(Judgment):
@@ -78,14 +78,12 @@ class Evidence(Judgment):
     url = models.TextField(blank=True)
     text = models.TextField(blank=True)
 
-    VALUE_FIELDS = tuple(values.Evidence.__dataclass_fields__)
+    VALUE = values.Evidence
+    VALUE_FIELDS = tuple(VALUE.__dataclass_fields__)
+    READERS = {"label": {each.value: each for each in NLILabel}.get}
 
     class Meta(Judgment.Meta):
         verbose_name_plural = "evidence"
-
-    @staticmethod
-    def value_from(row: Sequence[Any]) -> values.Evidence:
-        return _evidence(_NLI_LABELS.get(row[0]), *row[1:])
 
 
 class Frame(Judgment):
@@ -102,15 +100,13 @@ class Frame(Judgment):
     reasoning = models.TextField(blank=True)
     image_url = models.TextField(blank=True)
 
-    VALUE_FIELDS = tuple(values.Frame.__dataclass_fields__)
-
-    @staticmethod
-    def value_from(row: Sequence[Any]) -> values.Frame:
-        label, confidence, score, index, time, indicators, recommendations, *rest = row
-        verdict = Verdict(label) if label else None
-        return _frame(
-            verdict, confidence, score, index, time, tuple(indicators), tuple(recommendations), *rest
-        )
+    VALUE = values.Frame
+    VALUE_FIELDS = tuple(VALUE.__dataclass_fields__)
+    READERS = {
+        "label": {each.value: each for each in Verdict}.get,
+        "indicators": tuple,
+        "recommendations": tuple,
+    }
 
 
 class Candidate(Judgment):
@@ -123,11 +119,8 @@ class Candidate(Judgment):
     answer = models.TextField(null=True)  # noqa: DJ001
     text = models.TextField(blank=True)
 
-    VALUE_FIELDS = tuple(values.Candidate.__dataclass_fields__)
-
-    @staticmethod
-    def value_from(row: Sequence[Any]) -> values.Candidate:
-        return _candidate(*row)
+    VALUE = values.Candidate
+    VALUE_FIELDS = tuple(VALUE.__dataclass_fields__)
 
 
 class Vote(Judgment):
@@ -138,11 +131,8 @@ class Vote(Judgment):
     error = models.TextField(blank=True)
     reasoning = models.TextField(blank=True)
 
-    VALUE_FIELDS = tuple(values.Vote.__dataclass_fields__)
-
-    @staticmethod
-    def value_from(row: Sequence[Any]) -> values.Vote:
-        return _vote(*row)
+    VALUE = values.Vote
+    VALUE_FIELDS = tuple(VALUE.__dataclass_fields__)
 
 
 _TABLES = {kind: apps.get_registered_model("verdicts", each.table) for kind, each in KINDS.items()}

@@ -87,5 +87,11 @@ def _longest_first(words: frozenset[str]) -> list[str]:
 
 
 def _key(project: int, *words: str) -> int:
-    named = " ".join((str(project), *words)).encode(errors="replace")
-    return int.from_bytes(blake2b(named, digest_size=6).digest(), signed=True)
+    hasher = _hasher(project).copy()
+    hasher.update(" ".join(words).encode("utf-8", "replace"))
+    return int.from_bytes(hasher.digest(), signed=True)
+
+
+@lru_cache(maxsize=64)
+def _hasher(project: int) -> blake2b:
+    return blake2b(f"{project} ".encode(), digest_size=6)

@@ -121,6 +121,8 @@ def database(folder: Path) -> dict[str, Any]:
         # A deferred transaction that turns into a write fails at once under contention, whatever the timeout.
         # FULL makes a commit survive a power cut, which a 202 promises.
         pragmas = "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA journal_size_limit=67108864"
+        # By default, nearly every batch of cases would be followed by a checkpoint, and its two further syncs.
+        pragmas += "; PRAGMA wal_autocheckpoint=8000"
         config["OPTIONS"] = {"transaction_mode": "IMMEDIATE", "timeout": 60, "init_command": pragmas}
     else:
         config["OPTIONS"] = {"connect_timeout": 5} | config.get("OPTIONS", {})

@@ -30,6 +30,7 @@ from verdicts.usecases.review.inbox import readers_of
 from verdicts.usecases.store.analysts_evidence import SOURCES, STANCES, sources_to_judge
 from verdicts.usecases.store.case_counts import keeping_counts
 from verdicts.usecases.store.events import record
+from verdicts.usecases.store.likeness_index import file_left_claims
 from verdicts.usecases.store.resend_rules import CaseUpdate
 from verdicts.usecases.store.saving_cases import save_updates
 from verdicts.usecases.store.urgency import read_urgency
@@ -73,6 +74,8 @@ def restore_cases(
 def _restore(project: Project, new: list[Exported], policies: FilePolicies, by: User | None) -> list[Case]:
     updates = [_update(project, each) for each in new]
     save_updates(project, updates)
+    # They come with their results, so no worker will see them.
+    file_left_claims([update.case for update in updates])
     restored = [(update.case, each.history) for update, each in zip(updates, new, strict=True)]
     _restore_results(project, restored, policies)
     _restore_reviews(restored)

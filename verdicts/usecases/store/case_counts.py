@@ -65,13 +65,13 @@ def keeping_counts(cases: Callable[[], Iterable[Case]], *, aggregated: bool = Fa
 
 def _census(cases: Iterable[Case]) -> Census:
     rows = cases.values_list(*_Standing._fields) if isinstance(cases, QuerySet) else map(_columns_of, cases)
-    return Counter(_standing(*row) for row in rows)
+    return Counter(map(_standing, rows))
 
 
-def _standing(*columns: Any) -> _Standing:
-    *rest, review, created_at, queued_at = columns
+def _standing(row: tuple[Any, ...]) -> _Standing:
+    review, created_at, queued_at = row[-3:]
     return _Standing._make(
-        (*rest, bool(review), minute_of(created_at), minute_of(queued_at) if queued_at else 0)
+        (*row[:-3], bool(review), minute_of(created_at), minute_of(queued_at) if queued_at else 0)
     )
 
 

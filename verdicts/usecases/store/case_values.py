@@ -7,6 +7,7 @@ from typing import TypeVar, cast
 from aggregation import cases as values
 from aggregation.labels import Kind
 from verdicts.models import Case, Project, judgment_model
+from verdicts.models.bulk import read_columns
 
 BATCH_CASES = 500
 BATCH_JUDGMENTS = 10_000
@@ -16,14 +17,16 @@ _judgment_count = attrgetter("judgment_count")
 
 def load_values(project: Project, cases: Sequence[Case]) -> list[values.Case]:
     """Each of a project's `cases` with its current judgments in order, in one query."""
-    placed: dict[int, list[tuple[int, values.Judgment]]] = {case.id: [] for case in cases}
-    rows = judgment_model(project.kind).objects.current().filter(case__in=placed)
-    for (case_row, position), value in rows.with_values("case", "position"):
-        placed[case_row].append((position, value))
-    in_order = (sorted(placed[case.id], key=itemgetter(0)) for case in cases)
-    return [
-        value_of(project, case, map(itemgetter(1), own)) for case, own in zip(cases, in_order, strict=True)
-    ]
+    model = judgment_model(project.kind)
+    placed: dict[int, list[values.Judgment]] = {case.id: [] for case in cases}
+    rows = model.objects.current().filter(case__in=placed)
+    case_rows, positions, *columns = read_columns(rows, ("case", "position", *model.VALUE_FIELDS))
+    # The database would sort them with all their texts.
+    for case_row, _, value in sorted(
+        zip(case_rows, positions, model.values_from(columns), strict=True), key=itemgetter(1)
+    ):
+        placed[case_row].append(value)
+    return [value_of(project, case, placed[case.id]) for case in cases]
 
 
 def value_of(project: Project, case: Case, judgments: Iterable[values.Judgment]) -> values.Case:

@@ -139,9 +139,10 @@ def _post_all(
 
 
 def _record(posts: list[Post], by: User | None) -> None:
+    sender, added, replaced = by.pk if by else None, Effect.ADDED, Effect.REPLACED
     rows = []
-    for post in posts:
-        counts = {outcome.value: post.judgments[outcome] for outcome in (Effect.ADDED, Effect.REPLACED)}
-        details = counts | {"previous": post.previous} if post.previous else counts
-        rows.append((post.case.id, EventKind.RECEIVED, post.revision, by.pk if by else None, details))
+    for case, _, revision, judgments, previous in posts:
+        counts = {"added": judgments.get(added, 0), "replaced": judgments.get(replaced, 0)}
+        details = counts | {"previous": previous} if previous else counts
+        rows.append((case.id, EventKind.RECEIVED, revision, sender, details))
     insert_rows(Event, ("case", "kind", "revision", "by", "details"), rows)

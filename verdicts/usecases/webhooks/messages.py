@@ -27,15 +27,14 @@ _MAX_TEXT = 2000
 
 def announce(cases: Sequence[Case]) -> None:
     """Record the status that each of these saved cases has come to, for the webhooks that ask for it."""
-    topics = Topic.values
-    if not (cases := [case for case in cases if _event(case) in topics]):
+    if {_event(status) for status in {case.status for case in cases}}.isdisjoint(Topic.values):
         return
     listeners: dict[tuple[int, str], list[Webhook]] = defaultdict(list)
     webhooks = Webhook.objects.filter(project__in={case.project_id for case in cases})
     for webhook in webhooks.exclude(status=WebhookStatus.OFF).select_related("project"):
         for event in webhook.events:
             listeners[webhook.project_id, event].append(webhook)
-    if heard := [case for case in cases if (case.project_id, _event(case)) in listeners]:
+    if heard := listeners and [case for case in cases if (case.project_id, _event(case.status)) in listeners]:
         columns = ("webhook", "case", "message_id", "event", "created_at", "due_at", "body")
         insert_rows(Delivery, columns, _rows(heard, listeners))
         wake_worker(SEND_WEBHOOKS)
@@ -54,8 +53,8 @@ def stamp(at: datetime) -> str:
     return at.isoformat().replace("+00:00", "Z")
 
 
-def _event(case: Case) -> str:
-    return f"case.{case.status}"
+def _event(status: str) -> str:
+    return f"case.{status}"
 
 
 def _rows(cases: list[Case], listeners: dict[tuple[int, str], list[Webhook]]) -> Iterator[tuple[Any, ...]]:
@@ -67,7 +66,7 @@ def _rows(cases: list[Case], listeners: dict[tuple[int, str], list[Webhook]]) ->
     )
     addresses = {webhook: _addresses(webhook) for group in listeners.values() for webhook in group}
     for case in cases:
-        event, standing = _event(case), _standing(case, reviews.get(case.review_id))
+        event, standing = _event(case.status), _standing(case, reviews.get(case.review_id))
         for webhook in listeners[case.project_id, event]:
             links = {name: f"{start}{case.pk}/" for name, start in addresses[webhook].items()}
             data = {"project": webhook.project.slug, "id": case.external_id, **links, **standing}

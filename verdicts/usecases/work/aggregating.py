@@ -20,6 +20,7 @@ from verdicts.usecases.review.reopening import reconsider
 from verdicts.usecases.store.analysts_evidence import SOURCES, as_edited
 from verdicts.usecases.store.case_counts import keeping_counts
 from verdicts.usecases.store.case_values import BATCH_CASES, in_batches, load_values
+from verdicts.usecases.store.likeness_index import file_left_claims
 from verdicts.usecases.webhooks.messages import announce
 from verdicts.usecases.work.capacity import fill_queue
 from verdicts.usecases.work.project_turns import note_turn, projects_in_turn
@@ -134,6 +135,7 @@ def _settle(attempts: list[Attempt]) -> None:
 def store_results(fresh: list[tuple[Case, Attempt]]) -> None:
     """The caller's transaction holds the cases, as they are stored now."""
     settled = [case for case, _ in fresh]
+    file_left_claims([case for case in settled if not case.decided_revision])
     earlier = snapshot(settled, _SETTLED)
     with keeping_counts(lambda: settled, aggregated=True):
         insert_rows(
