@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from functools import cache
 from itertools import chain, groupby, repeat
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.core.exceptions import EmptyResultSet
 from django.db import DEFAULT_DB_ALIAS, connections, models
@@ -19,7 +19,13 @@ from verdicts.models.fields import JSONTextField, NameSetField
 _WORTH_A_COPY = 20
 # The least that any SQLite allows in a statement.
 _MAX_PARAMETERS = 999
-_LITERALS = {None: "NULL", "": "''", "{}": "'{}'", "[]": "'[]'"}
+
+
+class _Columns(NamedTuple):
+    """Values as the driver takes them, by quoted column. Most columns have one value in all rows of a batch."""
+
+    shared: dict[str, Any]
+    varied: dict[str, Sequence[Any]]
 
 
 def insert_rows(model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
@@ -33,43 +39,62 @@ def insert_columns(model: type[models.Model], given: Mapping[str, Sequence[Any]]
     if not (count := len(next(iter(given.values())))):
         return
     connection = connections[DEFAULT_DB_ALIAS]
-    columns = _columns(model, given)
-    for field in model._meta.concrete_fields:
-        if field.name not in given and not field.primary_key:
-            columns[_quoted(field.column)] = [field.get_db_prep_save(field.get_default(), connection)] * count
-    target = f"{_quoted(model._meta.db_table)} ({', '.join(columns)})"
+    defaults = {
+        field.name: [field.get_default()]
+        for field in model._meta.concrete_fields
+        if field.name not in given and not field.primary_key
+    }
+    shared, varied = _columns(model, {**given, **defaults})
+    if not varied:
+        column, value = shared.popitem()
+        varied[column] = [value] * count
+    target = f"{_quoted(model._meta.db_table)} ({', '.join([*shared, *varied])})"
     with connection.cursor() as cursor:
-        if connection.vendor == "postgresql" and count >= _WORTH_A_COPY:
-            with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
-                for row in zip(*columns.values(), strict=True):
-                    copy.write_row(row)
+        if connection.vendor == "sqlite":
+            _insert_in_runs(cursor, target, [*shared.values()], [*varied.values()])
+            return
+        rows = zip(*(repeat(value, count) for value in shared.values()), *varied.values(), strict=True)
+        if count < _WORTH_A_COPY:
+            one = f"({_places(len(shared) + len(varied))})"
+            cursor.execute(f"INSERT INTO {target} VALUES {', '.join([one] * count)}", [*chain(*rows)])
         else:
-            _insert_in_runs(cursor, target, *_parameters(columns.values()))
+            with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
 
 
-def _insert_in_runs(cursor: Any, target: str, places: list[str], bound: list[Sequence[Any]]) -> None:
+def _insert_in_runs(cursor: Any, target: str, shared: list[Any], varied: list[Sequence[Any]]) -> None:
     """Many rows to a statement, since SQLite pays for each statement, and lets other threads in between two."""
-    width, values = len(bound), list(chain.from_iterable(zip(*bound, strict=True)))
-    size = _MAX_PARAMETERS // width * width
-    runs = (values[start : start + size] for start in range(0, len(values), size))
+    width, values = len(varied), list(chain.from_iterable(zip(*varied, strict=True)))
+    size = (_MAX_PARAMETERS - len(shared)) // width * width
+    runs = (shared + values[start : start + size] for start in range(0, len(values), size))
     for length, alike in groupby(runs, len):
-        rows_sql = ", ".join([f"({', '.join(places)})"] * (length // width))
-        cursor.executemany(f"INSERT INTO {target} VALUES {rows_sql}", list(alike))
+        rows = ", ".join([f"({_places(width)})"] * ((length - len(shared)) // width))
+        cursor.executemany(
+            f"INSERT INTO {target} SELECT {'%s, ' * len(shared)}* FROM (VALUES {rows})", list(alike)
+        )
+
+
+def _places(count: int) -> str:
+    return ", ".join(["%s"] * count)
 
 
 def update_rows(instances: Sequence[models.Model], names: Sequence[str]) -> None:
     """Save the fields `names` of instances of one model."""
     if not instances:
         return
-    model, names = type(instances[0]), (*names, "id")
-    columns = _columns(
-        model, {name: list(map(attrgetter(_field(model, name).attname), instances)) for name in names}
-    )
-    places, bound = _parameters(columns.values())
-    *assignments, condition = (f"{column} = {place}" for column, place in zip(columns, places, strict=True))
-    sql = f"UPDATE {_quoted(model._meta.db_table)} SET {', '.join(assignments)} WHERE {condition}"
+    model = type(instances[0])
+    given = {name: list(map(attrgetter(_field(model, name).attname), instances)) for name in names}
+    shared, varied = _columns(model, given)
+    # Binding takes longer than storing, and a null takes longest.
+    nulls = [column for column, value in shared.items() if value is None]
+    bound = varied | {
+        column: [value] * len(instances) for column, value in shared.items() if value is not None
+    }
+    assignments = [*(f"{column} = NULL" for column in nulls), *(f"{column} = %s" for column in bound)]
+    sql = f"UPDATE {_quoted(model._meta.db_table)} SET {', '.join(assignments)} WHERE id = %s"
     with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
-        cursor.executemany(sql, list(zip(*bound, strict=True)))
+        cursor.executemany(sql, list(zip(*bound.values(), map(attrgetter("id"), instances), strict=True)))
 
 
 def expect_many_writes() -> None:
@@ -130,29 +155,18 @@ def _converted(values: Sequence[Any], convert: Callable[..., Any], *context: Any
     return [convert(value, *context) for value in values]
 
 
-def _columns(model: type[models.Model], given: Mapping[str, Sequence[Any]]) -> dict[str, Sequence[Any]]:
-    """The values as the driver takes them, by quoted column."""
-    columns: dict[str, Sequence[Any]] = {}
+def _columns(model: type[models.Model], given: Mapping[str, Sequence[Any]]) -> _Columns:
+    columns = _Columns({}, {})
     for name, values in given.items():
-        field = _field(model, name)
-        if prepare := _preparer(field):
-            is_uniform = values[0] in (None, {}, [], ()) and values.count(values[0]) == len(values)
-            values = (prepare(values[0]),) * len(values) if is_uniform else tuple(map(prepare, values))
-        columns[_quoted(field.column)] = values
-    return columns
-
-
-def _parameters(columns: Iterable[Sequence[Any]]) -> tuple[list[str], list[Sequence[Any]]]:
-    """A column that is empty in every row, as most are, is written into the SQL. Binding takes longer than storing."""
-    places, bound = [], []
-    for values in columns:
-        literal = _LITERALS.get(values[0])
-        if literal and values.count(values[0]) == len(values):
-            places.append(literal)
+        field, first = _field(model, name), values[0]
+        prepare = _preparer(field)
+        # Equal JSON can differ in its order and its spelling.
+        is_comparable = first in (None, {}, [], ()) or not isinstance(field, JSONTextField)
+        if is_comparable and values[-1] == first and values.count(first) == len(values):
+            columns.shared[_quoted(field.column)] = prepare(first) if prepare else first
         else:
-            places.append("%s")
-            bound.append(values)
-    return places, bound
+            columns.varied[_quoted(field.column)] = tuple(map(prepare, values)) if prepare else values
+    return columns
 
 
 def _preparer(field: "models.Field[Any, Any]") -> Callable[[Any], Any] | None:

@@ -18,6 +18,7 @@ from verdicts.site import embedded_worker
 from verdicts.site.storage import prepare_database
 from verdicts.site.web_server import make_server
 from verdicts.usecases.people.invitations import invite_first_person
+from verdicts.usecases.store.just_stored import JUST_STORED
 from verdicts.usecases.work.wake import wake_worker
 
 _EVERY_INTERFACE = ("0.0.0.0", "::")
@@ -46,6 +47,7 @@ class Command(DeskCommand):
             with progress_bar("Adding the demo"):
                 load_demo()
         server = make_server(listener)
+        JUST_STORED.is_wanted = True
         embedded_worker.start()
         wake_worker()
         self._announce(options["host"], listener.getsockname()[1])

@@ -1,6 +1,6 @@
 """Stored cases as the values that `aggregation` works on."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter, itemgetter
 from typing import TypeVar, cast
 
@@ -15,10 +15,12 @@ _C = TypeVar("_C")
 _judgment_count = attrgetter("judgment_count")
 
 
-def load_values(project: Project, cases: Sequence[Case]) -> list[values.Case]:
-    """Each of a project's `cases` with its current judgments in order, in one query."""
-    model = judgment_model(project.kind)
-    placed: dict[int, list[values.Judgment]] = {case.id: [] for case in cases}
+def load_values(
+    project: Project, cases: Sequence[Case], known: Mapping[int, Sequence[values.Judgment]] | None = None
+) -> list[values.Case]:
+    """Each of a project's `cases` with its current judgments in order, in one query. `known` ones are not read."""
+    model, known = judgment_model(project.kind), known or {}
+    placed: dict[int, list[values.Judgment]] = {case.id: [] for case in cases if case.id not in known}
     rows = model.objects.current().filter(case__in=placed)
     case_rows, positions, *columns = read_columns(rows, ("case", "position", *model.VALUE_FIELDS))
     # The database would sort them with all their texts.
@@ -26,7 +28,7 @@ def load_values(project: Project, cases: Sequence[Case]) -> list[values.Case]:
         zip(case_rows, positions, model.values_from(columns), strict=True), key=itemgetter(1)
     ):
         placed[case_row].append(value)
-    return [value_of(project, case, placed[case.id]) for case in cases]
+    return [value_of(project, case, known.get(case.id) or placed[case.id]) for case in cases]
 
 
 def value_of(project: Project, case: Case, judgments: Iterable[values.Judgment]) -> values.Case:

@@ -18,6 +18,7 @@ from verdicts.usecases.projects.configuring import lock_project
 from verdicts.usecases.review.reopening import REWORDED, start_review_again
 from verdicts.usecases.store.case_counts import keeping_counts
 from verdicts.usecases.store.events import record
+from verdicts.usecases.store.just_stored import JUST_STORED
 from verdicts.usecases.store.resend_rules import WORDING, CaseUpdate, Effect, Held, Post
 from verdicts.usecases.store.saving_cases import save_updates
 from verdicts.usecases.store.urgency import read_urgency
@@ -60,6 +61,10 @@ def ingest(
             posts = _post_all(project, updates, cases, replace=replace)
             if changes := [post for post in posts if post.outcome is not Effect.UNCHANGED]:
                 _save(project, updates, changes, by)
+        if changes:
+            each = zip(posts, cases, strict=True)
+            JUST_STORED.keep((post.case, sent) for post, sent in each if post.outcome is Effect.ADDED)
+            wake_worker()
     return Receipt(posts)
 
 
@@ -73,7 +78,6 @@ def _save(project: Project, updates: dict[str, CaseUpdate], changes: list[Post],
     save_updates(project, changed)
     _record(changes, by)
     record(reworded, EventKind.FLAGGED, by=by, note=REWORDED)
-    wake_worker()
     if any(update.case.awaits_judge for update in changed):
         wake_worker(RUN_JUDGES)
 

@@ -20,6 +20,7 @@ from verdicts.usecases.review.reopening import reconsider
 from verdicts.usecases.store.analysts_evidence import SOURCES, as_edited
 from verdicts.usecases.store.case_counts import keeping_counts
 from verdicts.usecases.store.case_values import BATCH_CASES, in_batches, load_values
+from verdicts.usecases.store.just_stored import JUST_STORED
 from verdicts.usecases.store.likeness_index import file_left_claims
 from verdicts.usecases.webhooks.messages import announce
 from verdicts.usecases.work.capacity import fill_queue
@@ -93,7 +94,7 @@ def _next_batch(project_row: int) -> list[Case]:
 def _decide(project_row: int, cases: list[Case], read_at: object = None) -> Project:
     # Read afresh, since the policy may have changed while the caller held the project.
     project = Project.with_deleted.get(pk=project_row)
-    loaded = zip(cases, load_values(project, cases), strict=True)
+    loaded = zip(cases, load_values(project, cases, JUST_STORED.take(cases)), strict=True)
     spelled = project.as_spelled_here(project.policy.rules)
     attempts = [_attempt(case, value, project.policy, spelled) for case, value in loaded]
     with transaction.atomic():
