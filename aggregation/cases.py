@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal, TypeAlias
 
+from aggregation.frozen import maker_of
 from aggregation.labels import Kind, NLILabel, Verdict
 
 AnswerType: TypeAlias = Literal["auto", "number", "choice", "math", "text"]
@@ -98,6 +99,9 @@ class Case:
     def is_unjudged(self) -> bool:
         """Whether a judge has to fill it in before it can be aggregated."""
         return not self.judgments or bool(self.unjudged_evidence)
+
+
+make_case = maker_of(Case)
 
 
 @dataclass(frozen=True, slots=True)

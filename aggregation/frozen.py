@@ -2,13 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import make_dataclass
-from functools import cache
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 
 
-@cache
 def maker_of(shape: type[T]) -> Callable[..., T]:
     """For a frozen dataclass with slots. It takes every field in order, and is three times as fast as the class.
 

@@ -7,6 +7,7 @@ A tie for first place is UNCERTAIN, with the tied share as its confidence.
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import permutations
 from math import fsum, inf
+from operator import attrgetter
 from typing import Any, NamedTuple, cast
 from urllib.parse import urlsplit
 
@@ -52,6 +53,12 @@ STRATEGIES = Strategies[Callable[[Tally], Pick]]()
 
 _NEUTRAL = Objection(Reason.NEUTRAL, "It is neutral, and only evidence that supports or refutes is counted.")
 _PLAIN_FIELDS = frozenset(("label", "confidence", "text", "source"))
+_PLAIN_LABELS = {
+    name: nli_label(name)
+    for usual in (*VOTE_OF, *LABELS, "supports", "refutes")
+    for name in (usual.lower(), usual.upper(), usual.title())
+}
+_scores_of = attrgetter("scores")
 _evidence = maker_of(Evidence)
 
 
@@ -87,19 +94,16 @@ class EvidenceInput(JudgmentInput):
 
     @staticmethod
     def plain_value(data: dict[str, Any], key: str) -> Evidence | None:
-        if not data.keys() <= _PLAIN_FIELDS:
+        if not _PLAIN_FIELDS.issuperset(data):
             return None
         name, confidence = data.get("label"), data.get("confidence")
         text, source = data.get("text", ""), data.get("source", "")
         if (
             type(name) is type(text) is type(source) is str
-            and (confidence is None or (type(confidence) is float and 0 <= confidence <= 1))
-            and len(text) <= MAX_TEXT_LENGTH
-            and len(name) + len(source) <= MAX_NAME_LENGTH
-            and name.isalpha()
-            and text.isprintable()
-            and source.isprintable()
-            and (label := nli_label(name))
+            and (label := _PLAIN_LABELS.get(name))
+            and (confidence is None or (type(confidence) is float and 0.0 <= confidence <= 1.0))
+            and (not text or (len(text) <= MAX_TEXT_LENGTH and text.isprintable()))
+            and (not source or (len(source) <= MAX_NAME_LENGTH and source.isprintable()))
         ):
             return _evidence(label, confidence, None, text, "", None, key, source, {})
         return None
@@ -170,9 +174,12 @@ class ScreenedEvidence(NamedTuple):
     factors: list[float] | None
 
     def tally(self, *, weighted: bool) -> Tally:
-        votes = [
-            (VOTES[item.label], 1.0 if item.confidence is None else item.confidence) for item in self.counted
-        ]
+        if self.factors is None:
+            groups: dict[str, list[float]] = {SUPPORTED: [], REFUTED: [], UNCERTAIN: []}
+            for item in self.counted:
+                groups[VOTES[item.label]].append(1.0 if item.confidence is None else item.confidence)
+            return tally_groups(groups, weighted=weighted)
+        votes = [(VOTES[item.label], confidence_or_one(item.confidence)) for item in self.counted]
         return tally_votes(LABELS, votes, self.factors, weighted=weighted)
 
 
@@ -205,7 +212,7 @@ def _rule(tally: Tally, screen: _Screen, policy: Policy) -> Ruling:
 
 
 def count_evidence(case: Case, policy: Policy, edits: Edits) -> ScreenedEvidence:
-    evidence = [item for item in cast(Sequence[Evidence], case.judgments) if item.label]
+    evidence = [item for item in cast("Sequence[Evidence]", case.judgments) if item.label]
     aside = set_aside(evidence, policy, edits)
     present = sift(evidence, aside)[0]
     screen = _screen(policy, (confidence_or_one(item.confidence) for item in present))
@@ -231,7 +238,7 @@ def aggregate_claim(case: Case, policy: Policy, edits: Edits) -> Result:
         return assemble_labelled(case, policy, ruling, excluded=count.excluded, explanation="")
     explanation = explain_claim(ruling, policy, count_reasons(count.excluded), count.factors)
     result = assemble_labelled(case, policy, ruling, excluded=count.excluded, explanation=explanation)
-    return warn_of_mismatches(result, case.judgments, edits)
+    return warn_of_mismatches(result, filter(_scores_of, case.judgments), edits)
 
 
 def rule_on_confidences(groups: Mapping[str, Sequence[float]], policy: Policy) -> tuple[Ruling, str]:

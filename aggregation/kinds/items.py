@@ -176,14 +176,14 @@ def read_labels(votes: Sequence[Vote], policy: Policy) -> dict[str, str | None]:
 
 
 def count_votes(case: Case, policy: Policy, edits: Edits) -> Panel:
-    votes = cast(Sequence[Vote], case.judgments)
+    votes = cast("Sequence[Vote]", case.judgments)
     read, minimum = read_labels(votes, policy), policy.min_confidence
     objections = set_aside(votes, policy, edits)
     if minimum or not all(read.values()) or any(map(_error_of, votes)):
         paired = zip(votes, objections, strict=True)
         objections = [aside or _objection(vote, read[vote.label], minimum) for vote, aside in paired]
     counted, excluded = sift(votes, objections)
-    cast_for = cast(list[str], [read[vote.label] for vote in counted])
+    cast_for = cast("list[str]", [read[vote.label] for vote in counted])
     labels = policy.labels or _in_order(frozenset(cast_for))
     return Panel(labels, counted, cast_for, excluded, source_factors(counted, policy))
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel, Field, SkipValidation, ValidationError, create_model
 
-from aggregation.cases import AnswerType, Case, Evidence, Judgment
+from aggregation.cases import AnswerType, Case, Evidence, Judgment, make_case
 from aggregation.errors import MAX_PROBLEMS, InvalidInput, Problem, problems_in
 from aggregation.labels import Kind
 from aggregation.limits import MAX_JUDGMENTS
@@ -137,16 +137,9 @@ def case_around(data: Mapping[str, Any], kind: Kind, judgments: Sequence[Judgmen
 def _built(
     sent: CaseInput, metadata: dict[str, Any] | None, kind: Kind, judgments: tuple[Judgment, ...]
 ) -> Case:
-    case = Case(
-        id=sent.id or "",
-        kind=kind,
-        judgments=judgments,
-        text=sent.text,
-        gold=_gold(kind, sent.gold),
-        metadata=metadata,
-        media_url=sent.media_url,
-        answer_type=sent.answer_type,
-        fields=vars(sent).get("fields"),
+    gold, fields = _gold(kind, sent.gold), vars(sent).get("fields")
+    case = make_case(
+        sent.id or "", kind, judgments, sent.text, gold, metadata, sent.media_url, sent.answer_type, fields
     )
     return case if case.id else replace(case, id=_content_hash(case))
 

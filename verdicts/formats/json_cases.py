@@ -37,6 +37,8 @@ class JsonCases(CaseFile):
     ) -> None:
         self._content = content
         self._given = self._options = options
+        # Pydantic is slow over a private attribute.
+        self._judge = options.judge
         self.partial = content.partial
         self.columns = []
         self.notes = []
@@ -87,11 +89,12 @@ class JsonCases(CaseFile):
                 if carried := Reading.parse(record.pop(READING_FIELD, None)):
                     self._options = carried.under(self._given)
             options = self._options
-            if options.takes_bare and _is_only_a_text(record):
+            if _is_only_a_text(record) and options.takes_bare:
                 options = options.for_bare_cases()
             fields = of_run(recoded(record, options, logits=options.scale == "logit"), options.source)
-            case = parse_case(fields, label_order=options.label_order, judge=options.judge or if_bare(record))
-            if options.asked_kind not in (None, case.kind):
+            judge = self._judge if options is self._given else options.judge
+            case = parse_case(fields, label_order=options.label_order, judge=judge or if_bare(record))
+            if options.kind not in (None, case.kind) and options.asked_kind:
                 message = f"makes this a {case.kind}, and the kind option says {options.kind}"
                 raise InvalidInput.at(case.kind.spec.list_name, message, case=case.id)
             return Entry(line, case, [], history, record)

@@ -1,6 +1,7 @@
 """Stored judgments. A judge can fill in a missing label. Otherwise replacing one keeps the old row."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from typing import Any, ClassVar, Self
 
 from django.apps import apps
@@ -17,6 +18,7 @@ from verdicts.models.cases import Case
 from verdicts.models.fields import JSONTextField
 
 CURRENT = Q(replaced_in__isnull=True)
+_maker_of: Callable[[Any], Callable[..., Any]] = cache(maker_of)
 
 
 class JudgmentQuerySet(models.QuerySet[Any]):
@@ -63,7 +65,7 @@ class Judgment(models.Model):
     def values_from(cls, columns: Sequence[Iterable[Any]]) -> Iterator[values.Judgment]:
         named = zip(cls.VALUE_FIELDS, columns, strict=True)
         read = (map(cls.READERS[name], column) if name in cls.READERS else column for name, column in named)
-        return map(maker_of(cls.VALUE), *read)
+        return map(_maker_of(cls.VALUE), *read)
 
 
 class Evidence(Judgment):

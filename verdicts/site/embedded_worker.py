@@ -2,13 +2,23 @@
 
 import socket
 from threading import Thread
+from typing import Any
 
 from celery import Celery
 from celery.beat import Scheduler, Service
 from celery.worker import WorkController
 from django.conf import settings
+from kombu.transport import memory
 
 from verdicts.site.celery import app, make_app
+
+
+class WaitingTransport(memory.Transport):
+    """The broker in memory, for a worker with one queue. It waits for a message, where Kombu's own would poll."""
+
+    class Channel(memory.Channel):
+        def _get(self, queue: str, timeout: float | None = None) -> Any:
+            return self._queue_for(queue).get(timeout=1)
 
 
 def start() -> None:
@@ -21,9 +31,11 @@ def start() -> None:
 
 def _worker(own_app: Celery, queue: str) -> WorkController:
     """Each needs an application of its own, because that is where Celery keeps the choice of queues."""
-    if not settings.REDIS_URL and queue != own_app.conf.task_default_queue:
-        # The broker in memory is polled, and each poll interrupts a request. Only verdicts are that urgent.
-        own_app.conf.update(CELERY_BROKER_TRANSPORT_OPTIONS={"polling_interval": 0.4})
+    if not settings.REDIS_URL:
+        own_app.conf.update(
+            CELERY_BROKER_TRANSPORT=f"{__name__}:WaitingTransport",
+            CELERY_BROKER_TRANSPORT_OPTIONS={"polling_interval": 0},
+        )
     return WorkController(
         app=own_app,
         hostname=f"{queue}@{socket.gethostname()}",

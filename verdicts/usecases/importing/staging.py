@@ -131,7 +131,7 @@ def _by_its_fields(shape: Any) -> Callable[[Any], Any]:
 
 _SHAPES = (values.Evidence, values.Frame, values.Candidate, values.Vote)
 _FIELDS_OF = {shape: attrgetter(*shape.__dataclass_fields__) for shape in _SHAPES}
-_MAKERS = {shape: maker_of(shape) for shape in (*_SHAPES, values.Case)}
+_MAKERS = {shape: maker_of(shape) for shape in _SHAPES}
 _ENUMS = (Kind, NLILabel, Verdict)
 _MEMBERS = [each for names in _ENUMS for each in names]
 _other_fields = attrgetter(*list(values.Case.__dataclass_fields__)[3:])
@@ -155,7 +155,7 @@ def _member(place: int) -> object:
 
 
 def _from_rows(id_: str, kind: str, shape: Any, rows: list[tuple[Any, ...]], *others: Any) -> Any:
-    return _MAKERS[values.Case](id_, kind, tuple(starmap(_MAKERS[shape], rows)), *others)
+    return values.make_case(id_, kind, tuple(starmap(_MAKERS[shape], rows)), *others)
 
 
 _REDUCERS = copyreg.dispatch_table | {shape: _by_its_fields(shape) for shape in (Sent, Ready, Entry)}

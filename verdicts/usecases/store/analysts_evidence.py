@@ -44,6 +44,8 @@ def sources_to_judge(case: Case) -> list[values.Evidence]:
 
 def as_edited(case: Case, value: values.Case) -> tuple[values.Case, values.Edits]:
     """What the case's result is worked out from. A person's stance has no confidence, and so counts as 1."""
+    if not case.edits:
+        return value, values.NO_EDITS
     edits = values.Edits(case.edits.get("left_out", {}), case.edits.get("merged", {}))
     if not has_analysts_evidence(case):
         return value, edits

@@ -32,32 +32,20 @@ def load_values(
 
 
 def value_of(project: Project, case: Case, judgments: Iterable[values.Judgment]) -> values.Case:
-    return values.Case(
-        id=case.external_id,
-        kind=Kind(project.kind),
-        judgments=tuple(judgments),
-        text=case.text,
-        gold=case.gold or None,
-        metadata=case.metadata,
-        fields=case.fields or None,
-        media_url=case.media_url,
-        answer_type=cast(values.AnswerType, case.answer_type),
+    gold, fields, answer_type = (
+        case.gold or None,
+        case.fields or None,
+        cast(values.AnswerType, case.answer_type),
     )
+    own = case.text, gold, case.metadata, case.media_url, answer_type, fields
+    return values.make_case(case.external_id, Kind(project.kind), tuple(judgments), *own)
 
 
 def as_stored(sent: values.Case) -> values.Case:
     """What `load_values` will give for a new case, once it is stored."""
-    return values.Case(
-        id=sent.id,
-        kind=sent.kind,
-        judgments=sent.judgments,
-        text=sent.text or "",
-        gold=sent.gold or None,
-        metadata=sent.metadata or {},
-        fields=sent.fields or None,
-        media_url=sent.media_url or "",
-        answer_type=sent.answer_type or "auto",
-    )
+    gold, fields, answer_type = sent.gold or None, sent.fields or None, sent.answer_type or "auto"
+    own = sent.text or "", gold, sent.metadata or {}, sent.media_url or "", answer_type, fields
+    return values.make_case(sent.id, sent.kind, sent.judgments, *own)
 
 
 def in_batches(cases: Iterable[_C], weight: Callable[[_C], int] = _judgment_count) -> Iterator[list[_C]]:
