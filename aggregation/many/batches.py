@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeAlias, TypedDict
 
 from aggregation.cases import Case
 from aggregation.engine import check_gold
-from aggregation.errors import MAX_PROBLEMS, InvalidInput, Problem
+from aggregation.errors import InvalidInput
 from aggregation.labels import Kind
 from aggregation.learning.model import Model, parse_model
 from aggregation.many.data_frames import (
@@ -23,6 +23,7 @@ from aggregation.many.data_frames import (
 )
 from aggregation.many.mismatches import mismatches
 from aggregation.parsing import list_names, parse_case
+from aggregation.parsing.case import parse_each
 from aggregation.parsing.python_values import as_sent, plain
 from aggregation.policy import OTHER_CONDITIONS, Policy, parse_policy
 from aggregation.progress import Progress, progress_bar, tracked, unheeded
@@ -127,18 +128,10 @@ class Batch:
 
     def _parsed(self, given: list[Any]) -> list[Case]:
         refuse_reading_options(self.options)
-        cases: list[Case] = []
-        problems: list[Problem] = []
-        for place, each in enumerate(tracked(given, "Reading", self.progress)):
-            try:
-                cases.append(each if isinstance(each, Case) else parse_case(as_sent(each)))
-            except InvalidInput as error:
-                problems += (problem.under(f"[{place}]") for problem in error.problems)
-                if len(problems) >= MAX_PROBLEMS:
-                    break
-        if problems:
-            raise InvalidInput(problems)
-        return cases
+        return parse_each(
+            tracked(given, "Reading", self.progress),
+            lambda each: each if isinstance(each, Case) else parse_case(as_sent(each)),
+        )
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from aggregation.policy import Policy
 from aggregation.text import quote
 from aggregation.wording import listing
 
-_LOOKED_AT = 200
+LOOKED_AT = 200
 _NAMED = 4
 # In fewer cases, the judges can well miss every gold label.
 _ENOUGH_GOLD = 10
@@ -22,7 +22,7 @@ _ADVICE = "Spell them alike, or join them with the policy's aliases."
 def mismatches(cases: Sequence[Case], policy: Policy) -> Iterator[str]:
     items = _first_items(cases)
     votes = _votes(items, policy)
-    with_gold = list(islice((case for case in cases if case.gold is not None), _LOOKED_AT)) if votes else []
+    with_gold = list(islice((case for case in cases if case.gold is not None), LOOKED_AT)) if votes else []
     golds = _labels((case.gold for case in _first_items(with_gold)), policy)
     if mixed := _mixed(votes | golds):
         yield mixed
@@ -39,6 +39,11 @@ def mismatches(cases: Sequence[Case], policy: Policy) -> Iterator[str]:
             f"The model knows the judges {_listed(policy.model.sources)}, but these are {_listed(judges)}, so what "
             "it learned of them is not used. Give the judges the names that they had when it was fitted."
         )
+
+
+def mixed_labels(written: Iterable[str], policy: Policy) -> str | None:
+    """For a caller that has seen every label of a file."""
+    return _mixed(_labels(written, policy))
 
 
 def checked_reviewer(
@@ -64,7 +69,7 @@ def checked_reviewer(
 
 
 def _first_items(cases: Sequence[Case]) -> list[Case]:
-    return [case for case in cases[:_LOOKED_AT] if case.kind.spec.has_own_labels]
+    return [case for case in cases[:LOOKED_AT] if case.kind.spec.has_own_labels]
 
 
 def _votes(items: list[Case], policy: Policy) -> dict[str, str]:

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from types import GenericAlias
@@ -104,6 +104,22 @@ def parse_case(
         return _case(data, label_order, judge)
     except InvalidInput as error:
         raise InvalidInput(replace(problem, case=_id_of(data)) for problem in error.problems) from None
+
+
+def parse_each(given: Iterable[Any], parse: Callable[[Any], Case]) -> list[Case]:
+    """One bad case refuses them all. A problem's path starts with its case's place, as in `[3].text`."""
+    cases: list[Case] = []
+    problems: list[Problem] = []
+    for place, each in enumerate(given):
+        try:
+            cases.append(parse(each))
+        except InvalidInput as error:
+            problems += (problem.under(f"[{place}]") for problem in error.problems)
+            if len(problems) >= MAX_PROBLEMS:
+                break
+    if problems:
+        raise InvalidInput(problems)
+    return cases
 
 
 def _case(data: Mapping[str, Any], order: LabelOrder | None, judge: ForAJudge | None) -> Case:

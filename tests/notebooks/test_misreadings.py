@@ -169,3 +169,15 @@ def test_the_commands_say_that_true_is_not_1(tmp_path):
     panel(gold=[True, False, True]).to_csv(path := tmp_path / "panel.csv", index=False)
     _, said = run("compare", path, "--judgment-columns", "a,b,c", "--strategy-b", "unanimous")
     assert "all count as different" in said
+
+
+@pytest.mark.parametrize(
+    "command", [["aggregate"], ["import_cases", "--project", "new"]], ids=lambda each: each[0]
+)
+def test_a_file_whose_judges_write_true_and_1_gets_a_caution(db, tmp_path, command):
+    said = []
+    for votes in ([0, 0, 1], [False, False, True]):
+        panel(c=votes).to_csv(path := tmp_path / "panel.csv", index=False)
+        dry = ["--dry-run"] * (len(command) > 1)
+        said.append(run(*command, *dry, path, "--judgment-columns", "a,b,c")[1])
+    assert ["'0', '1', 'False' and 'True' all count as different" in each for each in said] == [False, True]

@@ -13,9 +13,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from aggregation import cases as values
-from aggregation.errors import MAX_PROBLEMS, InvalidInput, Problem
+from aggregation.errors import InvalidInput
 from aggregation.limits import MAX_REQUEST_CASES
-from aggregation.parsing.case import ForAJudge, case_shape, parse_case
+from aggregation.parsing.case import ForAJudge, case_shape, parse_case, parse_each
 from aggregation.parsing.scores import LabelOrder
 from verdicts.api.aggregate import ReadingOptions
 from verdicts.api.base import ProjectView
@@ -174,15 +174,4 @@ def _parse_all(sent: list[Any], order: LabelOrder | None, judge: ForAJudge | Non
         raise InvalidInput.at(
             "", f"the request has {len(sent):,} cases, and the limit is {MAX_REQUEST_CASES:,}"
         )
-    cases: list[values.Case] = []
-    problems: list[Problem] = []
-    for place, data in enumerate(sent):
-        try:
-            cases.append(parse_case(data, label_order=order, judge=judge))
-        except InvalidInput as error:
-            problems += (problem.under(f"[{place}]") for problem in error.problems)
-            if len(problems) >= MAX_PROBLEMS:
-                break
-    if problems:
-        raise InvalidInput(problems)
-    return cases
+    return parse_each(sent, lambda data: parse_case(data, label_order=order, judge=judge))

@@ -32,7 +32,8 @@ def text_of(cell: Cell) -> str:
 def name_in(cell: Cell) -> str:
     if _ROUNDED.fullmatch(cell) if isinstance(cell, str) else abs(cell) >= 1e15:
         raise ValueError(
-            f"a spreadsheet has rounded {quote(cell)}; format the column as text and fill it again"
+            f"a spreadsheet or a column of floats has rounded {quote(cell)}; "
+            "format the column as text and fill it again"
         )
     return text_of(cell)
 

@@ -9,6 +9,7 @@ from django.db import transaction
 
 from aggregation.cases import Case
 from aggregation.labels import Kind
+from aggregation.many.mismatches import mixed_labels
 from aggregation.own_labels import in_order, label_key
 from aggregation.policy import MAX_LABELS, Policy, parse_policy
 from aggregation.text import quote
@@ -106,7 +107,8 @@ class Census:
     def cautions(self, kind: Kind, rules: Policy) -> list[str]:
         named = kind.spec.labels_under(rules).named
         if not rules.labels:
-            return self._counted_failures([label for label in self._votes if named(label) == label])
+            failures = self._counted_failures([label for label in self._votes if named(label) == label])
+            return [*failures, mixed] if (mixed := mixed_labels(self._votes, rules)) else failures
         strays = [
             (label, count)
             for label, count in self._votes.most_common()
