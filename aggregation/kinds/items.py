@@ -208,6 +208,12 @@ def aggregate_item(case: Case, policy: Policy, edits: Edits) -> Result:
     return result
 
 
+def _pattern(case: Case) -> tuple[str, ...] | None:
+    votes = cast("Sequence[Vote]", case.judgments)
+    labels = [vote.label for vote in votes if vote.confidence is None and not vote.error]
+    return tuple(sorted(labels)) if len(labels) == len(votes) else None
+
+
 def _rule(panel: Panel, policy: Policy) -> Ruling:
     name = cast(str, policy.strategy)
     basis = ESTIMATORS.get(name) or STRATEGIES[name].basis
@@ -385,6 +391,7 @@ SPEC = KindSpec(
     check_policy=_check,
     strategies=STRATEGIES.meanings(),
     aggregate=aggregate_item,
+    pattern=_pattern,
     sides=_sides,
     readings=("base", "unseen", "vote", "near", "score", "log_odds"),
     lesson=_lesson,

@@ -1,6 +1,6 @@
 """What the engine asks of a kind of case."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -45,6 +45,8 @@ class KindSpec:
     # Each strategy's name and meaning, the default first.
     strategies: Mapping[str, str]
     aggregate: Callable[[Case, Policy, Edits], Result]
+    # All that a strategy without a model or source weights reads of a case's judgments, where many cases share that.
+    pattern: Callable[[Case], Hashable | None] | None = None
     # Every judgment's, whatever the policy leaves out: a lead needs to see a source to decide on its weight.
     sides: Callable[[Case, Policy], list[Side]]
     # What the learned strategy reads for each possible verdict.

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from itertools import chain, islice
 from typing import Any
 
 from aggregation.cases import Case
@@ -17,7 +18,8 @@ from aggregation.progress import Progress
 from aggregation.reading.entries import Column
 from aggregation.reading.layouts import table_cases
 from aggregation.reading.options import ReadOptions
-from aggregation.reading.tables.rows import Row, Table, skipped
+from aggregation.reading.tables.cells import Cell
+from aggregation.reading.tables.rows import DATA_FRAME, Row, Table, skipped
 from aggregation.reading.wide.placing import JUDGING, is_wide
 from aggregation.reading.wide.plain_values import as_cell
 from aggregation.result import Result
@@ -84,9 +86,8 @@ def read_frame(frame: Any, options: ReadOptions, progress: Progress) -> FrameCas
     if not is_wide(options):
         _refuse_objects(names, columns, list_names())
     blank: list[int] = []
-    table = Table(
-        "DataFrame", (0, [name.strip() for name in names]), _rows(columns, blank), [], is_a_data_frame=True
-    )
+    cells = [[name.strip(), *_cells(column)] for name, column in zip(names, columns, strict=True)]
+    table = Table(DATA_FRAME, (0, [each[0] for each in cells]), _rows(cells, blank), [], by_column=cells)
     cases: list[Case] = []
     rows: list[int] = []
     problems: list[Problem] = []
@@ -171,13 +172,9 @@ def results_frame(
 
     Other cases are indexed by id. Numbered from 0, they would line up with rows that are not theirs.
     """
-    records = [
-        {"text": case.text, "gold": case.gold, **result} for case, result in zip(cases, results, strict=True)
-    ]
-    names = dict.fromkeys(
-        [*_LEADING, *(name for shape in {tuple(each): None for each in results} for name in shape)]
-    )
-    columns = {name: [record.get(name) for record in records] for name in names}
+    names = dict.fromkeys(chain(_LEADING, *dict.fromkeys(map(tuple, results))))
+    columns: dict[str, list[Any]] = {name: [result.get(name) for result in results] for name in names}
+    columns |= {"text": [case.text for case in cases], "gold": [case.gold for case in cases]}
     for name in ("text", "gold", "correct"):
         if all(value is None for value in columns[name]):
             del columns[name]
@@ -223,6 +220,16 @@ def _cell(value: Any) -> Any:
 
 
 def _cells(column: Any) -> list[Any]:
+    dtype = column.dtype
+    if getattr(dtype, "kind", None) == "i" or (
+        getattr(dtype, "storage", None) == "pyarrow" and dtype.type is str
+    ):
+        import numpy as np
+
+        # pandas finds the different values without making an object of each. A missing one has the code -1.
+        codes, found = column.factorize()
+        cells: list[Any] = np.array([*map(_cell, found.to_list()), ""], object).take(codes).tolist()
+        return cells
     values = _raw(column)
     types = set(map(type, values))
     # A judge gives few labels, and each needs spelling only once. But 1 equals True, so types must not be mixed.
@@ -232,8 +239,8 @@ def _cells(column: Any) -> list[Any]:
     return list(map(_cell, values))
 
 
-def _rows(columns: Sequence[Any], blank: list[int]) -> Iterator[Row]:
-    for line, cells in enumerate(zip(*map(_cells, columns), strict=True), 1):
+def _rows(columns: Sequence[list[Cell]], blank: list[int]) -> Iterator[Row]:
+    for line, cells in islice(enumerate(zip(*columns, strict=True)), 1, None):
         if cells.count("") < len(cells):
             yield line, list(cells)
         else:

@@ -3,12 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Unpack, overload
 
-from aggregation.engine import aggregate_case, check_gold
+from aggregation.engine import check_gold
 from aggregation.errors import InvalidInput
 from aggregation.explanations.estimates import describe_fit
 from aggregation.learning.comparison import RunComparison
 from aggregation.learning.model import Model
 from aggregation.learning.report import Evaluation
+from aggregation.many.alike import Aggregator
 from aggregation.many.batches import AnyPolicy, Cases, Options, batch_of, policy_of, without_collecting
 from aggregation.many.data_frames import library_of, results_frame
 from aggregation.policy import Policy
@@ -33,9 +34,9 @@ def aggregate_many(cases: Cases, policy: AnyPolicy = None, **options: Unpack[Opt
     """
     with batch_of(policy, options) as batch, without_collecting():
         read = batch.read(cases)
-        rules = {kind: batch.policy.for_kind(kind) for kind in {case.kind for case in read}}
+        by_kind = {kind: Aggregator(batch.policy, kind) for kind in {case.kind for case in read}}
         results = [
-            aggregate_case(check_gold(case, rules[case.kind]), rules[case.kind])
+            by_kind[case.kind].result_of(check_gold(case, by_kind[case.kind].policy))
             for case in tracked(read, "Aggregating", batch.progress)
         ]
         return results_frame(cases, read, results, batch.rows) if library_of(cases) else results

@@ -26,6 +26,7 @@ from aggregation.text import quote
 
 _IN_JUDGMENT = re.compile(r"\w+\[([0-9]+)\]\.?(?:scores\.)?(.*)")
 _REMEMBERED = 5_000
+_cells_of = itemgetter(1)
 
 
 class Assembler:
@@ -69,12 +70,13 @@ class Assembler:
 
     def entry(self, rows: list[Row]) -> Entry:
         problems: list[Problem] = []
-        record, given_on = self._case_fields(rows, problems)
+        cells = list(map(_cells_of, rows))
+        record, given_on = self._case_fields(rows, cells, problems)
         if self._shown:
             record["fields"] = self._fields(rows, problems)
-        if not problems and (known := self._of_known_votes(record, rows)):
+        if not problems and (known := self._of_known_votes(record, cells)):
             return Entry(rows[0][0], known, original=rows)
-        judged = [(line, self._judgment(line, cells, problems)) for line, cells in rows]
+        judged = [(line, self._judgment(line, own, problems)) for line, own in rows]
         if self._ditto and len(judged) > 1 and not judged[0][1].keys() - {"metadata"}:
             # The case has a heading row of its own, with its judgments beneath.
             record["metadata"] = judged.pop(0)[1].get("metadata")
@@ -104,13 +106,12 @@ class Assembler:
         named = [replace(problem, case=record.get("id")) for problem in problems[:MAX_PROBLEMS]]
         return Entry(rows[0][0], None, named, original=rows)
 
-    def _of_known_votes(self, record: dict[str, Any], rows: list[Row]) -> Case | None:
+    def _of_known_votes(self, record: dict[str, Any], cells: list[list[Cell]]) -> Case | None:
         """None if anything is new or amiss, which is then read and reported in full."""
-        if (vote_of := self._vote_of) and self._known:
+        if self._vote_of and self._known and max(map(len, cells)) == self._width:
             with suppress(KeyError, InvalidInput):
-                votes = [self._known[vote_of(cells)] for _, cells in rows if len(cells) == self._width]
-                if len(votes) == len(rows):
-                    return case_around(recoded(record, self._options), self._placement.kind, votes)
+                votes = list(map(self._known.__getitem__, map(self._vote_of, cells)))
+                return case_around(recoded(record, self._options), self._placement.kind, votes)
         return None
 
     def _remember(self, case: Case, rows: list[Row]) -> None:
@@ -167,12 +168,16 @@ class Assembler:
             judgment["metadata"] = judgment.get("metadata", {}) | {LINE_FIELD: lines[line]}
         return True
 
-    def _case_fields(self, rows: list[Row], problems: list[Problem]) -> tuple[dict[str, Any], dict[str, int]]:
+    def _case_fields(
+        self, rows: list[Row], table: list[list[Cell]], problems: list[Problem]
+    ) -> tuple[dict[str, Any], dict[str, int]]:
         record: dict[str, Any] = {}
         given_on: dict[str, int] = {}
         for place, field, name, read in self._of_case:
             before: Cell = ""
-            for line, cells in rows:
+            column = list(map(itemgetter(place), table))
+            is_repeated = column[0] != "" and column.count(column[0]) == len(column)
+            for line, cells in rows[:1] if is_repeated else rows:
                 if (cell := cells[place]) == "":
                     if field == self._name_field and not (self._ditto and before != ""):
                         self._report(problems, line, field, self._why_unnamed(line))

@@ -1,7 +1,7 @@
 """A table's rows without what people put between them: repeated headers, comments and totals."""
 
 import re
-from collections.abc import Iterator, Set
+from collections.abc import Iterable, Iterator, Set
 from itertools import chain, pairwise, zip_longest
 
 from aggregation.errors import InvalidInput
@@ -13,8 +13,9 @@ from aggregation.reading.tables.rejects import split_reading, unguarded
 from aggregation.reading.tables.rows import Row, Table, filled, skipped
 
 _END: Row = (0, [])
+_USUAL_STARTS, _USUAL_LENGTH = 20_000, 200
 _TOTAL = re.compile(r"(?:grand |sub)?totals?:?|sum:?|average:?|mean:?", re.IGNORECASE)
-_ODD_START = re.compile(rf"# |//|```|{_TOTAL.pattern}", re.IGNORECASE)
+_ODD_START = re.compile(rf"# |//|```|(?:{_TOTAL.pattern})$", re.IGNORECASE)
 
 
 class Body:
@@ -28,6 +29,7 @@ class Body:
     ) -> None:
         """A row of totals is empty at the places that are `worded`, and has no words at those that are `numbered`."""
         self._header, self._placement, self._carried = table.header[1], placement, carried
+        self._is_mended = any(name in self._header for name in OWN_FIELDS)
         self._worded, self._numbered = worded - numbered - {0}, numbered - {0}
         self._skipped = {"repeated header": 0, "comment row": 0, "total row": 0}
 
@@ -35,16 +37,19 @@ class Body:
         """Each is as wide as the header, unless it has more to say."""
         header = self._header
         width = len(header)
-        is_mended = any(name in header for name in OWN_FIELDS)
-        usual: Cell | None = None
+        is_mended = self._is_mended
+        usual: set[str] = set()
         for row, following in pairwise(chain(rows, [_END])):
             line, cells = row
-            # Most rows need none of what follows, and a case's rows mostly start alike.
-            is_whole = len(cells) == width and not is_mended and cells != header
-            if is_whole and (cells[0] == usual or not _ODD_START.match(str(cells[0]))):
-                usual = cells[0]
-                yield row
-                continue
+            # Most rows need none of what follows, and many start alike. An object's cell may be a list.
+            if len(cells) == width and not is_mended and type(first := cells[0]) is str:
+                if first in usual:
+                    yield row
+                    continue
+                if len(first) < _USUAL_LENGTH and self._is_usual(first):
+                    if len(usual) == _USUAL_STARTS:
+                        usual.clear()
+                    usual.add(first)
             while len(cells) > width and cells[-1] == "":
                 cells.pop()
             cells += [""] * (width - len(cells))
@@ -56,6 +61,13 @@ class Body:
                 self._skipped[what] += 1
             else:
                 yield line, cells
+
+    def passes_all(self, starts: Iterable[Cell]) -> bool:
+        """Whether `of` would leave alone all whole rows that have these first cells."""
+        return not self._is_mended and all(map(self._is_usual, set(starts)))
+
+    def _is_usual(self, start: Cell) -> bool:
+        return start != self._header[0] and not _ODD_START.match(str(start))
 
     def notes(self) -> list[str]:
         return [note for what, count in self._skipped.items() for note in skipped(count, what)]

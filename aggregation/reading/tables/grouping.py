@@ -4,8 +4,8 @@ import hashlib
 import marshal
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, islice
 from operator import itemgetter
 
 from aggregation.errors import InvalidInput
@@ -112,22 +112,30 @@ class Groups:
 
 
 class HeldGroups:
-    """The same for rows that are in memory already, and that all have an id."""
+    """The same for a table that is in memory by column. A case's rows are made only while it is read."""
 
     ditto, unnamed = False, 0
 
-    def __init__(self, rows: list[Row], place: int) -> None:
-        self._groups: dict[Cell, list[Row]] = defaultdict(list)
-        for row in rows:
-            cell = row[1][place]
-            self._groups[cell if type(cell) is str and cell[0] != "=" else text_of(cell)].append(row)
-        self.total, self.cases = len(rows), len(self._groups)
+    def __init__(self, columns: Sequence[list[Cell]], place: int) -> None:
+        self._columns = columns
+        self._lines: dict[Cell, list[int]] = defaultdict(list)
+        for line, name in islice(enumerate(columns[place]), 1, None):
+            self._lines[name].append(line)
+        self.total, self.cases = len(columns[place]) - 1, len(self._lines)
+
+    @property
+    def are_sound(self) -> bool:
+        """Whether every row has an id, and no id is written in two ways."""
+        return "" not in self._lines and len(set(map(text_of, self._lines))) == self.cases
 
     def could_continue(self, line: int) -> bool:
         return False
 
     def __iter__(self) -> Iterator[list[Row]]:
-        return iter(self._groups.values())
+        for lines in self._lines.values():
+            # The header's cell comes last and is dropped, so that one row gives a tuple too.
+            cells = zip(*map(itemgetter(*lines, 0), self._columns), strict=True)
+            yield list(zip(lines, map(list, cells), strict=False))
 
 
 def _name_of(cell: Cell) -> bytes:

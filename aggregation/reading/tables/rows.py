@@ -21,6 +21,7 @@ MAX_ROW_LENGTH = 4 * 2**20
 MAX_COLUMNS = 16_384
 PREVIEW_ROWS = 20_000
 _HEADER_WITHIN = 100
+DATA_FRAME = "DataFrame"
 
 
 @dataclass
@@ -34,8 +35,12 @@ class Table:
     # Only the first rows are here, for a preview.
     partial: bool = False
     encoding: str | None = None
-    # All of one is in memory already, and advice on it is in Python.
-    is_a_data_frame: bool = False
+    # A DataFrame's cells, each column with its header first, so that a cell's place in it is its line.
+    by_column: Sequence[list[Cell]] = ()
+
+    @property
+    def is_a_data_frame(self) -> bool:
+        return self.format == DATA_FRAME
 
 
 def row_too_long(line: int) -> InvalidInput:

@@ -54,14 +54,15 @@ class TableCases(CaseFile):
         if not self._carried:
             check_sample(placement, sample, options, table.delimiter)
         self._values = Values(placement, options.listed)
-        self._groups = groups = self._grouped(self._body(chain(sample, table.rows)), stack)
+        body = self._body()
+        self._groups = groups = self._grouped(body, chain(sample, table.rows), stack)
         if not groups.total:
             raise InvalidInput.at("", "the table has a header, but holds no cases", line=table.header[0])
         self.notes += self._values.settle(
             options, table.delimiter, self._carried.settled if self._carried else {}
         )
         self.notes += cautions(placement)
-        self.notes += self._skipped
+        self.notes += body.notes()
         self.notes += self._grouping_notes()
         self._assembler = Assembler(
             placement, self._values, options, groups, can_shift=table.delimiter is not None
@@ -72,13 +73,15 @@ class TableCases(CaseFile):
             check_truth(placement, groups, self._assembler.entry)
         check_rivals(placement, groups, sample, options)
 
-    def _grouped(self, rows: Iterable[Row], stack: ExitStack) -> Groups | HeldGroups:
-        in_memory, place = self._table.is_a_data_frame, self._placement.places.get("id")
-        if in_memory and place is not None:
-            rows = list(rows)
-            if all(cells[place] != "" for _, cells in rows):
-                return HeldGroups(rows, place)
-        database = stack.enter_context(closing(scratch_database(SCHEMA, in_memory=in_memory)))
+    def _grouped(self, body: Body, rows: Iterator[Row], stack: ExitStack) -> Groups | HeldGroups:
+        columns, place = self._table.by_column, self._placement.places.get("id")
+        is_plain = columns and body.passes_all(islice(columns[0], 1, None))
+        if is_plain and place is not None and (held := HeldGroups(columns, place)).are_sound:
+            for line, cells in rows if self._values.has_to_see else ():
+                self._values.see(line, cells)
+            return held
+        rows = self._seen(body.of(rows)) if self._values.has_to_see else body.of(rows)
+        database = stack.enter_context(closing(scratch_database(SCHEMA, in_memory=bool(columns))))
         return Groups(rows, self._placement, database, self._options.blank_ids)
 
     @property
@@ -134,7 +137,7 @@ class TableCases(CaseFile):
         columns = (self._placement.columns[place] for place in sorted(places))
         return {each.header: each.field or METADATA for each in columns if each.header not in OWN_FIELDS}
 
-    def _body(self, rows: Iterator[Row]) -> Iterator[Row]:
+    def _body(self) -> Body:
         places = self._placement.places
         worded = set(places.values()) - self._values.typed.keys()
         # Labels that are numbers get added up with the rest.
@@ -142,10 +145,11 @@ class TableCases(CaseFile):
             self._options.label_numbers or self._options.label_order or self.kind.spec.has_own_labels
         )
         numbered = {places[name] for name in ("label", "gold") if are_numbered and name in places}
-        body = Body(self._table, self._placement, self._carried, worded, numbered)
-        has_to_see = self._values.has_to_see
-        for row in body.of(rows):
-            if has_to_see and (len(row[1]) == len(self.columns) or self._table.delimiter is None):
-                self._values.see(*row)
+        return Body(self._table, self._placement, self._carried, worded, numbered)
+
+    def _seen(self, rows: Iterator[Row]) -> Iterator[Row]:
+        see, width = self._values.see, len(self.columns)
+        for row in rows:
+            if len(row[1]) == width or self._table.delimiter is None:
+                see(row[0], row[1])
             yield row
-        self._skipped = body.notes()

@@ -57,7 +57,10 @@ class Plan:
 class RowReader:
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
+        self._places = [column.place for column in plan.judges]
+        # For each judge, what its texts gave, and apart from those its floats, since 1.0 equals True.
         self._known: list[dict[Cell, list[Judgment]]] = [{"": []} for _ in plan.judges]
+        self._known_floats: list[dict[Cell, list[Judgment]]] = [{} for _ in plan.judges]
 
     def case(self, rows: Sequence[PlainRow]) -> Case:
         """Of one row, or of the rows of one video's frames or one claim's passages. It may have no judgments."""
@@ -101,12 +104,19 @@ class RowReader:
 
     def _judgments_alone(self, line: int, cells: Sequence[Any], problems: list[Problem]) -> list[Judgment]:
         judgments: list[Judgment] = []
-        for column, known in zip(self._plan.judges, self._known, strict=True):
-            if type(cell := cells[column.place]) is str and cell in known:
-                judgments += known[cell]
-                continue
-            if type(cell) is not str and not isinstance(cell, list | tuple | dict):
+        try:
+            for place, known in zip(self._places, self._known, strict=True):
+                judgments += known[cells[place]]
+        except (KeyError, TypeError):
+            return self._judgments_afresh(line, cells, problems)
+        return judgments
+
+    def _judgments_afresh(self, line: int, cells: Sequence[Any], problems: list[Problem]) -> list[Judgment]:
+        judgments: list[Judgment] = []
+        for column, texts, floats in zip(self._plan.judges, self._known, self._known_floats, strict=True):
+            if type(cell := cells[column.place]) is not str and not isinstance(cell, list | tuple | dict):
                 cell = as_cell(cell)
+            known = floats if type(cell) is float else texts
             is_short = type(cell) is float or (type(cell) is str and len(cell) < _REMEMBERED_LENGTH)
             if not is_short or (found := known.get(cell)) is None:
                 found = self._parsed(column, line, cell, {}, Counter(), problems)

@@ -1,6 +1,6 @@
 """Cases from a wide table. All of it is read on opening, so that nothing is guessed from the first rows."""
 
-import marshal
+import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
@@ -15,7 +15,6 @@ from aggregation.reading.entries import OWN_FIELDS, CaseFile, Entry, Rejects, Un
 from aggregation.reading.known_headers import TEXT_FIELDS
 from aggregation.reading.scratch import scratch_database
 from aggregation.reading.tables.body import Body
-from aggregation.reading.tables.cells import text_of
 from aggregation.reading.tables.column_mapping import distinct_headers
 from aggregation.reading.tables.grouping import SCHEMA, Groups
 from aggregation.reading.tables.known_reading import Known
@@ -24,6 +23,7 @@ from aggregation.reading.tables.rows import Row, Table
 from aggregation.reading.tables.values import Values
 from aggregation.reading.wide.headers import may_be_the_truth
 from aggregation.reading.wide.judges import Sampler, check_direction, judge_for
+from aggregation.reading.wide.lone_rows import HeldRows, LoneRows
 from aggregation.reading.wide.placing import JUDGING, judge_places, place_wide
 from aggregation.reading.wide.plain_values import as_cell, list_in
 from aggregation.reading.wide.row_cases import JudgeColumn, Plan, RowReader, ValueColumn
@@ -31,7 +31,6 @@ from aggregation.text import quote
 from aggregation.wording import amount, listing
 
 _CARRIED = ("label_order", "label_numbers", "decimal", "source", "lists")
-_ONE_EACH = f"{SCHEMA} CREATE TABLE lone (id TEXT, line INTEGER, cells BLOB);"
 _NAMED = 20
 
 
@@ -68,10 +67,10 @@ class WideCases(CaseFile):
         }
         self._values = Values(placement, options.listed)
         self._golds: Counter[bool] = Counter()
-        self._database = stack.enter_context(
-            closing(scratch_database(_ONE_EACH, in_memory=self._table.is_a_data_frame))
+        database = stack.enter_context(
+            closing(scratch_database(SCHEMA, in_memory=self._table.is_a_data_frame))
         )
-        self._hold(self._seen(self._body(rows)))
+        self._hold(self._seen(self._body(rows)), database)
         if not self._total:
             raise InvalidInput.at(
                 "", "the table has a header, but holds no cases", line=self._table.header[0]
@@ -104,7 +103,7 @@ class WideCases(CaseFile):
                     self._golds[list_in(cells[gold]) is not None] += 1
             yield line, cells
 
-    def _hold(self, rows: Iterator[Row]) -> None:
+    def _hold(self, rows: Iterator[Row], database: sqlite3.Connection) -> None:
         """Only a video's frames and a claim's passages take several rows."""
         placement, name = self._placement, self._placement.places.get("id")
         layout, self._groups = placement.layout, None
@@ -113,20 +112,15 @@ class WideCases(CaseFile):
                 raise InvalidInput.at(
                     "", f"no column is the id or the {placement.kind}, so rows cannot be grouped"
                 )
-            self._groups = Groups(rows, placement, self._database, self._options.blank_ids)
+            self._groups = Groups(rows, placement, database, self._options.blank_ids)
             return
-        packed = (
-            (None if name is None else _storable(text_of(cells[name])), line, marshal.dumps(cells))
-            for line, cells in rows
-        )
-        self._database.executemany("INSERT INTO lone VALUES (?, ?, ?)", packed)
+        is_held = self._table.is_a_data_frame
+        self._lone = HeldRows(rows, name) if is_held else LoneRows(rows, name, database)
         if name is None:
             self.notes.append(
                 "There is no id column, so each row is a case, with an id made from its content."
             )
-        elif repeats := self._database.execute("SELECT count(id) - count(DISTINCT id) FROM lone").fetchone()[
-            0
-        ]:
+        elif repeats := self._lone.repeats():
             self._doubts.append(
                 f"In {amount(repeats, 'row')} the id is that of an earlier row, so it is the same case sent again. "
                 f"If each row is a case of its own, {set_column(placement.header_of('id'), METADATA)}."
@@ -183,7 +177,7 @@ class WideCases(CaseFile):
 
     def __iter__(self) -> Iterator[Entry]:
         unjudged = first = 0
-        for rows in self._cases():
+        for rows in self._groups or self._lone:
             self._done += len(rows)
             entry = self._entry(rows)
             if entry.case and not entry.case.judgments and not self._options.judge:
@@ -198,12 +192,6 @@ class WideCases(CaseFile):
                 f"{amount(unjudged, 'row')} with nothing from any judge {were} skipped, the first on line {first}."
             )
         self.cautions = self._doubts
-
-    def _cases(self) -> Iterable[list[Row]]:
-        stored = "SELECT line, cells FROM lone ORDER BY rowid"
-        return self._groups or (
-            [(line, marshal.loads(cells))] for line, cells in self._database.execute(stored)
-        )
 
     def _entry(self, rows: list[Row]) -> Entry:
         try:
@@ -262,10 +250,6 @@ class WideCases(CaseFile):
         truth = next((each.header for each in truths if votes.intersection(each.samples)), None)
         if truth and "gold" not in placement.places:
             yield f"No column is the gold. If {quote(truth)} is, {set_column(truth, 'gold')}."
-
-
-def _storable(id_: str) -> bytes | None:
-    return id_.encode(errors="replace") or None
 
 
 def _listed(headers: list[str]) -> str:
