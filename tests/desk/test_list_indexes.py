@@ -2,7 +2,7 @@
 
 import pytest
 from django.core.management import call_command
-from django.db import connection
+from django.db import connection, transaction
 
 from tests.builders import claim, make_person, store
 from verdicts.models import Hold, lookup_tables
@@ -56,6 +56,23 @@ def test_sorting_by_confidence_can_be_read_from_an_index(claims, sort, index):
     connection.cursor().execute("SET LOCAL enable_sort = off")
 
     assert f"case_{index}_confident" in in_order(claims.cases.all(), sort)[:50].explain()
+
+
+@on_postgres
+def test_migrating_adds_the_index_for_counting_and_only_counting_reads_it(transactional_db, claims):
+    connection.cursor().execute("DROP INDEX verdicts_case_metadata_counts")
+    call_command("migrate", verbosity=0)
+    store(claims, *(claim(f"c{number}", metadata={"language": "en"}) for number in range(400)))
+    connection.cursor().execute("VACUUM ANALYZE verdicts_case_metadata")
+    hits = lookup_tables.with_metadata(claims.pk, "language", "en")
+
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute("SET LOCAL enable_seqscan = off")
+        assert len(hits.among(claims.cases.all())) == 400
+        scans = "SELECT pg_stat_get_xact_numscans('verdicts_case_metadata_counts'::regclass)"
+        before = cursor.execute(scans).fetchone()[0]
+        assert hits.total() == 400
+        assert (before, cursor.execute(scans).fetchone()[0]) == (0, 1)
 
 
 @on_postgres

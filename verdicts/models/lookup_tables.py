@@ -16,6 +16,8 @@ from verdicts.models.cases import Case
 
 _CASES = Case._meta.db_table
 _KEY = f"{_CASES}_metadata_key"
+# Always true. Only counting names it, so looking for one row is never planned over the index that is meant for counting.
+_TO_COUNT = "abs(case_id) >= 0"
 
 logger = logging.getLogger(__name__)
 
@@ -49,14 +51,19 @@ class _Table(NamedTuple):
             cursor.execute(f"DROP TABLE IF EXISTS {self.name}")
             cursor.execute(f"CREATE TABLE {self.name} AS {self.rows.format(cases=_CASES)}")
             cursor.execute(f"ALTER TABLE {self.name} ADD PRIMARY KEY ({self.identity})")
-            for statement in (*self.indexing, f"ANALYZE {self.name}"):
-                cursor.execute(statement)
+            self.index()
+            cursor.execute(f"ANALYZE {self.name}")
             for name, (when, work) in self._triggers().items():
                 cursor.execute(f"DROP FUNCTION IF EXISTS {name} CASCADE")
                 cursor.execute(
                     f"CREATE FUNCTION {name}() RETURNS trigger LANGUAGE plpgsql AS $$BEGIN {work} RETURN NULL; END$$"
                 )
                 cursor.execute(f"CREATE TRIGGER {name} AFTER {when} EXECUTE FUNCTION {name}()")
+
+    def index(self) -> None:
+        with connection.cursor() as cursor:
+            for statement in self.indexing:
+                cursor.execute(statement)
 
     def _triggers(self) -> dict[str, tuple[str, str]]:
         old, new = (
@@ -93,7 +100,9 @@ _WORDS = _Table(
     preparation="CREATE EXTENSION IF NOT EXISTS pg_trgm",
     rows="SELECT id AS case_id, project_id, search_text FROM {cases}",
     identity="case_id",
-    indexing=(f"CREATE INDEX ON {_CASES}_words USING gin (search_text gin_trgm_ops)",),
+    indexing=(
+        f"CREATE INDEX IF NOT EXISTS {_CASES}_words_search_text_idx ON {_CASES}_words USING gin (search_text gin_trgm_ops)",
+    ),
 )
 # A row for each field. Its key is 128 bits of a hash, so that any value fits, and counting reads the index alone.
 _METADATA = _Table(
@@ -109,6 +118,10 @@ _METADATA = _Table(
         "FROM {cases}, json_each_text(metadata::json) AS field WHERE metadata <> '{{}}' AND field.value IS NOT NULL"
     ),
     identity="key, case_id",
+    # Without the case, an index holds a common key once for hundreds of rows, and is counted twice as fast.
+    indexing=(
+        f"CREATE INDEX IF NOT EXISTS {_CASES}_metadata_counts ON {_CASES}_metadata (key) WHERE {_TO_COUNT}",
+    ),
 )
 
 
@@ -123,7 +136,7 @@ class Hits(NamedTuple):
 
     def total(self) -> int:
         with connection.cursor() as cursor:
-            cursor.execute(f"SELECT count(*) FROM {self.rows}", self.parameters)
+            cursor.execute(f"SELECT count(*) FROM {self.rows} AND {_TO_COUNT}", self.parameters)
             return int(cursor.fetchone()[0])
 
 
@@ -155,5 +168,6 @@ def ensure_tables(**_: Any) -> None:
         try:
             if not table.is_kept():
                 table.build()
+            table.index()
         except DatabaseError as error:
             logger.warning("%s will read every case, since their index could not be made: %s", finding, error)

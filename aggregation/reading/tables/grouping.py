@@ -15,12 +15,16 @@ from aggregation.reading.tables.cells import Cell, text_of
 from aggregation.reading.tables.column_mapping import Placement
 from aggregation.reading.tables.rows import Row
 
+# Each of `rows` is a run of the table's rows that have one name and one text. A row with no name is a run of its own.
 SCHEMA = """
     PRAGMA cache_size = -16000;
-    CREATE TABLE rows (name BLOB, is_named INTEGER, text INTEGER, line INTEGER, cells BLOB);
+    CREATE TABLE rows (name BLOB, is_named INTEGER, text INTEGER, line INTEGER, count INTEGER, size INTEGER, cells BLOB);
 """
 # No text is encoded with this byte, so no name starts with it.
 _STRAY = b"\xff"
+_RUN_BYTES = 2**16
+# What a row's number adds to its packed cells, which does not count towards a case's length.
+_LINE_BYTES = len(marshal.dumps((2, []))) - len(marshal.dumps([]))
 # A row with no name is bad. The one case that has its text is held back with it, as it would be for any bad row.
 _SET_APART = """
     CREATE TABLE strays (line INTEGER PRIMARY KEY);
@@ -44,13 +48,13 @@ class Groups:
         self._placement = placement
         self.total = self.unnamed = self._continued = 0
         self._texts_are_dittos = placement.text_place is not None
-        database.executemany("INSERT INTO rows VALUES (?, ?, ?, ?, ?)", self._stored(rows))
+        database.executemany("INSERT INTO rows VALUES (?, ?, ?, ?, ?, ?, ?)", self._runs(rows))
         self.ditto = blank_ids == "above" if blank_ids else self._is_plainly_ditto()
         if self.unnamed and not self.ditto:
             database.executescript(_SET_APART)
         database.execute("CREATE INDEX by_name ON rows (name)")
         database.execute(
-            "CREATE TABLE cases AS SELECT name, min(line) AS line, count(*) AS count, sum(length(cells)) AS size "
+            "CREATE TABLE cases AS SELECT name, min(line) AS line, sum(count) AS count, sum(size) AS size "
             "FROM rows GROUP BY name ORDER BY min(rowid)"
         )
         [self.cases] = database.execute("SELECT count(*) FROM cases").fetchone()
@@ -74,13 +78,13 @@ class Groups:
             return self._continued > 1 or cases <= 2
         return 2 * self._continued > int(cases)
 
-    def _stored(self, rows: Iterable[Row]) -> Iterator[tuple[bytes, bool, int | None, int, bytes]]:
+    def _runs(self, rows: Iterable[Row]) -> Iterator[tuple[bytes, bool, int | None, int, int, int, bytes]]:
         name_place, text_place = self._placement.name_place, self._placement.text_place
         name, text_above, was_named = _STRAY, None, False
         # With no id, the same prompt with another response is another case.
         shown = self._placement.field_places if self._placement.name_field != "id" else []
         first = count = size = 0
-        for line, cells in rows:
+        for (line, cells), run in _runs_of(rows, name_place, [text_place, *shown]):
             text = None if text_place is None else _mark_of(cells[text_place])
             written = name
             if is_named := name_place is None or cells[name_place] != "":
@@ -94,21 +98,21 @@ class Groups:
                 self._texts_are_dittos &= text_above is not None
             if written != name:
                 name, first, count, size = written, line, 0, 0
-            packed, was_named = marshal.dumps(cells), is_named
-            self.total += 1
+            length, was_named = sum(map(len, run)) - len(run) * _LINE_BYTES, is_named
+            self.total += len(run)
             self.unnamed += not is_named
-            count += 1
-            size += len(packed)
+            count += len(run)
+            size += length
             _check_case(first or line, count, size)
-            yield name, is_named, text, line, packed
+            yield name, is_named, text, line, len(run), length, marshal.dumps(run)
 
     def __iter__(self) -> Iterator[list[Row]]:
         stored = self._database.execute(
-            "SELECT cases.rowid, rows.line, cells FROM cases CROSS JOIN rows USING (name) "
+            "SELECT cases.rowid, cells FROM cases CROSS JOIN rows USING (name) "
             "ORDER BY cases.rowid, rows.rowid"
         )
-        for _, rows in groupby(stored, itemgetter(0)):
-            yield [(line, marshal.loads(cells)) for _, line, cells in rows]
+        for _, runs in groupby(stored, itemgetter(0)):
+            yield [row for _, run in runs for row in map(marshal.loads, marshal.loads(run))]
 
 
 class HeldGroups:
@@ -136,6 +140,27 @@ class HeldGroups:
             # The header's cell comes last and is dropped, so that one row gives a tuple too.
             cells = zip(*map(itemgetter(*lines, 0), self._columns), strict=True)
             yield list(zip(lines, map(list, cells), strict=False))
+
+
+def _runs_of(
+    rows: Iterable[Row], name: int | None, others: list[int | None]
+) -> Iterator[tuple[Row, list[bytes]]]:
+    """Each run's first row, and all of its rows packed. They have a name, and the same cells at these places."""
+    places = [place for place in (name, *others) if place is not None]
+    cells_of = itemgetter(*places) if places else lambda _: ()
+    head: Row = (0, [])
+    run: list[bytes] = []
+    shared, room = None, 0
+    for row in rows:
+        if room <= 0 or cells_of(row[1]) != shared:
+            if run:
+                yield head, run
+            head, run, shared = row, [], cells_of(row[1])
+            room = _RUN_BYTES if name is None or row[1][name] != "" else 0
+        run.append(packed := marshal.dumps(row))
+        room -= len(packed)
+    if run:
+        yield head, run
 
 
 def _name_of(cell: Cell) -> bytes:

@@ -18,6 +18,7 @@ _GROUPED = re.compile(
 _EITHER = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 _CLOCK = re.compile(r"(?:([0-9]{1,4}):(?=[0-5]?[0-9]:))?([0-9]{1,4}):([0-5][0-9](?:[.,][0-9]{1,9})?)")
 _SECONDS = re.compile(r"(?<=[0-9]) ?(?:s|secs?|seconds?)$", re.IGNORECASE)
+_USUAL = re.compile(r"0\.[0-9]{1,15}").fullmatch
 _MOST_LOGIT = 30
 _IN_PERCENT = re.compile(r"%|percent|pct|0\s*[-–]\s*100", re.IGNORECASE)
 
@@ -32,6 +33,11 @@ def spelled(text: str) -> tuple[str, str]:
         mark = grouped[2] or {".": ",", ",": "."}.get(grouped[1], "")
         return text.replace(grouped[1], "").replace(",", "."), mark
     raise ValueError(f"should be a number, not {quote(text)}")
+
+
+def _is_usual(cell: Cell) -> bool:
+    """Whether it is written like 0.92, as most fractions are. Longer ones can round up to 1."""
+    return type(cell) is str and _USUAL(cell) is not None
 
 
 def complement(chance: object) -> float:
@@ -60,6 +66,10 @@ class Fractions:
         self._first_below: tuple[int, Cell] | None = None
 
     def see(self, line: int, cell: Cell) -> None:
+        if _is_usual(cell):
+            self.marks.add(".")
+            self._between += float(cell) > 0
+            return
         try:
             text, mark = spelled(cell) if isinstance(cell, str) else (cell, "")
         except ValueError:
@@ -121,6 +131,8 @@ class Fractions:
         return self.below > 0 and are_many and self._highest < _MOST_LOGIT
 
     def read(self, cell: Cell) -> float:
+        if _is_usual(cell) and not (self.are_logits or self.in_percent):
+            return float(cell)
         text = cell if isinstance(cell, str) else repr(cell)
         if self.are_logits:
             if not math.isfinite(logit := float(spelled(text)[0])):

@@ -48,6 +48,19 @@ def _unless_nothing(read: Callable[[Cell], object], cell: Cell) -> object:
     return None if is_nothing(cell) else read(cell)
 
 
+class _Remembered(dict[Cell, object]):
+    """What the first few short cells of a column were read as."""
+
+    def __init__(self, read: Callable[[Cell], object]) -> None:
+        self._read = read
+
+    def __missing__(self, cell: Cell) -> object:
+        value = self._read(cell)
+        if type(cell) is str and len(cell) < 100 and len(self) < 1_000:
+            self[cell] = value
+        return value
+
+
 _TEXT_READERS: dict[str, Callable[[Cell], object]] = {
     "id": name_in,
     "key": name_in,
@@ -104,7 +117,8 @@ class Values:
             return partial(own_label_in, listed=self._listed)
         if field in TEXT_FIELDS or field in ("id", "key"):
             return read
-        return partial(_unless_nothing, read)
+        read = partial(_unless_nothing, read)
+        return _Remembered(read).__getitem__ if field in ("label", "source") else read
 
     def scores(self, read: dict[str, float]) -> dict[str, float]:
         """A row's NLI scores as probabilities."""

@@ -26,7 +26,6 @@ from verdicts.usecases.importing.histories import Exported
 _BYTES_A_JUDGMENT = 1_000
 _SCHEMA = """
     CREATE TABLE sent (id TEXT, weight INTEGER, plain_judgments INTEGER, data BLOB);
-    CREATE INDEX sent_id ON sent (id, weight, plain_judgments);
     CREATE TABLE ready (data BLOB);
 """
 
@@ -77,7 +76,9 @@ class Staging:
         self.size += 1
 
     def ids(self, at_a_time: int) -> Iterator[tuple[dict[str, int], dict[str, Plain]]]:
-        """Each id with its weight, in order of first appearance, and those of them that are plain."""
+        """Each id with its weight, in order of first appearance, and those of them that are plain. Call it once."""
+        # Built in one go, it takes a fraction of the time.
+        self._database.execute("CREATE INDEX sent_id ON sent (id, weight, plain_judgments)")
         rows = self._database.execute(
             "SELECT id, sum(weight), min(rowid), plain_judgments * (count(*) = 1) FROM sent GROUP BY id ORDER BY 3"
         )

@@ -1,6 +1,7 @@
 """The small pieces that stand inside sentences. A template would end each with a line break, which shows as a space."""
 
 from datetime import datetime
+from functools import lru_cache
 
 from django.templatetags.static import static
 from django.utils.dateformat import format as format_date
@@ -17,6 +18,7 @@ from verdicts.web.wording import status_words
 _MAX_ANSWER = 500
 
 
+@lru_cache(maxsize=256)
 def icon(name: str) -> str:
     sprite = static("icons.svg")
     return format_html('<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', sprite, name)
@@ -34,6 +36,7 @@ def moment(at: datetime | None) -> str:
     return format_html('<time datetime="{}">{} UTC</time>', at.isoformat(), format_date(at, "j M Y, H:i"))
 
 
+@lru_cache(maxsize=16)
 def status(name: str) -> str:
     return format_html('<span class="status status-{}">{}{}</span>', name, icon(name), status_words(name))
 
