@@ -16,7 +16,7 @@ from verdicts.models.cases import Case
 
 _CASES = Case._meta.db_table
 _KEY = f"{_CASES}_metadata_key"
-# Always true. Only counting names it, so looking for one row is never planned over the index that is meant for counting.
+# Always true. Only counting names it, so a search for one row is never planned over the index for counting.
 _TO_COUNT = "abs(case_id) >= 0"
 
 logger = logging.getLogger(__name__)
@@ -101,7 +101,8 @@ _WORDS = _Table(
     rows="SELECT id AS case_id, project_id, search_text FROM {cases}",
     identity="case_id",
     indexing=(
-        f"CREATE INDEX IF NOT EXISTS {_CASES}_words_search_text_idx ON {_CASES}_words USING gin (search_text gin_trgm_ops)",
+        f"CREATE INDEX IF NOT EXISTS {_CASES}_words_search_text_idx "
+        f"ON {_CASES}_words USING gin (search_text gin_trgm_ops)",
     ),
 )
 # A row for each field. Its key is 128 bits of a hash, so that any value fits, and counting reads the index alone.

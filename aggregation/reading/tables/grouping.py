@@ -18,7 +18,9 @@ from aggregation.reading.tables.rows import Row
 # Each of `rows` is a run of the table's rows that have one name and one text. A row with no name is a run of its own.
 SCHEMA = """
     PRAGMA cache_size = -16000;
-    CREATE TABLE rows (name BLOB, is_named INTEGER, text INTEGER, line INTEGER, count INTEGER, size INTEGER, cells BLOB);
+    CREATE TABLE rows (
+        name BLOB, is_named INTEGER, text INTEGER, line INTEGER, count INTEGER, size INTEGER, cells BLOB
+    );
 """
 # No text is encoded with this byte, so no name starts with it.
 _STRAY = b"\xff"

@@ -3,27 +3,24 @@
 Only this process can read the scratch database, so its pickles are safe.
 """
 
-import copyreg
-import io
 import pickle
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from itertools import starmap
-from operator import attrgetter
 from typing import Any, NamedTuple
 
 from aggregation import cases as values
 from aggregation.errors import InvalidInput
-from aggregation.frozen import maker_of
-from aggregation.labels import Kind, NLILabel, Verdict
 from aggregation.reading.scratch import scratch_database
 from verdicts.formats.reading import Entry
 from verdicts.usecases.importing.histories import Exported
+from verdicts.usecases.importing.pickling import flattened, pickler_of, rebuilt
 
 # A judgment weighs 1, and so do this many bytes, so that long texts also make batches small.
 _BYTES_A_JUDGMENT = 1_000
+_WRITTEN_AT_ONCE = 2**19
+_SENT = "SELECT data FROM sent WHERE rowid = ?"
 _SCHEMA = """
     CREATE TABLE sent (id TEXT, weight INTEGER, plain_judgments INTEGER, data BLOB);
     CREATE TABLE ready (data BLOB);
@@ -57,26 +54,35 @@ class Plain(NamedTuple):
     judgments: int
 
 
+_pickled = pickler_of(Sent, Ready, Entry)
+
+
 class Staging:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
-        self.size = 0
+        self._waiting: list[tuple[str, int, int, bytes]] = []
+        self.size = self._waiting_bytes = 0
         self.batch_count = 0
 
     def add(self, sent: Sent) -> None:
         is_plain = not (sent.has_history or sent.entry.is_part or sent.case.is_unjudged)
-        # Pickle takes longer over the name of a class than over a judgment, so the usual case goes with few.
         is_bare = is_plain and sent.entry.original is None
-        data = _pickled((sent.entry.line, sent.case) if is_bare else sent)
+        data = pickle.dumps((sent.entry.line, *flattened(sent.case))) if is_bare else _pickled(sent)
         weight = len(sent.case.judgments) + len(data) // _BYTES_A_JUDGMENT
         plain_judgments = len(sent.case.judgments) if is_plain else 0
-        self._database.execute(
-            "INSERT INTO sent VALUES (?, ?, ?, ?)", (sent.case.id, weight, plain_judgments, data)
-        )
+        self._waiting.append((sent.case.id, weight, plain_judgments, data))
+        self._waiting_bytes += len(data)
         self.size += 1
+        if self._waiting_bytes > _WRITTEN_AT_ONCE:
+            self._write()
+
+    def _write(self) -> None:
+        self._database.executemany("INSERT INTO sent VALUES (?, ?, ?, ?)", self._waiting)
+        self._waiting, self._waiting_bytes = [], 0
 
     def ids(self, at_a_time: int) -> Iterator[tuple[dict[str, int], dict[str, Plain]]]:
         """Each id with its weight, in order of first appearance, and those of them that are plain. Call it once."""
+        self._write()
         # Built in one go, it takes a fraction of the time.
         self._database.execute("CREATE INDEX sent_id ON sent (id, weight, plain_judgments)")
         rows = self._database.execute(
@@ -101,14 +107,15 @@ class Staging:
             yield [each if isinstance(each, Ready) else self._as_sent(each) for each in kept]
 
     def _as_sent(self, row: int) -> Ready:
-        sent = self._sent(row)
-        return Ready(sent.entry.line, sent.case, None, is_plain=True)
+        if isinstance(found := self._load(_SENT, row), Sent):
+            return Ready(found.entry.line, found.case, None, is_plain=True)
+        return Ready(found[0], rebuilt(*found[1:]), None, is_plain=True)
 
     def _sent(self, row: int) -> Sent:
-        if isinstance(found := self._load("SELECT data FROM sent WHERE rowid = ?", row), Sent):
+        if isinstance(found := self._load(_SENT, row), Sent):
             return found
-        line, case = found
-        return Sent(case, None, Entry(line, case), has_history=False)
+        case = rebuilt(*found[1:])
+        return Sent(case, None, Entry(found[0], case), has_history=False)
 
     def _load(self, query: str, row: int) -> Any:
         return pickle.loads(self._database.execute(query, (row,)).fetchone()[0])
@@ -122,55 +129,3 @@ def open_staging() -> Iterator[Staging]:
     except sqlite3.OperationalError as error:
         message = f"the temporary folder cannot hold the import ({error}); set TMPDIR to one with room"
         raise InvalidInput.at("", message) from None
-
-
-def _by_its_fields(shape: Any) -> Callable[[Any], Any]:
-    """Several times as fast as the way in which a frozen dataclass pickles itself."""
-    fields_of = attrgetter(*shape.__dataclass_fields__)
-    return lambda value: (shape, fields_of(value))
-
-
-_SHAPES = (values.Evidence, values.Frame, values.Candidate, values.Vote)
-_FIELDS_OF = {shape: attrgetter(*shape.__dataclass_fields__) for shape in _SHAPES}
-_MAKERS = {shape: maker_of(shape) for shape in _SHAPES}
-_ENUMS = (Kind, NLILabel, Verdict)
-_MEMBERS = [each for names in _ENUMS for each in names]
-_other_fields = attrgetter(*list(values.Case.__dataclass_fields__)[3:])
-
-
-def _as_rows(case: values.Case) -> Any:
-    """Its judgments are of one shape, so they can go as plain tuples, for which pickle calls no Python."""
-    shape = type(case.judgments[0]) if case.judgments else values.Vote
-    return _from_rows, (
-        case.id,
-        case.kind,
-        shape,
-        [*map(_FIELDS_OF[shape], case.judgments)],
-        *_other_fields(case),
-    )
-
-
-def _member(place: int) -> object:
-    """An enum pickles and finds its members through several calls."""
-    return _MEMBERS[place]
-
-
-def _from_rows(id_: str, kind: str, shape: Any, rows: list[tuple[Any, ...]], *others: Any) -> Any:
-    return values.make_case(id_, kind, tuple(starmap(_MAKERS[shape], rows)), *others)
-
-
-_REDUCERS = copyreg.dispatch_table | {shape: _by_its_fields(shape) for shape in (Sent, Ready, Entry)}
-_REDUCERS[values.Case] = _as_rows
-_REDUCERS |= {
-    names: {
-        each: (_member, (place,)) for place, each in enumerate(_MEMBERS) if type(each) is names
-    }.__getitem__
-    for names in _ENUMS
-}
-
-
-def _pickled(value: object) -> bytes:
-    pickler = pickle.Pickler(out := io.BytesIO(), pickle.HIGHEST_PROTOCOL)
-    pickler.dispatch_table = _REDUCERS
-    pickler.dump(value)
-    return out.getvalue()
