@@ -51,7 +51,7 @@ class _Table(NamedTuple):
             cursor.execute(f"DROP TABLE IF EXISTS {self.name}")
             cursor.execute(f"CREATE TABLE {self.name} AS {self.rows.format(cases=_CASES)}")
             cursor.execute(f"ALTER TABLE {self.name} ADD PRIMARY KEY ({self.identity})")
-            self.index()
+            self.add_indexes()
             cursor.execute(f"ANALYZE {self.name}")
             for name, (when, work) in self._triggers().items():
                 cursor.execute(f"DROP FUNCTION IF EXISTS {name} CASCADE")
@@ -60,7 +60,7 @@ class _Table(NamedTuple):
                 )
                 cursor.execute(f"CREATE TRIGGER {name} AFTER {when} EXECUTE FUNCTION {name}()")
 
-    def index(self) -> None:
+    def add_indexes(self) -> None:
         with connection.cursor() as cursor:
             for statement in self.indexing:
                 cursor.execute(statement)
@@ -169,6 +169,6 @@ def ensure_tables(**_: Any) -> None:
         try:
             if not table.is_kept():
                 table.build()
-            table.index()
+            table.add_indexes()
         except DatabaseError as error:
             logger.warning("%s will read every case, since their index could not be made: %s", finding, error)
