@@ -1,10 +1,9 @@
 """A pandas or Polars DataFrame as a table of cases, and results as one. Neither library is imported here."""
 
 import sys
-from collections import Counter
 from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any
 
@@ -118,9 +117,8 @@ def read_frame(frame: Any, options: ReadOptions, progress: Progress) -> FrameCas
         }
         _refuse_objects(names, columns, {each.header for each in entries.columns if each.field in voting})
         cautions += _lists_as_labels(columns, entries.columns)
-    has_ids = any(column.field == "id" for column in entries.columns)
     return FrameCases(
-        cases if has_ids else list(_told_apart(cases)),
+        cases,
         None if -1 in rows else rows,
         [*map(in_python, entries.notes), *skipped(len(blank), "empty row")],
         cautions,
@@ -245,11 +243,3 @@ def _rows(columns: Sequence[list[Cell]], blank: list[int]) -> Iterator[Row]:
             yield line, list(cells)
         else:
             blank.append(line)
-
-
-def _told_apart(cases: list[Case]) -> Iterator[Case]:
-    """An id that is made from the content is the same for equal rows, which are still cases of their own."""
-    seen: Counter[str] = Counter()
-    for case in cases:
-        seen[case.id] += 1
-        yield case if seen[case.id] == 1 else replace(case, id=f"{case.id}-{seen[case.id]}")

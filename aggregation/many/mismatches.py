@@ -49,8 +49,11 @@ def mixed_labels(written: Iterable[str], policy: Policy) -> str | None:
 def checked_reviewer(
     ask: Callable[[str], object], cases: Sequence[Case], policy: Policy
 ) -> Callable[[str], object]:
-    """`ask`, with plain values for numpy's. It warns at once of True for 1, which would cost a review of every case."""
-    votes = _votes(_first_items(cases), policy)
+    """`ask`, with plain values for numpy's. It warns at once of a label that no judge gave.
+
+    True for 1, or y for yes, would cost a review of every case.
+    """
+    votes = _votes([case for case in cases if case.kind.spec.has_own_labels], policy)
     has_warned = bool(_mixed(votes))
 
     def asked(id_: str) -> object:
@@ -60,12 +63,21 @@ def checked_reviewer(
         except KeyError as error:
             error.add_note(f"`ask` is given each id as text, such as {id_!r}, even if the table has numbers.")
             raise
-        if votes and not has_warned and (mixed := _mixed(votes | _labels([said], policy))):
+        if votes and not has_warned and (doubt := _unlike(_labels([said], policy), votes, policy)):
             has_warned = True
-            warnings.warn(f"`ask` returned {said!r}. {mixed}", stacklevel=2)
+            warnings.warn(f"`ask` returned {said!r}. {doubt}", stacklevel=2)
         return said
 
     return asked
+
+
+def _unlike(said: dict[str, str], votes: dict[str, str], policy: Policy) -> str | None:
+    if (mixed := _mixed(votes | said)) or policy.labels or said.keys() <= votes.keys():
+        return mixed
+    return (
+        f"The judges have only {_listed(votes.values())}, so it counts as a new label, and as a verdict that they "
+        "got wrong. Answer with theirs, or pass labels=[…] to have any other refused."
+    )
 
 
 def _first_items(cases: Sequence[Case]) -> list[Case]:

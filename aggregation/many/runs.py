@@ -2,9 +2,9 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
-from typing import Any, cast
+from typing import Annotated, Any, cast
 
-from pydantic import BaseModel
+from pydantic import BaseModel, BeforeValidator
 
 from aggregation.cases import AnswerType, Case
 from aggregation.engine import aggregate_case, check_gold
@@ -23,17 +23,21 @@ from aggregation.text import quote
 from aggregation.wording import listing
 
 _OF_RESULTS = {*RESULT_COLUMNS, "gold", "correct", "confidence", "probability", "flags", "explanation"}
+# pandas reads the labels True and False back from a CSV file as booleans.
+_Verdict = Annotated[
+    TextOrNumber, BeforeValidator(lambda value: str(value) if type(value) is bool else value)
+]
 
 
 class _GivenResult(BaseModel):
     id: Name
     kind: Kind
     needs_review: bool
-    verdict: TextOrNumber | None = None
+    verdict: _Verdict | None = None
     correct: bool | None = None
     answer_type: AnswerType | None = None
     # A DataFrame of results has these too.
-    gold: TextOrNumber | None = None
+    gold: _Verdict | None = None
     text: Text | None = None
 
 

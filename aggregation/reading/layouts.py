@@ -30,7 +30,7 @@ def table_cases(
     table.header[1][:] = (_OWN_NAMES.get(fold(str(cell)), cell) for cell in table.header[1])
     sample = first_rows(table)
     known = what_is_known(table.header, sample[:SAMPLE_ROWS], options, recall)
-    check_not_an_export(table.header)
+    check_not_an_export(table.header, known.options)
     if is_wide(known.options):
         return WideCases(table, sample, known, stack)
     table.rows = chain(sample, table.rows)

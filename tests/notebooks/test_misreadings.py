@@ -1,16 +1,19 @@
 """Frames that could give a wrong verdict or figure without a word."""
 
+import json
 import warnings
 
 import numpy as np
 import pandas as pd
 import pytest
+from django.core.management import CommandError
 
 from aggregation import InvalidInput, aggregate_many, compare, evaluate, fit, rates, sign_off
 from tests.learning import worlds
 from tests.learning.commands import run
 from tests.notebooks.frames import JUDGES, LIBRARIES, wide_rows
 from verdicts.client import Desk
+from verdicts.models import Case
 
 ABC = {"judgment_columns": ["a", "b", "c"], "quiet": True}
 QUESTION = {
@@ -181,3 +184,59 @@ def test_a_file_whose_judges_write_true_and_1_gets_a_caution(db, tmp_path, comma
         dry = ["--dry-run"] * (len(command) > 1)
         said.append(run(*command, *dry, path, "--judgment-columns", "a,b,c")[1])
     assert ["'0', '1', 'False' and 'True' all count as different" in each for each in said] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("columns", "expected"),
+    [
+        ({"judge": list("abc")}, ("item", "True")),
+        ({"judge": list("abc"), "claim": "It rained."}, ("claim", "REFUTED")),
+        ({"judge": list("abc"), "label": ["true", "supports", "false"]}, ("claim", "REFUTED")),
+        ({"source": list("abc")}, ("claim", "REFUTED")),
+    ],
+)
+def test_judges_who_say_true_or_false_are_a_panel_unless_the_table_speaks_of_claims(columns, expected):
+    votes = {"id": 1, "label": [True, True, False], "confidence": [0.4, 0.4, 0.9]}
+    [result] = aggregate_many(pd.DataFrame(votes | columns), quiet=True).to_dict("records")
+    assert (result["kind"], result["verdict"]) == expected
+
+
+def test_a_reviewer_whose_label_no_judge_gave_is_warned_once():
+    with pytest.warns(UserWarning, match="`ask` returned 'y'. The judges have only '0' and '1'") as caught:
+        sign_off(panel(), lambda _: "y", max_error=0.1, **ABC)
+    assert len(caught) == 1
+    with warnings.catch_warnings(action="error"):
+        sign_off(panel(), lambda _: 1.0, max_error=0.1, **ABC)
+        sign_off(panel(), lambda _: 2, max_error=0.1, labels=[0, 1, 2], **ABC)
+
+
+def test_a_row_that_is_taken_for_totals_is_warned_of():
+    with pytest.warns(UserWarning, match="starts with 'total' was skipped"):
+        assert len(aggregate_many(panel(id=["kind", "total", "rude"]), **ABC)) == 2
+    long = pd.DataFrame({"id": ["kind", "Total"], "judge": ["a", None], "label": [1, 1]})
+    with pytest.warns(UserWarning, match="starts with 'Total' was skipped"):
+        assert len(aggregate_many(long, quiet=True)) == 1
+
+
+def test_equal_rows_with_no_ids_are_the_same_cases_in_a_file_as_in_a_frame(db, tmp_path):
+    table = pd.DataFrame({name: ["ok", "ok", "bad", "ok"] for name in "abc"})
+    table.to_csv(path := tmp_path / "panel.csv", index=False)
+    for _ in range(2):
+        run("import_cases", path, "--project", "new", "--judgment-columns", "a,b,c")
+    results = aggregate_many(table, **ABC)
+    assert len(set(results["id"])) == 4
+    assert set(Case.objects.values_list("external_id", "verdict")) == set(
+        zip(results["id"], results["verdict"], strict=True)
+    )
+
+
+def test_saved_results_are_compared_as_results_or_refused(tmp_path):
+    results = aggregate_many(panel(gold=[1, 0, 0]).set_index("id").astype(bool), **ABC)
+    results.to_csv(table := tmp_path / "results.csv", index=False)
+    results.to_json(lines := tmp_path / "results.jsonl", orient="records", lines=True)
+    expected = compare(results, results)
+
+    assert compare(pd.read_csv(table), results) == expected
+    assert json.loads(run("compare", lines, lines, "--json")[0]) == expected
+    with pytest.raises(CommandError, match=r"a table of results.*save them as JSON Lines"):
+        run("compare", table, table)

@@ -11,6 +11,7 @@ from aggregation.reading.tables.cells import Cell
 from aggregation.reading.tables.column_mapping import Placement
 from aggregation.reading.tables.rejects import split_reading, unguarded
 from aggregation.reading.tables.rows import Row, Table, filled, skipped
+from aggregation.text import quote
 
 _END: Row = (0, [])
 _USUAL_STARTS, _USUAL_LENGTH = 20_000, 200
@@ -29,6 +30,8 @@ class Body:
     ) -> None:
         """A row of totals is empty at the places that are `worded`, and has no words at those that are `numbered`."""
         self._header, self._placement, self._carried = table.header[1], placement, carried
+        self._is_a_data_frame = table.is_a_data_frame
+        self._total: Cell = ""
         self._is_mended = any(name in self._header for name in OWN_FIELDS)
         self._worded, self._numbered = worded - numbered - {0}, numbered - {0}
         self._skipped = {"repeated header": 0, "comment row": 0, "total row": 0}
@@ -59,6 +62,7 @@ class Body:
                     continue
             if what := self._filler(cells, following is _END):
                 self._skipped[what] += 1
+                self._total = cells[0] if what == "total row" else self._total
             else:
                 yield line, cells
 
@@ -68,6 +72,14 @@ class Body:
 
     def _is_usual(self, start: Cell) -> bool:
         return start != self._header[0] and not _ODD_START.match(str(start))
+
+    def doubts(self) -> list[str]:
+        """A spreadsheet often has a row of totals. In a DataFrame it is as likely a case, and notes can be off."""
+        if not (self._is_a_data_frame and self._skipped["total row"]):
+            return []
+        return [
+            f"The row that starts with {quote(self._total)} was skipped as totals. If it is a case, rename it."
+        ]
 
     def notes(self) -> list[str]:
         return [note for what, count in self._skipped.items() for note in skipped(count, what)]

@@ -163,6 +163,9 @@ def _likeliest(placements: list[Placement], options: ReadOptions) -> list[Placem
     if own and (options.labels or own[0].field_places):
         return own
     texts_with_votes, _, known_labels, has_votes, _ = top
+    # A claim's stance can be written so, but these two are the commonest labels of a panel.
+    if own and {each.casefold() for each in _labels_of(own[0])} <= {"true", "false"}:
+        known_labels = 0
     if texts_with_votes or known_labels or options.label_numbers or options.label_order:
         return best
     if has_votes and any((each.places.keys() - {"label"}) & set(each.layout.voting) for each in best):
@@ -230,15 +233,18 @@ def chosen_fields(headers: list[str], options: ReadOptions) -> tuple[dict[int, s
 
 def _rank(placement: Placement) -> tuple[int, ...]:
     places, own = placement.places, _own_fields(placement)
-    labels = placement.columns[places["label"]].samples if "label" in places else []
     texts = len(TEXT_FIELDS.intersection(own))
     return (
         texts if _has_votes(placement) else 0,
         texts,
-        sum(placement.kind.spec.labels.named(label) is not None for label in labels),
+        sum(placement.kind.spec.labels.named(label) is not None for label in _labels_of(placement)),
         _has_votes(placement),
         len(places) + len(own),
     )
+
+
+def _labels_of(placement: Placement) -> Sequence[str]:
+    return placement.columns[placement.places["label"]].samples if "label" in placement.places else []
 
 
 def _own_fields(placement: Placement) -> list[str]:

@@ -14,6 +14,7 @@ from aggregation.reading.tables.rows import Row
 from aggregation.text import quote
 
 _OF_AN_EXPORT = {"final_verdict", "confidence_basis", "review_reasons", "policy_version"}
+_OF_RESULTS = {"kind", "verdict", "needs_review", "confidence_basis", "review_reasons"}
 # The headers of the fields that hold a model's answer in free text.
 _SAMPLES = {
     name: field
@@ -25,10 +26,16 @@ _LIST_OF_TEXTS = re.compile(r"""\[\s*(['"]).*\1\s*,\s*(['"]).*\2\s*\]""", re.DOT
 _AS_SAMPLES = "to count each as a sample, name {} with the judgment-columns option"
 
 
-def check_not_an_export(header: Row) -> None:
+def check_not_an_export(header: Row, options: ReadOptions) -> None:
     line, cells = header
     if _OF_AN_EXPORT.issubset(cells):
         message = "this is an export of results, which has no judgments; import the JSON Lines export instead"
+        raise InvalidInput.at("", message, line=line or None)
+    if _OF_RESULTS.issubset(cells) and not (options.judgment_columns or options.columns):
+        message = (
+            "this is a table of results, which has no judgments; give the cases instead, or to compare results, "
+            "save them as JSON Lines"
+        )
         raise InvalidInput.at("", message, line=line or None)
 
 

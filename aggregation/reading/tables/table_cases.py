@@ -63,6 +63,7 @@ class TableCases(CaseFile):
         )
         self.notes += cautions(placement)
         self.notes += body.notes()
+        self.doubts += body.doubts()
         self.notes += self._grouping_notes()
         self._assembler = Assembler(
             placement, self._values, options, groups, can_shift=table.delimiter is not None

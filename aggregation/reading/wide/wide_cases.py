@@ -86,6 +86,7 @@ class WideCases(CaseFile):
         body = Body(self._table, self._placement, self._carried, worded, self._judges.keys())
         yield from body.of(rows)
         self.notes += body.notes()
+        self._doubts += body.doubts()
 
     def _seen(self, rows: Iterator[Row]) -> Iterator[Row]:
         judges = [(place, judge.see) for place, judge in self._judges.items() if judge.sees]
@@ -196,7 +197,10 @@ class WideCases(CaseFile):
     def _entry(self, rows: list[Row]) -> Entry:
         try:
             self._check_rows(rows)
-            return Entry(rows[0][0], self._reader.case(rows), original=rows)
+            case = self._reader.case(rows)
+            if not self._groups and "id" not in self._placement.places:
+                case = self._lone.told_apart(case)
+            return Entry(rows[0][0], case, original=rows)
         except InvalidInput as error:
             return Entry(rows[0][0], None, error.problems, original=rows)
 
