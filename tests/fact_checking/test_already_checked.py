@@ -54,7 +54,7 @@ def test_a_denial_or_another_number_is_pointed_out(ana, original, typed):
 def test_thousands_of_claims_on_one_pattern_do_not_hide_the_one_that_is_meant(claims, ana):
     evidence = [{"label": "neutral"}]
     text = "Parliament approved construction spending worth {} million".format
-    store(claims, *({"id": n, "text": text(n), "evidence": evidence} for n in range(1_500)), decide=False)
+    store(claims, *({"id": n, "text": text(n), "evidence": evidence} for n in range(1_500)))
     assert like(ana, text(1_234))[0]["id"] == like(ana, text(1_234) + " today")[0]["id"] == "1234"
     assert like(ana, text(1) + " ".join(f" word{n}" for n in range(40))) == []
 

@@ -12,7 +12,7 @@ BUILDERS = {
     "video": lambda id_, size: video(id_, *[0.9, 0.1] * size),
     "question": lambda id_, size: question(id_, *[1, 2] * size),
 }
-OF_A_PROJECT = {"": 20, "cases/": 15, "queue/": 16}
+OF_A_PROJECT = {"": 19, "cases/": 14, "queue/": 16}
 OF_A_CASE = {"claim": 32, "video": 24, "question": 20}
 
 
