@@ -13,7 +13,8 @@ BUILDERS = {
     "question": lambda id_, size: question(id_, *[1, 2] * size),
 }
 OF_A_PROJECT = {"": 19, "cases/": 14, "queue/": 16}
-OF_A_CASE = {"claim": 32, "video": 24, "question": 20}
+# SQLite is asked whether it has the index of like claims.
+OF_A_CASE = {"claim": 32 + (connection.vendor == "sqlite"), "video": 24, "question": 20}
 
 
 @pytest.mark.parametrize("kind", BUILDERS)
