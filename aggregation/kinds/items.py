@@ -159,6 +159,8 @@ class Panel(NamedTuple):
         """A gold or a prior's name, as this item's verdict would spell it."""
         if not written or (label := labels_under(policy).named(written)) is None:
             return written
+        if label in self.labels:
+            return label
         return next((each for each in self.labels if label_key(each) == label_key(label)), label)
 
 

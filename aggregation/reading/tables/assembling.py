@@ -1,8 +1,9 @@
 """From a case's rows to the checked case, with each problem at its own line and column."""
 
 import re
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import zip_longest
 from operator import itemgetter
 from typing import Any
 
@@ -18,7 +19,7 @@ from aggregation.reading.recoding import recoded
 from aggregation.reading.runs import of_run
 from aggregation.reading.tables.cells import Cell, text_of
 from aggregation.reading.tables.column_mapping import Placement
-from aggregation.reading.tables.grouping import Groups, HeldGroups
+from aggregation.reading.tables.grouping import Groups, HeldGroups, rows_of
 from aggregation.reading.tables.rejects import split_reading
 from aggregation.reading.tables.rows import Row
 from aggregation.reading.tables.values import SCORE_FIELDS, Values
@@ -62,21 +63,26 @@ class Assembler:
         self._reading_place = placement.reading_place
         self._has_scores = any(field in placement.places for field in SCORE_FIELDS)
         # A panel's votes repeat, and one that is known by its source is the same value wherever it stands.
-        places = [each[0] for each in (*self._of_judgment, *self._unknown)]
+        places = [each[0] for each in self._of_judgment] + [place for place, _ in self._unknown]
         can_repeat = placement.kind.spec.keyed_by_source and "source" in placement.places
         is_plain = not self._ditto and self._reading_place is None and "key" not in placement.places
-        self._vote_of = itemgetter(*places) if can_repeat and is_plain else None
+        self._vote_places = places if can_repeat and is_plain else []
+        self._case_places = [*(each[0] for each in self._of_case), *self._shown.values()]
         self._known: dict[object, Judgment] = {}
 
     def entry(self, rows: list[Row]) -> Entry:
+        columns = list(zip_longest(*map(_cells_of, rows))) if self._known else []
+        known = self._of_known_votes(rows[0][0], columns) if len(columns) == self._width else None
+        return Entry(rows[0][0], known, original=rows) if known else self._read_in_full(rows)
+
+    def entry_by_column(self, lines: list[int], columns: list[Sequence[Cell]]) -> Entry:
+        known = self._of_known_votes(lines[0], columns) if self._known else None
+        return Entry(lines[0], known) if known else self._read_in_full(rows_of(lines, columns))
+
+    def _read_in_full(self, rows: list[Row]) -> Entry:
         problems: list[Problem] = []
-        cells = list(map(_cells_of, rows))
-        record, given_on = self._case_fields(rows, cells, problems)
-        if self._shown:
-            record["fields"] = self._fields(rows, problems)
-        if not problems and (known := self._of_known_votes(record, cells)):
-            return Entry(rows[0][0], known, original=rows)
-        judged = [(line, self._judgment(line, own, problems)) for line, own in rows]
+        record, given_on = self._case_fields(rows, problems)
+        judged = [(line, self._judgment(line, cells, problems)) for line, cells in rows]
         if self._ditto and len(judged) > 1 and not judged[0][1].keys() - {"metadata"}:
             # The case has a heading row of its own, with its judgments beneath.
             record["metadata"] = judged.pop(0)[1].get("metadata")
@@ -106,23 +112,32 @@ class Assembler:
         named = [replace(problem, case=record.get("id")) for problem in problems[:MAX_PROBLEMS]]
         return Entry(rows[0][0], None, named, original=rows)
 
-    def _of_known_votes(self, record: dict[str, Any], cells: list[list[Cell]]) -> Case | None:
+    def _of_known_votes(self, line: int, columns: Sequence[Sequence[Cell]]) -> Case | None:
         """None if anything is new or amiss, which is then read and reported in full."""
-        if self._vote_of and self._known and max(map(len, cells)) == self._width:
-            with suppress(KeyError, InvalidInput):
-                votes = list(map(self._known.__getitem__, map(self._vote_of, cells)))
-                return case_around(recoded(record, self._options), self._placement.kind, votes)
-        return None
+        first, count = [column[0] for column in columns], len(columns[0])
+        is_repeated = all(columns[place].count(first[place]) == count for place in self._case_places)
+        # Only the lines of problems would be wrong, and those are found again.
+        rows = [(line, first)] if is_repeated else rows_of([line] * count, columns)
+        problems: list[Problem] = []
+        record, _ = self._case_fields(rows, problems)
+        try:
+            written = zip(*map(columns.__getitem__, self._vote_places), strict=True)
+            votes = tuple(map(self._known.__getitem__, written))
+            return (
+                None if problems else case_around(recoded(record, self._options), self._placement.kind, votes)
+            )
+        except (KeyError, InvalidInput):
+            return None
 
     def _remember(self, case: Case, rows: list[Row]) -> None:
-        if self._vote_of and len(self._known) < _REMEMBERED and len(case.judgments) == len(rows):
+        if self._vote_places and len(self._known) < _REMEMBERED and len(case.judgments) == len(rows):
             source = self._placement.places["source"]
             for (_, cells), vote in zip(rows, case.judgments, strict=True):
                 is_small = (
                     len(cells) == self._width and not vote.metadata and not getattr(vote, "reasoning", "")
                 )
                 if is_small and cells[source] != "" and vote.source and vote.key == key_of(vote.source):
-                    self._known[self._vote_of(cells)] = vote
+                    self._known[tuple(cells[place] for place in self._vote_places)] = vote
 
     def _check_one_video(self, judged: list[tuple[int, dict[str, Any]]], problems: list[Problem]) -> None:
         seen: dict[tuple[object, ...], int] = {}
@@ -168,16 +183,12 @@ class Assembler:
             judgment["metadata"] = judgment.get("metadata", {}) | {LINE_FIELD: lines[line]}
         return True
 
-    def _case_fields(
-        self, rows: list[Row], table: list[list[Cell]], problems: list[Problem]
-    ) -> tuple[dict[str, Any], dict[str, int]]:
+    def _case_fields(self, rows: list[Row], problems: list[Problem]) -> tuple[dict[str, Any], dict[str, int]]:
         record: dict[str, Any] = {}
         given_on: dict[str, int] = {}
         for place, field, name, read in self._of_case:
             before: Cell = ""
-            column = list(map(itemgetter(place), table))
-            is_repeated = column[0] != "" and column.count(column[0]) == len(column)
-            for line, cells in rows[:1] if is_repeated else rows:
+            for line, cells in rows:
                 if (cell := cells[place]) == "":
                     if field == self._name_field and not (self._ditto and before != ""):
                         self._report(problems, line, field, self._why_unnamed(line))
@@ -193,6 +204,8 @@ class Assembler:
                     elif value is not None and not self._same(field, value, record[name]):
                         other = f"line {given_on[name]} gives the same case {quote(record[name])}"
                         self._report(problems, line, field, f"is {quote(value)}, but {other}")
+        if self._shown:
+            record["fields"] = self._fields(rows, problems)
         return record, given_on
 
     def _why_unnamed(self, line: int) -> str:

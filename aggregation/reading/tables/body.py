@@ -53,6 +53,8 @@ class Body:
                     if len(usual) == _USUAL_STARTS:
                         usual.clear()
                     usual.add(first)
+                    yield row
+                    continue
             while len(cells) > width and cells[-1] == "":
                 cells.pop()
             cells += [""] * (width - len(cells))

@@ -5,7 +5,7 @@ import marshal
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, islice
+from itertools import groupby, islice, starmap
 from operator import itemgetter
 
 from aggregation.errors import InvalidInput
@@ -118,7 +118,7 @@ class Groups:
 
 
 class HeldGroups:
-    """The same for a table that is in memory by column. A case's rows are made only while it is read."""
+    """The same for a table that is in memory by column."""
 
     ditto, unnamed = False, 0
 
@@ -137,11 +137,18 @@ class HeldGroups:
     def could_continue(self, line: int) -> bool:
         return False
 
-    def __iter__(self) -> Iterator[list[Row]]:
+    def by_column(self) -> Iterator[tuple[list[int], list[Sequence[Cell]]]]:
+        """Each case's lines, and its part of each column."""
         for lines in self._lines.values():
-            # The header's cell comes last and is dropped, so that one row gives a tuple too.
-            cells = zip(*map(itemgetter(*lines, 0), self._columns), strict=True)
-            yield list(zip(lines, map(list, cells), strict=False))
+            part_of = itemgetter(*lines) if len(lines) > 1 else itemgetter(slice(lines[0], lines[0] + 1))
+            yield lines, list(map(part_of, self._columns))
+
+    def __iter__(self) -> Iterator[list[Row]]:
+        return starmap(rows_of, self.by_column())
+
+
+def rows_of(lines: list[int], columns: Sequence[Sequence[Cell]]) -> list[Row]:
+    return list(zip(lines, map(list, zip(*columns, strict=True)), strict=True))
 
 
 def _runs_of(

@@ -110,15 +110,23 @@ class TableCases(CaseFile):
 
     def __iter__(self) -> Iterator[Entry]:
         seen = Cautions()
+        for entry in self._entries():
+            if entry.case:
+                seen.see(entry.case, entry.line)
+            yield entry
+        self.cautions = [*self.doubts, *score_cautions(self._placement), *seen.notes()]
+
+    def _entries(self) -> Iterator[Entry]:
+        if isinstance(self._groups, HeldGroups):
+            for lines, columns in self._groups.by_column():
+                self._done += len(lines)
+                yield self._assembler.entry_by_column(lines, columns)
+            return
         for rows in self._groups:
             self._done += len(rows)
             # In a preview, the last of several cases is probably cut short.
             if not (self._table.partial and len(rows) < self._done == self._groups.total):
-                entry = self._assembler.entry(rows)
-                if entry.case:
-                    seen.see(entry.case, entry.line)
-                yield entry
-        self.cautions = [*self.doubts, *score_cautions(self._placement), *seen.notes()]
+                yield self._assembler.entry(rows)
 
     def rejects(self, out: BinaryIO) -> Rejects:
         placement = self._placement

@@ -114,7 +114,7 @@ class Values:
         if self._placement.places[field] in self._answer_places:
             return self._answer
         if field in ("label", "gold") and self._placement.kind.spec.has_own_labels:
-            return partial(own_label_in, listed=self._listed)
+            return _Remembered(partial(own_label_in, listed=self._listed)).__getitem__
         if field in TEXT_FIELDS or field in ("id", "key"):
             return read
         read = partial(_unless_nothing, read)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from aggregation.kinds.columns import FIELDS, fold
@@ -39,7 +40,7 @@ class Profile:
 
     @cached_property
     def counts(self) -> Counter[str]:
-        return Counter(text for texts in self.by_row for text in texts)
+        return Counter(chain.from_iterable(self.by_row))
 
     @cached_property
     def holds_lists(self) -> bool:
