@@ -39,13 +39,14 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--cases", type=int, default=100_000)
     options = parser.parse_args()
-    desk = VerdictDesk(options.folder, with_worker=False)
+    desk = VerdictDesk(options.folder)
     try:
         for first in range(desk.count(), options.cases, BATCH):
             numbers = range(first, first + BATCH)
             desk.store(
                 desk.encode([{"id": each, "text": " ".join(words_of_claim(each))} for each in numbers])
             )
+        desk.drain()
         for changed in (0, 2, 4):
             tries = [search(desk, _chance.randrange(options.cases), changed) for _ in range(_SEARCHES)]
             times, found = zip(*tries, strict=True)
