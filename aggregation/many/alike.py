@@ -4,14 +4,14 @@ from collections.abc import Hashable
 from typing import Any
 
 from aggregation.cases import Case
-from aggregation.engine import aggregate_case
+from aggregation.engine import aggregate_case, check_gold
 from aggregation.labels import Kind
 from aggregation.policy import FITTED, Policy
 from aggregation.result import Result
 
 
 class Aggregator:
-    """Gives what `aggregate_case` does, for one kind. Results must not be changed while it is in use."""
+    """Checks gold and aggregates, for one kind. Results must not be changed while it is in use."""
 
     def __init__(self, policy: Policy, kind: Kind) -> None:
         self.policy = policy.for_kind(kind)
@@ -22,6 +22,7 @@ class Aggregator:
         self._correct: dict[tuple[str | None, str | None], bool | None] = {}
 
     def result_of(self, case: Case) -> Result:
+        check_gold(case, self.policy)
         if self._pattern_of is None or (pattern := self._pattern_of(case)) is None:
             return aggregate_case(case, self.policy)
         like = self._results.get(pattern)

@@ -18,7 +18,7 @@ from aggregation.reading.entries import Column
 from aggregation.reading.layouts import table_cases
 from aggregation.reading.options import ReadOptions
 from aggregation.reading.tables.cells import Cell
-from aggregation.reading.tables.rows import DATA_FRAME, Row, Table, skipped
+from aggregation.reading.tables.rows import Row, Table, skipped
 from aggregation.reading.wide.placing import JUDGING, is_wide
 from aggregation.reading.wide.plain_values import as_cell
 from aggregation.result import Result
@@ -86,7 +86,7 @@ def read_frame(frame: Any, options: ReadOptions, progress: Progress) -> FrameCas
         _refuse_objects(names, columns, list_names())
     blank: list[int] = []
     cells = [[name.strip(), *_cells(column)] for name, column in zip(names, columns, strict=True)]
-    table = Table(DATA_FRAME, (0, [each[0] for each in cells]), _rows(cells, blank), [], by_column=cells)
+    table = Table("DataFrame", (0, [each[0] for each in cells]), _rows(cells, blank), [], by_column=cells)
     cases: list[Case] = []
     rows: list[int] = []
     problems: list[Problem] = []

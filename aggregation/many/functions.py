@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Unpack, overload
 
-from aggregation.engine import check_gold
 from aggregation.errors import InvalidInput
 from aggregation.explanations.estimates import describe_fit
 from aggregation.learning.comparison import RunComparison
@@ -36,8 +35,7 @@ def aggregate_many(cases: Cases, policy: AnyPolicy = None, **options: Unpack[Opt
         read = batch.read(cases)
         by_kind = {kind: Aggregator(batch.policy, kind) for kind in {case.kind for case in read}}
         results = [
-            by_kind[case.kind].result_of(check_gold(case, by_kind[case.kind].policy))
-            for case in tracked(read, "Aggregating", batch.progress)
+            by_kind[case.kind].result_of(case) for case in tracked(read, "Aggregating", batch.progress)
         ]
         return results_frame(cases, read, results, batch.rows) if library_of(cases) else results
 

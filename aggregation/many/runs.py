@@ -7,11 +7,11 @@ from typing import Annotated, Any, cast
 from pydantic import BaseModel, BeforeValidator
 
 from aggregation.cases import AnswerType, Case
-from aggregation.engine import aggregate_case, check_gold
 from aggregation.errors import InvalidInput, checked
 from aggregation.labels import Kind
 from aggregation.learning.comparing import Call, Run
 from aggregation.learning.examples import one_kind
+from aggregation.many.alike import Aggregator
 from aggregation.many.batches import Batch, Cases, listed
 from aggregation.many.data_frames import RESULT_COLUMNS, library_of, records_in
 from aggregation.parsing import list_names
@@ -70,12 +70,11 @@ def run_of_results(records: Sequence[Any]) -> Run:
 def run_of_cases(cases: Sequence[Case], policy: Policy, progress: Progress) -> Run:
     if not cases:
         raise InvalidInput.at("", "there are no cases")
-    rules = policy.for_kind(kind := one_kind(cases))
-    results = (
-        (aggregate_case(check_gold(case, rules), rules), case)
-        for case in tracked(cases, "Aggregating", progress)
-    )
-    calls = {case.id: Call.of(result, case) for result, case in results}
+    aggregator = Aggregator(policy, kind := one_kind(cases))
+    rules = aggregator.policy
+    calls = {
+        case.id: Call.of(aggregator.result_of(case), case) for case in tracked(cases, "Aggregating", progress)
+    }
     return Run(
         kind,
         calls,

@@ -167,8 +167,9 @@ def ensure_tables(**_: Any) -> None:
         return
     for table, finding in ((_METADATA, "Metadata filters"), (_WORDS, "Searches")):
         try:
-            if not table.is_kept():
+            if table.is_kept():
+                table.add_indexes()
+            else:
                 table.build()
-            table.add_indexes()
         except DatabaseError as error:
             logger.warning("%s will read every case, since their index could not be made: %s", finding, error)

@@ -21,7 +21,6 @@ MAX_ROW_LENGTH = 4 * 2**20
 MAX_COLUMNS = 16_384
 PREVIEW_ROWS = 20_000
 _HEADER_WITHIN = 100
-DATA_FRAME = "DataFrame"
 
 
 @dataclass
@@ -40,7 +39,7 @@ class Table:
 
     @property
     def is_a_data_frame(self) -> bool:
-        return self.format == DATA_FRAME
+        return bool(self.by_column)
 
 
 def row_too_long(line: int) -> InvalidInput:

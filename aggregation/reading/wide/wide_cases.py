@@ -23,7 +23,7 @@ from aggregation.reading.tables.rows import Row, Table
 from aggregation.reading.tables.values import Values
 from aggregation.reading.wide.headers import may_be_the_truth
 from aggregation.reading.wide.judges import Sampler, check_direction, judge_for
-from aggregation.reading.wide.lone_rows import HeldRows, LoneRows
+from aggregation.reading.wide.lone_rows import HeldRows, LoneRows, MadeIds
 from aggregation.reading.wide.placing import JUDGING, judge_places, place_wide
 from aggregation.reading.wide.plain_values import as_cell, list_in
 from aggregation.reading.wide.row_cases import JudgeColumn, Plan, RowReader, ValueColumn
@@ -50,6 +50,7 @@ class WideCases(CaseFile):
         self.notes = [*table.notes, *known.notes, *self._column_notes()]
         self._done = self._total = 0
         self._doubts: list[str] = []
+        self._made_ids: MadeIds | None = None
         try:
             self._read(chain(sample, table.rows), stack)
         except InvalidInput as error:
@@ -118,6 +119,7 @@ class WideCases(CaseFile):
         is_held = self._table.is_a_data_frame
         self._lone = HeldRows(rows, name) if is_held else LoneRows(rows, name, database)
         if name is None:
+            self._made_ids = MadeIds(database)
             self.notes.append(
                 "There is no id column, so each row is a case, with an id made from its content."
             )
@@ -198,8 +200,8 @@ class WideCases(CaseFile):
         try:
             self._check_rows(rows)
             case = self._reader.case(rows)
-            if not self._groups and "id" not in self._placement.places:
-                case = self._lone.told_apart(case)
+            if self._made_ids:
+                case = self._made_ids.told_apart(case)
             return Entry(rows[0][0], case, original=rows)
         except InvalidInput as error:
             return Entry(rows[0][0], None, error.problems, original=rows)

@@ -20,7 +20,6 @@ from verdicts.usecases.importing.pickling import flattened, pickler_of, rebuilt
 # A judgment weighs 1, and so do this many bytes, so that long texts also make batches small.
 _BYTES_A_JUDGMENT = 1_000
 _WRITTEN_AT_ONCE = 2**19
-_SENT = "SELECT data FROM sent WHERE rowid = ?"
 _SCHEMA = """
     CREATE TABLE sent (id TEXT, weight INTEGER, plain_judgments INTEGER, data BLOB);
     CREATE TABLE ready (data BLOB);
@@ -107,12 +106,11 @@ class Staging:
             yield [each if isinstance(each, Ready) else self._as_sent(each) for each in kept]
 
     def _as_sent(self, row: int) -> Ready:
-        if isinstance(found := self._load(_SENT, row), Sent):
-            return Ready(found.entry.line, found.case, None, is_plain=True)
-        return Ready(found[0], rebuilt(*found[1:]), None, is_plain=True)
+        sent = self._sent(row)
+        return Ready(sent.entry.line, sent.case, None, is_plain=True)
 
     def _sent(self, row: int) -> Sent:
-        if isinstance(found := self._load(_SENT, row), Sent):
+        if isinstance(found := self._load("SELECT data FROM sent WHERE rowid = ?", row), Sent):
             return found
         case = rebuilt(*found[1:])
         return Sent(case, None, Entry(found[0], case), has_history=False)
