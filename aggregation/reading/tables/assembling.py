@@ -18,8 +18,8 @@ from aggregation.reading.options import ReadOptions
 from aggregation.reading.recoding import recoded
 from aggregation.reading.runs import of_run
 from aggregation.reading.tables.cells import Cell, text_of
-from aggregation.reading.tables.column_mapping import Placement
 from aggregation.reading.tables.grouping import Groups, HeldGroups, rows_of
+from aggregation.reading.tables.placement import Placement
 from aggregation.reading.tables.rejects import split_reading
 from aggregation.reading.tables.rows import Row
 from aggregation.reading.tables.values import SCORE_FIELDS, Values

@@ -8,7 +8,7 @@ from aggregation.errors import InvalidInput
 from aggregation.reading.carrying import Reading, is_reading
 from aggregation.reading.entries import OWN_FIELDS, READING_FIELD
 from aggregation.reading.tables.cells import Cell
-from aggregation.reading.tables.column_mapping import Placement
+from aggregation.reading.tables.placement import Placement
 from aggregation.reading.tables.rejects import split_reading, unguarded
 from aggregation.reading.tables.rows import Row, Table, filled, skipped
 from aggregation.text import quote

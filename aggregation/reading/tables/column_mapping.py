@@ -1,129 +1,24 @@
-"""Which kind of case a table holds, and which field each of its columns is."""
+"""Finding the field that each of a table's columns is."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 from aggregation.errors import InvalidInput, Problem
-from aggregation.kinds.columns import (
-    CHANCE_OF_REAL,
-    FIELDS,
-    JUDGMENT,
-    METADATA,
-    REAL_SCORE,
-    Columns,
-    fold,
-    slot_of,
-)
+from aggregation.kinds.columns import CHANCE_OF_REAL, FIELDS, JUDGMENT, METADATA, REAL_SCORE, fold, slot_of
 from aggregation.labels import Kind
 from aggregation.parsing.metadata import gather_metadata
 from aggregation.reading.advice import name_column, set_column
-from aggregation.reading.entries import OWN_FIELDS, READING_FIELD, Column, UnplacedColumns
-from aggregation.reading.known_headers import TEXT_FIELDS
+from aggregation.reading.entries import OWN_FIELDS, Column, UnplacedColumns
 from aggregation.reading.options import ReadOptions
-from aggregation.reading.tables.rivals import rivals_among, sole_vote
+from aggregation.reading.tables.choosing_a_kind import likeliest, of_another_kind
+from aggregation.reading.tables.placement import Placement
 from aggregation.reading.tables.rows import Row
 from aggregation.reading.tables.shapes import known_shape
 from aggregation.text import clean_text, quote, shorten
 from aggregation.wording import excerpt, listing
 
 _SCORES = f"A score is the chance that the frame is generated, and a {REAL_SCORE} the chance that it is real"
-
-
-@dataclass
-class Placement:
-    kind: Kind
-    columns: list[Column]
-    # A field, to the place of its column.
-    places: dict[str, int]
-    problems: list[Problem]
-    # The places of the columns whose field a person chose.
-    chosen: frozenset[int] = frozenset()
-
-    @property
-    def layout(self) -> Columns:
-        return self.kind.spec.columns
-
-    @property
-    def name_field(self) -> str | None:
-        """What tells the cases apart."""
-        return next((field for field in ("id", "media_url", self.kind.value) if field in self.places), None)
-
-    @property
-    def name_place(self) -> int | None:
-        """None in a table that is all one video."""
-        return self.places[self.name_field] if self.name_field else None
-
-    @property
-    def text_place(self) -> int | None:
-        """Of the case's text, where that is not its name."""
-        return None if self.name_field == self.kind.value else self.places.get(self.kind.value)
-
-    @property
-    def field_places(self) -> list[int]:
-        """Of the texts that reviewers read."""
-        return [place for place, each in enumerate(self.columns) if each.field == FIELDS]
-
-    @property
-    def reading_place(self) -> int | None:
-        """In a file of rejects."""
-        return next((place for place, each in enumerate(self.columns) if each.header == READING_FIELD), None)
-
-    @property
-    def is_bare(self) -> bool:
-        """Whether no column could be a judgment's. One that is not understood could hold the votes."""
-        return self.kind.value in self.places and all(
-            each.field in self.layout.case_fields
-            if each.field
-            else place in self.chosen or each.header in OWN_FIELDS
-            for place, each in enumerate(self.columns)
-        )
-
-    @property
-    def is_two_faced(self) -> bool:
-        """Whether the vote is taken from `label`, `verdict` or `answer` on the strength of that name alone."""
-        field = self.layout.two_faced
-        is_guess = field in self.places and self.places[field] not in self.chosen
-        return is_guess and fold(self.header_of(field)) in (field, "verdict")
-
-    @property
-    def is_score_reversed(self) -> bool:
-        return "score" in self.places and self.columns[self.places["score"]].field == REAL_SCORE
-
-    @property
-    def unplaced(self) -> dict[int, str]:
-        """The headers, by place, of the columns that are metadata only because nothing is known of them."""
-        return {
-            place: each.header
-            for place, each in enumerate(self.columns)
-            if not each.field and place not in self.chosen and each.header not in OWN_FIELDS
-        }
-
-    def header_of(self, field: str) -> str:
-        return self.columns[self.places[field]].header if field in self.places else field
-
-    def vote_beside(self, truth: int, sample: Sequence[Row], options: ReadOptions) -> dict[int, str]:
-        """The place and field of the unplaced column that would vote if the one at `truth` were gold, if any."""
-        rivals = rivals_among(self.kind, self.unplaced, options.label_numbers)
-        return sole_vote(rivals, sample, self.name_place, truth)
-
-    def notes(self) -> list[str]:
-        meanings = {
-            name: f"the chance that the frame is {what}" for name, what in self.layout.chances.items()
-        }
-        meanings[FIELDS] = "a field that reviewers read"
-        notes = [
-            f"The column {quote(column.header)} was read as {meanings.get(column.field, column.field)}."
-            for column in self.columns
-            if column.field and (column.field in meanings or fold(column.header) != fold(column.field))
-        ]
-        kept = [
-            quote(each.header) for each in self.columns if not each.field and each.header not in OWN_FIELDS
-        ]
-        if len(kept) > 20:
-            kept[20:] = [f"{len(kept) - 20:,} more"]
-        return [*notes, f"Kept as each judgment's metadata: {listing(kept)}."] if kept else notes
 
 
 def place_columns(header: Row, sample: Sequence[Row], options: ReadOptions) -> Placement:
@@ -136,9 +31,9 @@ def place_columns(header: Row, sample: Sequence[Row], options: ReadOptions) -> P
     }
     if options.kind:
         best, rivals = placements[options.kind], []
-        problems += _of_another_kind(best, placements.values())
+        problems += of_another_kind(best, placements.values())
     else:
-        best, *rivals = _likeliest(list(placements.values()), options)
+        best, *rivals = likeliest(list(placements.values()), options)
     if rivals:
         message = "the columns do not tell the kind of case; give the kind option, and the columns option"
         names = listing([quote(each) for each in headers[:20]])
@@ -146,7 +41,7 @@ def place_columns(header: Row, sample: Sequence[Row], options: ReadOptions) -> P
     else:
         problems += best.problems
     if problems:
-        if (rivals or best.name_field is None or not _has_votes(best)) and (shape := known_shape(headers)):
+        if (rivals or best.name_field is None or not best.has_votes) and (shape := known_shape(headers)):
             problems = [Problem("", shape)]
         raise UnplacedColumns(
             (Problem(each.path, each.message, line=line or None) for each in problems), best.columns
@@ -154,53 +49,8 @@ def place_columns(header: Row, sample: Sequence[Row], options: ReadOptions) -> P
     return best
 
 
-def _likeliest(placements: list[Placement], options: ReadOptions) -> list[Placement]:
-    """Any text can be a label of the user's own, so such a kind takes only a table that no other can read."""
-    fixed = [each for each in placements if not each.kind.spec.has_own_labels]
-    top = max(map(_rank, fixed))
-    best = [each for each in fixed if _rank(each) == top]
-    own = [each for each in placements if each.kind.spec.has_own_labels and _has_votes(each)]
-    if own and (options.labels or own[0].field_places):
-        return own
-    texts_with_votes, _, known_labels, has_votes, _ = top
-    # A claim's stance can be written so, but these two are the commonest labels of a panel.
-    if own and {each.casefold() for each in _labels_of(own[0])} <= {"true", "false"}:
-        known_labels = 0
-    if texts_with_votes or known_labels or options.label_numbers or options.label_order:
-        return best
-    if has_votes and any((each.places.keys() - {"label"}) & set(each.layout.voting) for each in best):
-        return best
-    return [each for each in own if _has_a_header_of_its_own(each, fixed)] or best
-
-
-def _has_a_header_of_its_own(placement: Placement, others: list[Placement]) -> bool:
-    headers = {fold(placement.header_of(field)) for field in placement.places}
-    headers -= set(placement.layout.text_names)
-    return any(
-        all(name not in each.layout.own_names | each.layout.other_names for each in others)
-        for name in headers
-    )
-
-
 def truth_or_vote(header: str, field: str) -> str:
     return f"Is it the truth, or what a model said? To say which, {set_column(header, 'gold', field)}"
-
-
-def _of_another_kind(asked: Placement, placements: Iterable[Placement]) -> list[Problem]:
-    """A `score` fits questions and videos alike, so votes alone do not show that a table is of the kind asked for."""
-    if asked.places.keys() & TEXT_FIELDS:
-        return []
-    for other in placements:
-        own = [name for name in _own_fields(other) if name in TEXT_FIELDS]
-        if other.kind.spec.has_own_labels:
-            continue
-        if own and _has_votes(other) and other.places[own[0]] not in other.chosen:
-            header = other.header_of(own[0])
-            message = f"makes this look like a table of {other.kind}s, and it is to be read as {asked.kind}s"
-            return [
-                Problem(header, f"{message}; if that is right, {set_column(header, asked.kind, METADATA)}")
-            ]
-    return []
 
 
 def distinct_headers(header: Row) -> list[str]:
@@ -231,30 +81,6 @@ def chosen_fields(headers: list[str], options: ReadOptions) -> tuple[dict[int, s
     return chosen, problems
 
 
-def _rank(placement: Placement) -> tuple[int, ...]:
-    places, own = placement.places, _own_fields(placement)
-    texts = len(TEXT_FIELDS.intersection(own))
-    return (
-        texts if _has_votes(placement) else 0,
-        texts,
-        sum(placement.kind.spec.labels.named(label) is not None for label in _labels_of(placement)),
-        _has_votes(placement),
-        len(places) + len(own),
-    )
-
-
-def _labels_of(placement: Placement) -> Sequence[str]:
-    return placement.columns[placement.places["label"]].samples if "label" in placement.places else []
-
-
-def _own_fields(placement: Placement) -> list[str]:
-    return [field for field in placement.places if fold(placement.header_of(field)) == fold(field)]
-
-
-def _has_votes(placement: Placement) -> bool:
-    return any(field in placement.places for field in placement.layout.voting)
-
-
 class _Placer:
     """Places the columns for one kind: first as the user chose, then by the fields' own names, then by others."""
 
@@ -279,12 +105,12 @@ class _Placer:
             self._take(self._named({name: self.kind.value}))
         if options.score_as == "confidence" == self.layout.doubtful.get("score"):
             self._take(self._named({"score": "confidence"}))
-        if not options.judge and not _has_votes(self.result):
+        if not options.judge and not self.result.has_votes:
             votes = {place: self.layout.vote_named(name) for place, name in self.names.items()}
             self._take({place: field for place, field in votes.items() if field})
-        if not options.judge and not _has_votes(self.result):
+        if not options.judge and not self.result.has_votes:
             self._take(self._last_votes(options, sample))
-        if options.judge and not _has_votes(self.result):
+        if options.judge and not self.result.has_votes:
             # With nothing judged in the table, a lone text is the case's own.
             self._take(self._named({"text": self.kind.value}))
         for place, name in self.names.items():
@@ -390,7 +216,7 @@ class _Placer:
                 advice += ", or if they are all of one video, mark each other column as metadata"
             self.result.problems.append(Problem("", f"{message}; {advice}"))
         voting = self.layout.voting
-        if not (options.judge or _has_votes(self.result) or (options.takes_bare and self.result.is_bare)):
+        if not (options.judge or self.result.has_votes or (options.takes_bare and self.result.is_bare)):
             message = f"no column is the {voting[0]} or the {voting[1]}"
             meaning = f". {_SCORES}" if self.layout.chances else ""
             if options.takes_bare:

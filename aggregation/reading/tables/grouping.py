@@ -12,7 +12,7 @@ from aggregation.errors import InvalidInput
 from aggregation.limits import MAX_CASE_LENGTH, MAX_JUDGMENTS, MAX_NAME_LENGTH
 from aggregation.reading.entries import too_long
 from aggregation.reading.tables.cells import Cell, text_of
-from aggregation.reading.tables.column_mapping import Placement
+from aggregation.reading.tables.placement import Placement
 from aggregation.reading.tables.rows import Row
 
 # Each of `rows` is a run of the table's rows that have one name and one text. A row with no name is a run of its own.

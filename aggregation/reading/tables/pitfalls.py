@@ -9,7 +9,7 @@ from aggregation.kinds.columns import REAL_SCORE, fold, says_real
 from aggregation.labels import Kind
 from aggregation.reading.advice import set_column
 from aggregation.reading.options import ReadOptions
-from aggregation.reading.tables.column_mapping import Placement
+from aggregation.reading.tables.placement import Placement
 from aggregation.reading.tables.rows import Row
 from aggregation.text import quote
 

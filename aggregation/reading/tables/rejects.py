@@ -11,7 +11,7 @@ from aggregation.errors import Problem
 from aggregation.reading.carrying import Reading
 from aggregation.reading.entries import LINE_FIELD, OWN_FIELDS, PROBLEMS_FIELD, READING_FIELD, Entry
 from aggregation.reading.tables.cells import Cell, text_of
-from aggregation.reading.tables.column_mapping import Placement
+from aggregation.reading.tables.placement import Placement
 
 _NEEDS_GUARD = re.compile(r"'*(?:[=+@＝＋－＠]|-(?![0-9.,]+$))")
 _HAD_GUARD = re.compile(r"'+[-=+@＝＋－＠]")

@@ -8,7 +8,8 @@ from aggregation.kinds.columns import fold
 from aggregation.reading.advice import set_column
 from aggregation.reading.entries import Entry
 from aggregation.reading.options import ReadOptions
-from aggregation.reading.tables.column_mapping import Placement, truth_or_vote
+from aggregation.reading.tables.column_mapping import truth_or_vote
+from aggregation.reading.tables.placement import Placement
 from aggregation.reading.tables.rivals import rivals_among, show_case
 from aggregation.reading.tables.rows import Row
 from aggregation.text import quote

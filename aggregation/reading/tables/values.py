@@ -16,9 +16,9 @@ from aggregation.reading.known_headers import TEXT_FIELDS
 from aggregation.reading.options import ReadOptions
 from aggregation.reading.recoding import from_logits
 from aggregation.reading.tables.cells import WITH_A_COMMA, Cell, is_nothing, name_in, own_label_in, text_of
-from aggregation.reading.tables.column_mapping import Placement
 from aggregation.reading.tables.dates import ORDER_NAMES, Dates
 from aggregation.reading.tables.numbers import Amounts, Fractions, Times, complement, spelled
+from aggregation.reading.tables.placement import Placement
 from aggregation.text import quote
 
 SCORE_FIELDS = tuple(label.value for label in NLILabel)

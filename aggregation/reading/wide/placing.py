@@ -8,7 +8,8 @@ from aggregation.labels import Kind
 from aggregation.reading.advice import set_column
 from aggregation.reading.entries import OWN_FIELDS, Column, UnplacedColumns
 from aggregation.reading.options import ReadOptions
-from aggregation.reading.tables.column_mapping import Placement, chosen_fields, samples_of
+from aggregation.reading.tables.column_mapping import chosen_fields, samples_of
+from aggregation.reading.tables.placement import Placement
 from aggregation.reading.wide.headers import fields_named, matched_by, may_be_the_truth, named_by
 from aggregation.reading.wide.profiles import Profile, likely_kind, sharing_labels
 from aggregation.reading.wide.row_cases import PlainRow
